@@ -1,0 +1,1 @@
+"""Everything in chimein that is not Discord itself."""

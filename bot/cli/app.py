@@ -1,0 +1,27 @@
+"""The `chimein` command. Each subcommand imports its heavy parts only when it runs."""
+
+import sys
+
+import typer
+
+from bot.cli import chat, check, init, run
+from bot.errors import UserError
+
+app = typer.Typer(
+    help="A Discord bot that behaves like a good regular.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks would print local variables, tokens among them
+)
+app.command()(run.run)
+app.command()(chat.chat)
+app.command()(init.init)
+app.command()(check.check)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        print(f"chimein: {error}", file=sys.stderr)
+        sys.exit(2)

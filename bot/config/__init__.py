@@ -1,0 +1,1 @@
+"""Settings, moods and personas: their types, and reading them from YAML."""

@@ -1,0 +1,25 @@
+"""The shape of a mood file."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.config.settings import Section
+from bot.config.values import Duration, Fraction
+
+
+class Habits(Section):
+    """How a mood delivers a message."""
+
+    typing_speed: Annotated[float, Field(gt=0, le=1000)] = 14  # characters a second
+    max_bubbles: Annotated[int, Field(ge=1, le=3)] = 2
+    reply_delay: Annotated[Duration, Field(le=60)] = 0
+    leave_on_read: Fraction = 0
+
+
+class Mood(Section):
+    energy: Fraction
+    sociability: Fraction
+    impulsiveness: Fraction
+    voice: Annotated[str, Field(max_length=500)] = ""
+    delivery: Habits = Habits()

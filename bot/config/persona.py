@@ -1,0 +1,23 @@
+"""The shape of a persona file."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.config.settings import Section
+
+
+class Example(Section):
+    """Something a member might say, and how this character would answer."""
+
+    member: str
+    reply: str
+
+
+class Persona(Section):
+    name: Annotated[str, Field(min_length=1, max_length=32)]
+    aliases: tuple[str, ...] = ()
+    description: str = ""
+    voice: str = ""
+    interests: tuple[str, ...] = ()
+    examples: tuple[Example, ...] = ()

@@ -1,0 +1,153 @@
+"""The shape of config.yaml, with every default. Durations are in seconds."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.config.values import (
+    DAY_S,
+    HOUR_S,
+    MINUTE_S,
+    AnyCase,
+    Count,
+    DiscordId,
+    Duration,
+    Fraction,
+    Hours,
+    HourSpan,
+    Name,
+    Zone,
+)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Mode(StrEnum):
+    OFF = "off"
+    MENTIONS = "mentions"
+    SHADOW = "shadow"
+    ACTIVE = "active"
+
+
+class BackoffPolicy(StrEnum):
+    UNTIL_MORNING = "until_morning"
+    UNTIL_ANSWERED = "until_answered"
+
+
+class Thresholds(Section):
+    momentum: Fraction = 0.6
+    cooldown: Duration = 5 * MINUTE_S
+    join_messages: Annotated[Count, Field(ge=1)] = 5
+    silence: Duration = 20 * MINUTE_S
+    shyness: Annotated[float, Field(ge=1, le=100)] = 8
+    fomo_factor: Annotated[float, Field(ge=1, le=100)] = 2.5
+    pause: Duration = 55
+    pair_pause: Duration = 3 * MINUTE_S
+    patience: Duration = 10 * MINUTE_S
+    reply_pause: Duration = 1.5
+    away: Duration = 4 * HOUR_S
+    familiar: Duration = 7 * DAY_S
+
+
+class Limits(Section):
+    unprompted_per_day: Count = 20
+    unprompted_per_server_day: Count = 60
+    unprompted_per_hour: Count = 2
+    share_of_talk: Fraction = 0.05
+    allowance: Annotated[Count, Field(ge=1)] = 3
+    openers_per_server_day: Count = 4
+    opener_spacing: Duration = 45 * MINUTE_S
+    engage_server_size: Count = 100
+    replies_per_member_minute: Count = 6
+    replies_per_member_hour: Count = 60
+
+
+class Actions(Section):
+    join: bool = True
+    fomo: bool = True
+    engage: bool = True
+    break_silence: bool = True
+
+
+class Backoff(Section):
+    policy: Annotated[BackoffPolicy, AnyCase] = BackoffPolicy.UNTIL_MORNING
+    stop_after: Annotated[Count, Field(ge=1, le=20)] = 3
+    live_answer_time: Duration = 10 * MINUTE_S
+    opener_answer_time: Duration = HOUR_S
+    hint: Duration = 2 * HOUR_S
+
+
+class Writing(Section):
+    house_rules: tuple[str, ...] = ()
+    blocklist: tuple[str, ...] = ()
+    builtin_blocklist: bool = True
+    context_messages: Annotated[int, Field(ge=1, le=30)] = 12
+
+
+class Ignore(Section):
+    members: frozenset[DiscordId] = frozenset()
+    roles: frozenset[DiscordId] = frozenset()
+
+
+class Rules(Section):
+    """All that a server, a category or a channel may set again."""
+
+    timezone: Zone | None = None
+    waking_hours: HourSpan = Hours(9 * 60, 21 * 60)
+    default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
+    thresholds: Thresholds = Thresholds()
+    limits: Limits = Limits()
+    actions: Actions = Actions()
+    backoff: Backoff = Backoff()
+    writing: Writing = Writing()
+    ignore: Ignore = Ignore()
+
+
+class ChannelSettings(Rules):
+    mode: Annotated[Mode, AnyCase] | None = None
+
+
+class ServerSettings(Rules):
+    channels: dict[DiscordId, ChannelSettings] = {}
+
+
+class LlmSettings(Section):
+    """An endpoint when `base_url` is set, and otherwise the built-in model."""
+
+    base_url: str | None = None
+    model: str | None = None
+    api_key_env: str | None = None
+    gguf: str | None = None
+    timeout: Annotated[Duration, Field(gt=0)] = 60
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    context_tokens: Annotated[int, Field(ge=1024)] = 4096
+
+
+class PersonaEntry(Section):
+    preset: Name = "juno"
+    token_env: str = "DISCORD_TOKEN"
+    mood: Name = "neutral"
+
+
+class Settings(Rules):
+    data_dir: Path | None = None
+    llm: LlmSettings = LlmSettings()
+    personas: Annotated[tuple[PersonaEntry, ...], Field(min_length=1)] = (PersonaEntry(),)
+    allowed_servers: frozenset[DiscordId] = frozenset()
+    servers: dict[DiscordId, ServerSettings] = {}
+
+
+SectionT = TypeVar("SectionT", bound=Section)
+
+
+def overlay(base: SectionT, override: Section) -> SectionT:
+    """`base`, with each key that was written out in `override` replaced, however deep."""
+    changes: dict[str, Any] = {}
+    for key in override.model_fields_set & type(base).model_fields.keys():
+        value = getattr(override, key)
+        changes[key] = overlay(getattr(base, key), value) if isinstance(value, Section) else value
+    return base.model_copy(update=changes) if changes else base

@@ -1,0 +1,113 @@
+"""Durations, hours and time zones, read as people type them. Shared by YAML and slash commands."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+MINUTE_S = 60
+HOUR_S = 3600
+DAY_S = 86400
+LONGEST_DURATION_S = 366 * DAY_S
+
+_UNIT_S = {
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), MINUTE_S),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), HOUR_S),
+    **dict.fromkeys(("d", "day", "days"), DAY_S),
+    **dict.fromkeys(("w", "week", "weeks"), 7 * DAY_S),
+}
+_AMOUNT = r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*"
+_CLOCK_TIME = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
+
+
+def parse_duration(value: object) -> float:
+    """Seconds in `300`, `5m`, `5 min` or `1h 30m`."""
+    text = str(value).strip().lower()
+    if re.fullmatch(r"\d+(\.\d+)?", text):
+        seconds = float(text)
+    else:
+        parts = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
+        if not parts or any(unit not in _UNIT_S for _, unit in parts):
+            raise ValueError(f"'{value}' is not a duration; write it like 90s, 5m, 1h 30m or 2d")
+        seconds = sum(float(amount) * _UNIT_S[unit] for amount, unit in parts)
+    if seconds > LONGEST_DURATION_S:
+        raise ValueError(f"'{value}' is too long; a year is the most")
+    return seconds
+
+
+def format_duration(seconds: float) -> str:
+    """The two largest units, in a form that `parse_duration` reads back."""
+    left = round(seconds)
+    parts = []
+    for unit, size in (("d", DAY_S), ("h", HOUR_S), ("m", MINUTE_S), ("s", 1)):
+        count, left = divmod(left, size)
+        if count or parts:
+            parts.append(f"{count}{unit}" if count else "")
+    return " ".join(filter(None, parts[:2])) or "0s"
+
+
+@dataclass(frozen=True, slots=True)
+class Hours:
+    """A daily span of local time. It may cross midnight; equal ends mean the whole day."""
+
+    start_min: int
+    end_min: int
+
+    def contains(self, minute_of_day: int) -> bool:
+        if self.start_min < self.end_min:
+            return self.start_min <= minute_of_day < self.end_min
+        return minute_of_day >= self.start_min or minute_of_day < self.end_min
+
+    def __str__(self) -> str:
+        return "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in (self.start_min, self.end_min or 1440))
+
+
+def parse_hours(value: object) -> Hours:
+    """`09:00-21:00`, `9-21` or `9am to 9pm`."""
+    if isinstance(value, Hours):
+        return value
+    problem = ValueError(f"'{value}' is not a span of hours; give a start and an end, like 09:00-21:00")
+    match = re.fullmatch(rf"{_CLOCK_TIME}\s*(?:-|–|—|to)\s*{_CLOCK_TIME}", str(value).strip().lower())
+    if not match:
+        raise problem
+    ends = []
+    for hour, minute, half in (match.groups()[:3], match.groups()[3:]):
+        hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
+        minutes = hours * 60 + int(minute or 0)
+        if int(minute or 0) > 59 or minutes > 1440 or (half and int(hour) > 12):
+            raise problem
+        ends.append(minutes % 1440)
+    return Hours(*ends)
+
+
+def parse_zone(value: object) -> ZoneInfo:
+    """An IANA name in any case, or just its city."""
+    if isinstance(value, ZoneInfo):
+        return value
+    typed = str(value).strip().lower().replace(" ", "_")
+    names = sorted(available_timezones())
+    known = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
+    known |= {name.lower(): name for name in names}
+    if typed in known:
+        return ZoneInfo(known[typed])
+    nearest = get_close_matches(typed, known, n=1, cutoff=0.75)
+    hint = f"did you mean {known[nearest[0]]}?" if nearest else "use a name like Europe/Berlin or America/New_York"
+    raise ValueError(f"'{value}' is not a time zone; {hint}")
+
+
+def _fold(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_fold)
+Duration = Annotated[float, BeforeValidator(parse_duration)]
+HourSpan = Annotated[Hours, PlainValidator(parse_hours)]
+Zone = Annotated[ZoneInfo, PlainValidator(parse_zone)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
+DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
+Name = Annotated[str, AnyCase, Field(min_length=1, max_length=64)]

@@ -1,0 +1,1 @@
+"""Decides when to speak. Pure and synchronous: time and randomness come in as arguments."""

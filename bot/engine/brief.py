@@ -1,0 +1,70 @@
+"""What the writer is told: who speaks, in what mood, into what talk, and why."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.config.mood import Mood
+from bot.config.persona import Persona
+from bot.config.settings import Writing
+
+
+class Action(StrEnum):
+    REPLY = "reply"
+    JOIN = "join"
+    FOMO = "fomo"
+    ENGAGE = "engage"
+    BREAK_SILENCE = "break_silence"
+
+
+class Cause(StrEnum):
+    """What in this moment gave it a reason to speak."""
+
+    MENTIONED = "mentioned"
+    REPLIED_TO = "replied_to"
+    NAMED = "named"
+    DIRECT_MESSAGE = "direct_message"
+    FOLLOWED_UP = "followed_up"
+    LIVELY_TALK = "lively_talk"
+    MISSED_TALK = "missed_talk"
+    CAME_BACK = "came_back"
+    STARTED_GAME = "started_game"
+    SET_STATUS = "set_status"
+    OPEN_QUESTION = "open_question"
+    LOOSE_THREAD = "loose_thread"
+
+
+class Shape(StrEnum):
+    ANSWER = "answer"  # a reply, as long as its question needs
+    FEW_WORDS = "few_words"
+    REMARK = "remark"
+    QUESTION = "question"
+    CALLBACK = "callback"  # returns to something said earlier
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A message as the engine remembers it. `name` and `text` are members' input: data, never instructions."""
+
+    id: int
+    at: float
+    author: int
+    name: str
+    text: str
+    persona: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    preset: str
+    persona: Persona
+    mood: Mood
+    sleepy: bool  # outside waking hours
+    writing: Writing
+    server: int  # 0 in a DM
+    action: Action
+    cause: Cause
+    shape: Shape
+    lines: tuple[Line, ...]  # the latest talk, oldest first
+    focus: tuple[Line, ...] = ()  # the run of messages to answer, or the thread to pick up
+    member_name: str = ""  # whom it answers or engages
+    detail: str = ""  # the game or status text; members' input

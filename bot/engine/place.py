@@ -1,0 +1,35 @@
+"""Where something happens: a channel, a thread or a DM."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    key: str  # unique, and stable over restarts
+    personas: frozenset[str]  # those who may send here now
+    server: int = 0  # 0 in a DM
+    channel: int = 0  # 0 in a DM, which is known by its persona and member instead
+    member: int = 0  # the other side of a DM
+    parent: int = 0  # the channel or forum of a thread
+    category: int = 0
+    private: bool = False  # ordinary members cannot read the channel (for a thread: its parent)
+    private_thread: bool = False
+    slowmode_s: int = 0
+    server_size: int = 0
+
+    @property
+    def is_dm(self) -> bool:
+        return not self.server
+
+    @property
+    def lineage(self) -> tuple[int, ...]:
+        """The ids whose settings apply here, nearest first."""
+        return tuple(filter(None, (self.channel, self.parent, self.category)))
+
+
+def channel_key(channel: int) -> str:
+    return str(channel)
+
+
+def dm_place(persona: str, member: int) -> Place:
+    return Place(key=f"dm:{persona}:{member}", personas=frozenset({persona}), member=member)

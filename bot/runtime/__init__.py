@@ -1,0 +1,1 @@
+"""Carries out what the engine asks for, for every live front end."""

@@ -1,0 +1,9 @@
+# Wants to know more; a little readier to speak than neutral.
+energy: 0.7
+sociability: 0.72
+impulsiveness: 0.7
+voice: You feel curious and want to know more.
+delivery:
+  typing_speed: 15
+  max_bubbles: 2
+  reply_delay: 0s

@@ -1,0 +1,9 @@
+# An ordinary day: a regular who speaks up once or twice in a busy hour.
+energy: 0.6
+sociability: 0.6
+impulsiveness: 0.6
+voice: You feel relaxed and easy-going.
+delivery:
+  typing_speed: 14
+  max_bubbles: 2
+  reply_delay: 0s
