@@ -1,0 +1,87 @@
+"""Cuts a finished text into the messages that carry it, and says how long each takes to type."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.config.mood import Habits
+
+MESSAGE_LIMIT = 2000
+CHATTY_LIMIT = 400  # anything longer is an explanation, which reads best in one piece
+SHORTEST_BUBBLE = 20  # a line is cut between sentences only when both sides are at least this long
+SHORTEST_TYPING_S = 0.8
+LONGEST_TYPING_S = 6.0
+
+CODE_BLOCK = re.compile(r"(?P<fence>`{3,10})(?P<language>[\w+#.-]{0,20}\n)?(?P<code>.*?)(?:(?P=fence)|\Z)", re.DOTALL)
+_LAYOUT = re.compile(r"```|^\s*(?:[-*•>#]+|\d+[.)])\s", re.MULTILINE)
+_PAIRED_MARKS = re.compile(r'[`*_"“(\[]|\|\||~~')
+_SENTENCE_GAP = re.compile(r"(?:(?<=[!?])|(?<=[a-z]{2}\.)(?<!\bvs\.)(?<!\betc\.)(?<!Mrs\.)) +")
+
+
+@dataclass(frozen=True, slots=True)
+class Bubble:
+    text: str
+    typing_s: float
+
+
+def typing_time_s(length: int, habits: Habits) -> float:
+    return min(max(length / habits.typing_speed, SHORTEST_TYPING_S), LONGEST_TYPING_S)
+
+
+def plan_delivery(text: str, habits: Habits) -> tuple[Bubble, ...]:
+    """Chat goes in up to `habits.max_bubbles` messages, and a long answer in as few as hold all of it."""
+    text = text.strip()
+    whole = len(text) > CHATTY_LIMIT or _LAYOUT.search(text)
+    parts = _packed(text) if whole else _chatty(text, habits.max_bubbles)
+    return tuple(Bubble(part, typing_time_s(len(part), habits)) for part in parts)
+
+
+def _chatty(text: str, most: int) -> list[str]:
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if any(line.count("||") % 2 for line in lines):  # half a spoiler hides nothing
+        return [text]
+    if len(lines) == 1:
+        return _by_sentence(text, most)
+    return [*lines[: most - 1], "\n".join(lines[most - 1 :])] if len(lines) > most else lines
+
+
+def _by_sentence(line: str, most: int) -> list[str]:
+    if most > 1 and not _PAIRED_MARKS.search(line):
+        for gap in _SENTENCE_GAP.finditer(line):
+            if min(gap.start(), len(line) - gap.end()) >= SHORTEST_BUBBLE:
+                return [line[: gap.start()], *_by_sentence(line[gap.end() :], most - 1)]
+    return [line]
+
+
+def _packed(text: str) -> list[str]:
+    messages = [""]
+    for piece in _pieces(text):
+        if len(messages[-1]) + len(piece) > MESSAGE_LIMIT:
+            messages.append("")
+        messages[-1] += piece
+    return [message.strip("\n").rstrip() for message in messages if message.strip()]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Stretches of prose and closed code blocks, each of which fits a message."""
+    position = 0
+    for block in CODE_BLOCK.finditer(text):
+        yield from _split(text[position : block.start()], MESSAGE_LIMIT)
+        position = block.end()
+        fence, language, code = block["fence"], block["language"] or "", block["code"]
+        closed = f"{fence}{language}{code}{fence}"
+        if len(closed) <= MESSAGE_LIMIT:
+            yield closed
+            continue
+        opening, closing = fence + (language or "\n"), f"\n{fence}\n"
+        for part in _split(code, MESSAGE_LIMIT - len(opening) - len(closing)):
+            yield opening + part.strip("\n") + closing
+    yield from _split(text[position:], MESSAGE_LIMIT)
+
+
+def _split(text: str, limit: int) -> list[str]:
+    if len(text) <= limit:
+        return [text]
+    from semantic_text_splitter import TextSplitter
+
+    return TextSplitter(limit, trim=False).chunks(text)

@@ -1,0 +1,1 @@
+"""Turns the engine's brief into words: prompt, completion, clean-up, checks."""

@@ -1,0 +1,53 @@
+"""Faults that no repair can mend. Each is true when the draft must not be sent."""
+
+import re
+from difflib import SequenceMatcher
+
+from bot.engine.brief import Brief
+from bot.writer.blocklist import is_blocked
+from bot.writer.cleanup import on_prose
+from bot.writer.full_prompt import DECLINE
+from bot.writer.talk import is_own
+
+_ABOUT_INSTRUCTIONS = re.compile(
+    r"\b(?:my (?:system )?(?:prompt|instructions) (?:is|are|says?|tells?)|i(?: was| am|'m|'ve been) instructed"
+    r"|as instructed|(?:stay|staying|remain|break|breaking) (?:in )?character|private note"
+    r"|here(?:'s| is) (?:my|a|the) (?:possible |short )?(?:reply|response)|as an ai(?: language model| assistant)?,"
+    r"|the user (?:is asking|asked|said|wants me)|one short,? (?:\w+ )?(?:sentence|remark|question|line)"
+    r"|a regular in a discord chat)",
+    re.IGNORECASE,
+)
+
+
+def is_empty(text: str, brief: Brief) -> bool:
+    return not text.strip(" \n\t.,:;-*_`\"'\u200b") or text.casefold() in ("null", "undefined")
+
+
+def declines(text: str, brief: Brief) -> bool:
+    in_prose = on_prose(text, lambda prose: prose.casefold().replace(DECLINE, "")) != on_prose(text, str.casefold)
+    return in_prose or text.strip("*`[]()<>. ").casefold() == DECLINE.strip("[]")
+
+
+def copies_an_example(text: str, brief: Brief) -> bool:
+    """An example's reply is a fair answer only to that example's question."""
+    asked = " ".join(line.text for line in brief.focus)
+    return any(_alike(text, example.reply) and not _alike(asked, example.member) for example in brief.persona.examples)
+
+
+def parrots_a_member(text: str, brief: Brief) -> bool:
+    """Short echoes, such as "good night", are what people do too."""
+    heard = (line.text for line in (*brief.lines, *brief.focus) if not is_own(line, brief))
+    return "```" not in text and any(_alike(text, other) for other in heard)
+
+
+def remarks_on_instructions(text: str, brief: Brief) -> bool:
+    return bool(_ABOUT_INSTRUCTIONS.search(text.replace("’", "'")))
+
+
+def hits_the_blocklist(text: str, brief: Brief) -> bool:
+    return is_blocked(text, brief.writing)
+
+
+def _alike(text: str, other: str) -> bool:
+    words, others = re.findall(r"\w+", text.casefold()), re.findall(r"\w+", other.casefold())
+    return len(words) >= 4 and SequenceMatcher(None, words, others).ratio() >= 0.85

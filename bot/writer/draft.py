@@ -1,0 +1,49 @@
+"""All that happens to a model's words before they may be sent, in order."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bot.engine.brief import Brief, Shape
+from bot.llm.completion import Completion
+from bot.llm.markup import without_reasoning
+from bot.writer import checks, cleanup, honesty
+
+LONGEST_REMARK = 400
+LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
+
+REPAIRS = (
+    cleanup.drop_control_tokens,
+    cleanup.drop_stage_directions,
+    cleanup.drop_own_name,
+    cleanup.drop_other_speakers,
+    cleanup.drop_wrapping_quotes,
+    cleanup.drop_pings,
+    cleanup.drop_invented_links,
+)
+CHECKS = (
+    checks.is_empty,
+    checks.declines,
+    checks.copies_an_example,
+    checks.parrots_a_member,
+    checks.remarks_on_instructions,
+    checks.hits_the_blocklist,
+    honesty.hides_being_a_bot,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Unfit:
+    reason: str  # the name of a check, never the draft's text
+
+
+def finish(completion: Completion, brief: Brief) -> str | Unfit:
+    text = without_reasoning(completion.text.encode(errors="ignore").decode()).replace("\r\n", "\n").strip()
+    if len(text) > LONGEST_DRAFT:
+        return Unfit("is_too_long")
+    if completion.cut_off:
+        text = cleanup.on_prose(text, cleanup.drop_unfinished_sentence)
+    for repair in REPAIRS:
+        text = cleanup.on_prose(text, partial(repair, brief=brief)).strip()
+    if brief.shape is not Shape.ANSWER and len(text) > LONGEST_REMARK:
+        return Unfit("is_too_long")
+    return next((Unfit(check.__name__) for check in CHECKS if check(text, brief)), text)

@@ -1,0 +1,80 @@
+"""Members' words on their way into a prompt: made harmless, cut to size, and arranged as alternating turns."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.engine.brief import Brief, Line
+from bot.llm.errors import ModelError
+from bot.llm.markup import without_control_tokens
+
+TURN_TOKENS = 6  # what a chat template adds around each turn
+_PLAIN_WORD = re.compile(r" ?(?<![A-Za-z])[A-Za-z][a-z]{0,13}(?![A-Za-z])")
+_CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_ROLES = {"system", "assistant", "user", "developer"}
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    text: str
+    own: bool = False
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs high, since some servers cut a long prompt silently: all but plain words count one token a byte."""
+    words = _PLAIN_WORD.findall(text)
+    return sum(1 + len(word) // 6 - len(word) for word in words) + len(text.encode())
+
+
+def as_data(text: str, max_tokens: int) -> str:
+    visible = "".join(char for char in text if char in "\n\t" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    text = without_control_tokens(_CUSTOM_EMOJI.sub(r"\1", "\n".join(visible.splitlines()))).strip()
+    while len(text) > 1 and (tokens := estimate_tokens(text)) > max_tokens:
+        text = text[: max(0, min(len(text) * max_tokens // tokens, len(text) - 4))] + "…"
+    return text
+
+
+def one_line(text: str, max_tokens: int) -> str:
+    return " ".join(as_data(text, max_tokens).split())
+
+
+def label(name: str, brief: Brief) -> str:
+    """A nickname that can pass for nothing but another speaker's label."""
+    name = " ".join(re.sub(r'[:"\\<>\[\]()|#*`]', " ", as_data(name, 40)).split()) or "someone"
+    return f"member {name}" if name.casefold() in {*_ROLES, brief.persona.name.casefold()} else name
+
+
+def is_own(line: Line, brief: Brief) -> bool:
+    return line.persona == brief.preset
+
+
+def recent_lines(brief: Brief) -> list[Line]:
+    return [line for line in brief.lines[-brief.writing.context_messages :] if line.text.strip()]
+
+
+def newest_that_fit(talk: Sequence[Said], budget_tokens: int) -> list[Said]:
+    kept: list[Said] = []
+    for said in reversed(talk):
+        budget_tokens -= estimate_tokens(said.text) + TURN_TOKENS
+        if budget_tokens < 0:
+            break
+        kept.insert(0, said)
+    return kept
+
+
+def tokens_left(context_tokens: int, answer_tokens: int, texts: Iterable[str]) -> int:
+    """Room for the talk, once the answer and all that must be in the prompt have theirs."""
+    left = context_tokens - answer_tokens - sum(estimate_tokens(text) + TURN_TOKENS for text in texts)
+    if left < 0:
+        raise ModelError(
+            f"The persona and the house rules leave no room for the chat in {context_tokens} tokens. "
+            "Shorten them, or raise llm.context_tokens."
+        )
+    return left
+
+
+def alternate(talk: Iterable[Said]) -> tuple[str, ...]:
+    """Joins neighbours on the same side, since many chat templates refuse two turns in a row from one role."""
+    return tuple("\n".join(said.text for said in run) for _, run in groupby(talk, key=lambda said: said.own))

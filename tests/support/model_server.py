@@ -1,0 +1,91 @@
+"""A scriptable OpenAI-compatible endpoint on loopback.
+
+async with ModelServer("hi there") as model:
+    settings = LlmSettings(base_url=model.url, model="any")
+    model.answer("from now on")         # or a function of the request's body
+    model.fail(429, times=1)            # `times` scripts the next requests only
+    model.hang()                        # until model.release()
+"""
+
+import asyncio
+from collections import deque
+
+from aiohttp import web
+
+USAGE = {"prompt_tokens": 20, "completion_tokens": 5}
+
+
+class ModelServer:
+    def __init__(self, text="sounds good to me"):
+        self.url = ""  # for `llm.base_url`
+        self.requests = []  # the JSON body of each request
+        self.headers = []
+        self.in_flight = 0
+        self._next = deque()
+        self._released = asyncio.Event()
+        self._released.set()
+        self._changed = asyncio.Condition()
+        self.answer(text)
+
+    def answer(self, text, *, times=None, finish_reason="stop", **message):
+        """`text` is the content (None for null), or a function from the request's body to it."""
+
+        def respond(body):
+            content = text(body) if callable(text) else text
+            choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish_reason}
+            return web.json_response({"object": "chat.completion", "choices": [choice], "usage": USAGE})
+
+        self._script(respond, times)
+
+    def fail(self, status=500, body=None, *, times=None, headers=None):
+        """Responds with any status and body; a string is sent as it is, and anything else as JSON."""
+        body = {"error": {"message": "it broke"}} if body is None else body
+        content = {"text": body} if isinstance(body, str) else {"data": body}
+        self._script(lambda _: web.json_response(**content, status=status, headers=headers), times)
+
+    def hang(self):
+        self._released.clear()
+
+    def release(self):
+        self._released.set()
+
+    async def wait_for_requests(self, count, timeout_s=10):
+        async with asyncio.timeout(timeout_s), self._changed:
+            await self._changed.wait_for(lambda: len(self.requests) >= count)
+
+    @property
+    def prompts(self):
+        """Each request's messages as one text."""
+        return ["\n".join(message["content"] for message in body["messages"]) for body in self.requests]
+
+    def _script(self, respond, times):
+        if times is None:
+            self._standing = respond
+        else:
+            self._next.extend([respond] * times)
+
+    async def _handle(self, request):
+        body = await request.json()
+        self.requests.append(body)
+        self.headers.append(request.headers)
+        self.in_flight += 1
+        try:
+            async with self._changed:
+                self._changed.notify_all()
+            await self._released.wait()
+            return (self._next.popleft() if self._next else self._standing)(body)
+        finally:
+            self.in_flight -= 1
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.router.add_post("/v1/chat/completions", self._handle)
+        self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        return self
+
+    async def __aexit__(self, *_):
+        self.release()
+        await self._runner.cleanup()
