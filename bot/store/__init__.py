@@ -1,0 +1,1 @@
+"""The encrypted database, and what is kept in it."""

@@ -1,0 +1,39 @@
+"""Keeps the engine's records across restarts."""
+
+import json
+from collections.abc import Iterable
+
+from bot.engine.records import Record
+from bot.store.connection import Database
+
+
+class StateStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def load(self) -> list[Record]:
+        rows = await self._db.fetch("SELECT kind, key, server, member, data FROM state ORDER BY kind, key")
+        return [Record(kind, key, server, member, json.loads(data)) for kind, key, server, member, data in rows]
+
+    async def save(self, records: Iterable[Record]) -> None:
+        """All or none. A record without data is deleted; of two with the same kind and key, the later counts."""
+        latest = {(record.kind, record.key): record for record in records}
+        if not latest:
+            return
+        deleted = [identity for identity, record in latest.items() if record.data is None]
+        written = [
+            (record.kind, record.key, record.server, record.member, json.dumps(dict(record.data)))
+            for record in latest.values()
+            if record.data is not None
+        ]
+        async with self._db.transaction() as tx:
+            await tx.execute_many("DELETE FROM state WHERE kind = ? AND key = ?", deleted)
+            await tx.execute_many(
+                "REPLACE INTO state (kind, key, server, member, data) VALUES (?, ?, ?, ?, ?)", written
+            )
+
+    async def erase_server(self, server: int) -> None:
+        """0 stands for no server, so it erases nothing: those records belong to DMs and to the bot itself."""
+        async with self._db.transaction() as tx:
+            await tx.execute("DELETE FROM state WHERE server = ? AND server != 0", (server,))
+        await self._db.scrub()
