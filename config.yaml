@@ -1,1 +1,98 @@
-# chimein
+# chimein's settings. Every key is optional and is shown with its default; one without a default is a commented example.
+# A running bot takes up each save. `chimein check` finds mistakes, and docs/config.md is the reference.
+# Durations look like 90s, 5m, 1h 30m or 2d. Tokens and API keys never go here: they go in .env, beside this file.
+
+# The zone that waking hours are judged in. Default: this machine's.
+# timezone: Europe/Berlin
+# Outside these hours it starts nothing, but still answers and joins live talk. They may cross midnight.
+waking_hours: 09:00-21:00
+# For channels with no mode of their own. off: reads nothing. mentions: answers when addressed.
+# shadow: also records what it would have said unprompted. active: also speaks unprompted.
+default_mode: mentions
+
+# Where the database lives, relative to this file. Default: the platform's data folder. Needs a restart.
+# data_dir: ./data
+
+# The built-in model writes unless base_url is set. Needs a restart.
+llm:
+  # Any OpenAI-compatible endpoint, its model, and the name of the variable that holds its key, if it wants one.
+  # base_url: http://localhost:11434/v1
+  # model: qwen3:8b
+  # api_key_env: LLM_API_KEY
+  # Or a stronger built-in model: a path, or owner/repo/file.gguf on the Hugging Face hub.
+  # gguf: ./models/my-model.gguf
+  # Higher gives more varied and less reliable wording. From 0 to 2.
+  # temperature: 0.7
+  timeout: 60s          # higher: waits longer for the model before giving up
+  context_tokens: 4096  # higher: allows longer prompts; keep it within the model's context
+
+# One entry for each Discord bot account. Changing a preset or token_env needs a restart.
+personas:
+  - preset: juno              # a file in personas/
+    token_env: DISCORD_TOKEN  # the name of the variable that holds its token
+    mood: neutral             # its resting mood, a file in moods/
+
+# When it wants to speak. Raising any of these but patience and familiar makes it quieter or slower.
+thresholds:
+  momentum: 0.6      # higher: needs livelier talk to join; momentum must pass this x (2 - energy), at most 0.96
+  cooldown: 5m       # higher: more time since it last spoke before an unprompted message
+  join_messages: 5   # higher: more messages before the most outgoing moods join
+  silence: 20m       # higher: a longer quiet before the most outgoing moods break it
+  shyness: 8         # higher: reserved moods need more of both; a shy one needs this many times as much
+  fomo_factor: 2.5   # higher: more of a slow talk passes before it speaks, as a multiple of the count to join
+  pause: 55s         # higher: waits for a longer gap in the talk; the gap shrinks in fast rooms and as it waits
+  pair_pause: 3m     # higher: the same, where only one or two people are talking
+  patience: 10m      # higher: a wish to join lasts longer before it is dropped
+  reply_pause: 1.5s  # higher: waits longer for the rest of a run of messages before answering
+  away: 4h           # higher: a member must be offline for longer to count as coming back
+  familiar: 7d       # higher: engages members who last talked with it longer ago
+
+# How much it may say. Raising any of these but opener_spacing allows more.
+limits:
+  unprompted_per_day: 20         # higher: more in a channel in any 24 hours; a hard cap on all personas together
+  unprompted_per_server_day: 60  # higher: the same for a whole server
+  unprompted_per_hour: 2         # higher: a faster pace in a channel; this is neutral's, and moods scale it
+  share_of_talk: 0.05            # higher: each message by a person earns it more; neutral's, and moods scale it
+  allowance: 3                   # higher: a channel starts with more messages, and can save up more
+  openers_per_server_day: 4      # higher: breaks more silences across a server
+  opener_spacing: 45m            # higher: more time between those, across a server
+  engage_server_size: 100        # higher: larger servers count as small; on large ones members opt in to be engaged
+  replies_per_member_minute: 6   # higher: answers one member more often in a minute
+  replies_per_member_hour: 60    # higher: answers one member more often in an hour
+
+# What it may do unprompted in an active channel. false switches one off.
+actions:
+  join: true           # join lively talk
+  fomo: true           # speak at a lull in slow talk that has gone on without it
+  engage: true         # greet a familiar member who comes back, starts a game or sets a status
+  break_silence: true  # pick up a thread in a room that has gone quiet
+
+# Each unprompted message that nobody answers doubles its wait.
+backoff:
+  policy: until_morning   # until_morning also starts afresh at the next waking hour; until_answered does not
+  stop_after: 3           # higher: more unanswered messages in a row before it stops
+  live_answer_time: 10m   # higher: people have longer to answer a message in live talk
+  opener_answer_time: 1h  # higher: people have longer to answer an opener
+  hint: 2h                # higher: backs off for longer when told "not now" or its message is deleted
+
+writing:
+  house_rules: []          # sentences for the model to follow, like ["No spoilers.", "Send bug reports to #help."]
+  blocklist: []            # a draft with one of these words or phrases is not sent; adds to the built-in list
+  builtin_blocklist: true  # false leaves only your own list
+  context_messages: 12     # higher: the model sees more of the chat, and is slower
+
+ignore:
+  members: []  # ids of members to ignore
+  roles: []    # ids of roles whose members to ignore
+
+allowed_servers: []  # ids of the only servers to work in; empty allows all
+
+# A server, and a channel, thread, forum or category in it, can set again any key above except data_dir, llm, personas
+# and allowed_servers. To copy an id, switch on Developer Mode in Discord and right-click the server or channel.
+servers:
+  # "123456789012345678":
+  #   timezone: America/New_York
+  #   channels:
+  #     "234567890123456789":
+  #       mode: active
+  #       thresholds: {cooldown: 15m}

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.config.settings import Section
+from bot.config.values import Phrases
 
 
 class Example(Section):
@@ -16,8 +17,8 @@ class Example(Section):
 
 class Persona(Section):
     name: Annotated[str, Field(min_length=1, max_length=32)]
-    aliases: tuple[str, ...] = ()
+    aliases: Phrases = ()
     description: str = ""
     voice: str = ""
-    interests: tuple[str, ...] = ()
+    interests: Phrases = ()
     examples: tuple[Example, ...] = ()

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bot.config.values import (
     DAY_S,
@@ -18,6 +18,7 @@ from bot.config.values import (
     Hours,
     HourSpan,
     Name,
+    Phrases,
     Zone,
 )
 
@@ -83,7 +84,7 @@ class Backoff(Section):
 
 class Writing(Section):
     house_rules: tuple[str, ...] = ()
-    blocklist: tuple[str, ...] = ()
+    blocklist: Phrases = ()
     builtin_blocklist: bool = True
     context_messages: Annotated[int, Field(ge=1, le=30)] = 12
 
@@ -110,6 +111,11 @@ class Rules(Section):
 class ChannelSettings(Rules):
     mode: Annotated[Mode, AnyCase] | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _one_word_is_the_mode(cls, value: object) -> object:
+        return {"mode": value} if isinstance(value, str) else value
+
 
 class ServerSettings(Rules):
     channels: dict[DiscordId, ChannelSettings] = {}
@@ -131,6 +137,11 @@ class PersonaEntry(Section):
     preset: Name = "juno"
     token_env: str = "DISCORD_TOKEN"
     mood: Name = "neutral"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_word_is_the_preset(cls, value: object) -> object:
+        return {"preset": value} if isinstance(value, str) else value
 
 
 class Settings(Rules):

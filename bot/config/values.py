@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -30,7 +31,7 @@ def parse_duration(value: object) -> float:
     if re.fullmatch(r"\d+(\.\d+)?", text):
         seconds = float(text)
     else:
-        parts = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
+        parts: list[tuple[str, str]] = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
         if not parts or any(unit not in _UNIT_S for _, unit in parts):
             raise ValueError(f"'{value}' is not a duration; write it like 90s, 5m, 1h 30m or 2d")
         seconds = sum(float(amount) * _UNIT_S[unit] for amount, unit in parts)
@@ -89,9 +90,7 @@ def parse_zone(value: object) -> ZoneInfo:
     if isinstance(value, ZoneInfo):
         return value
     typed = str(value).strip().lower().replace(" ", "_")
-    names = sorted(available_timezones())
-    known = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
-    known |= {name.lower(): name for name in names}
+    known = _zone_names()
     if typed in known:
         return ZoneInfo(known[typed])
     nearest = get_close_matches(typed, known, n=1, cutoff=0.75)
@@ -99,9 +98,19 @@ def parse_zone(value: object) -> ZoneInfo:
     raise ValueError(f"'{value}' is not a time zone; {hint}")
 
 
+@cache  # listing the zones opens hundreds of files, and a config may name one for each server
+def _zone_names() -> dict[str, str]:
+    names = sorted(available_timezones())
+    cities = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
+    return cities | {name.lower(): name for name in names}
+
+
 def _fold(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
+
+# Marks a list of short items, which YAML may also give on one line as `a, b`. A list of sentences may not.
+COMMA_SEPARATED = object()
 
 AnyCase = BeforeValidator(_fold)
 Duration = Annotated[float, BeforeValidator(parse_duration)]
@@ -110,4 +119,5 @@ Zone = Annotated[ZoneInfo, PlainValidator(parse_zone)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
+Phrases = Annotated[tuple[str, ...], COMMA_SEPARATED]
 Name = Annotated[str, AnyCase, Field(min_length=1, max_length=64)]

@@ -1,0 +1,33 @@
+"""`chimein check`."""
+
+from bot.cli.options import ConfigOption
+
+
+def check(config: ConfigOption = None) -> None:
+    """Validate the config, moods and personas, offline. Exits with 0, or with 2 on a mistake."""
+    from bot.config.load import load_config
+    from bot.config.secrets import read_secret
+
+    loaded = load_config(config)
+    settings, llm = loaded.settings, loaded.settings.llm
+
+    def secret_state(name: str) -> str:
+        return f"{name} is {'set' if read_secret(loaded, name) else 'not set'}"
+
+    model = f"{llm.model} at {llm.base_url}" if llm.base_url else llm.gguf or "built in"
+    channels = sum(len(server.channels) for server in settings.servers.values())
+    rows = [
+        *(
+            ("persona", f"{loaded.personas[entry.preset].name}, {entry.mood}; {secret_state(entry.token_env)}")
+            for entry in settings.personas
+        ),
+        ("moods", ", ".join(sorted(loaded.moods))),
+        ("model", f"{model}; {secret_state(llm.api_key_env)}" if llm.api_key_env else model),
+        ("awake", f"{settings.waking_hours}, {settings.timezone or loaded.default_zone}"),
+        ("default mode", settings.default_mode),
+        ("overrides", f"servers: {len(settings.servers)}, channels: {channels}"),
+        ("data", loaded.data_dir),
+    ]
+    print(f"{loaded.path} is valid." if loaded.path else "There is no config.yaml here, so the defaults apply.")
+    for label, value in rows:
+        print(f"  {label:<14}{value}")

@@ -1,0 +1,80 @@
+"""Checks on config.yaml that span several keys or files."""
+
+import os.path
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from bot.config.problems import SECRET_PASTED, Problem, quote, suggest
+from bot.config.reader import Document
+from bot.config.settings import Settings
+
+_HUB_FILE = re.compile(r"\w[\w.-]*/\w[\w.-]*/.+\.gguf", re.IGNORECASE)
+
+
+def check_personas(document: Document[Settings], presets: Collection[str], moods: Collection[str]) -> Iterator[Problem]:
+    first_line: dict[tuple[str, str], int] = {}
+    for index, entry in enumerate(document.value.personas):
+        line = {key: document.line_of("personas", index, key) for key in ("preset", "mood", "token_env")}
+        for key, name, known in (("preset", entry.preset, presets), ("mood", entry.mood, moods)):
+            if name not in known:
+                yield Problem(line[key], f"there is no {key} {quote(name)}; {suggest(name, known)}")
+        if cause := _variable_problem("token_env", entry.token_env):
+            yield Problem(line["token_env"], cause)
+            continue
+        for key, value in (("preset", entry.preset), ("token_env", entry.token_env)):
+            if (key, value) in first_line:
+                cause = f"{key} {quote(value)} is already used on line {first_line[key, value]}"
+                yield Problem(line[key], f"{cause}; each persona needs a {key} of its own")
+            first_line.setdefault((key, value), line[key])
+
+
+def check_llm(document: Document[Settings], folder: Path) -> Iterator[Problem]:
+    llm = document.value.llm
+    causes: list[tuple[str, str | None]] = []
+    if llm.api_key_env is not None:
+        causes.append(("api_key_env", _variable_problem("api_key_env", llm.api_key_env)))
+    if llm.base_url is not None:
+        causes.append(("base_url", _url_problem(llm.base_url)))
+        if not llm.model:
+            causes.append(("base_url", "llm.base_url needs llm.model as well; add the name of the endpoint's model"))
+        if llm.gguf:
+            causes.append(("gguf", "llm.gguf is for the built-in model and llm.base_url for an endpoint; keep one"))
+    elif llm.model:
+        causes.append(("model", "llm.model needs llm.base_url as well; to change the built-in model, set llm.gguf"))
+    elif llm.gguf and not local_gguf(llm.gguf, folder) and not _HUB_FILE.fullmatch(llm.gguf):
+        causes.append(("gguf", f"there is no file {quote(llm.gguf)}; give a path, or owner/repo/file.gguf on the hub"))
+    yield from (Problem(document.line_of("llm", key), cause) for key, cause in causes if cause)
+
+
+def local_gguf(typed: str, folder: Path) -> Path | None:
+    path = beside(folder, typed)
+    return path if os.path.isfile(path) else None  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+
+
+def beside(folder: Path, typed: str | Path) -> Path:
+    """A path from the config, which may start with ~ and is otherwise relative to the config's folder."""
+    return folder / os.path.expanduser(typed)  # noqa: PTH111 (Path.expanduser raises on an unknown ~name)
+
+
+def _variable_problem(key: str, name: str) -> str | None:
+    """Never quotes `name`: whatever is not a variable's name is likely the secret itself."""
+    if any(not (run.isalpha() and run.isupper()) for run in re.findall(r"[A-Za-z0-9]{20,}", name)):
+        return SECRET_PASTED
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        return f"{key} takes the bare name of a variable, like MY_SECRET; the secret itself goes in .env"
+    return None
+
+
+def _url_problem(url: str) -> str | None:
+    malformed = "llm.base_url must start with http:// or https:// and name a host, like http://localhost:11434/v1"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
+            return malformed
+    except ValueError:
+        return malformed
+    if parts.password or any(re.search("key|token", name, re.IGNORECASE) for name in parse_qs(parts.query)):
+        return SECRET_PASTED
+    return None

@@ -1,0 +1,77 @@
+"""Reads a config file, with the moods and personas beside it, into one `Config`."""
+
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import platformdirs
+import tzlocal
+
+from bot.config.bundle import Config
+from bot.config.crosscheck import beside, check_llm, check_personas, local_gguf
+from bot.config.files import CONFIG_NAME, find_config, named_files, packaged_folder
+from bot.config.mood import Mood
+from bot.config.persona import Persona
+from bot.config.problems import ConfigError
+from bot.config.reader import read_document, read_yaml
+from bot.config.settings import Settings
+from bot.errors import UserError
+
+
+def load_config(path: Path | None = None, *, default_zone: ZoneInfo | None = None) -> Config:
+    """Without a path: ./config.yaml, else the packaged one. Without a zone: the host's."""
+    if path is None:
+        return load_folder(Path.cwd(), find_config(Path.cwd()), default_zone)
+    path = beside(Path.cwd(), path)
+    if not path.exists():
+        raise UserError(f"{path} does not exist. Check the path, or create it with: chimein init --config {path}")
+    return load_folder(path.parent, path, default_zone)
+
+
+def load_folder(folder: Path, path: Path | None, default_zone: ZoneInfo | None) -> Config:
+    source = path or packaged_folder() / CONFIG_NAME
+    document = read_document(source, Settings)
+    moods, presets = read_moods(folder), read_personas(folder)
+    if problems := [*check_personas(document, presets, moods), *check_llm(document, folder)]:
+        raise ConfigError(str(source), problems)
+    settings = document.value
+    if settings.llm.gguf and (gguf := local_gguf(settings.llm.gguf, folder)):
+        settings = settings.model_copy(update={"llm": settings.llm.model_copy(update={"gguf": str(gguf)})})
+    return Config(
+        settings=settings,
+        moods=moods,
+        personas={entry.preset: presets[entry.preset] for entry in settings.personas},
+        default_zone=default_zone or _host_zone(settings),
+        path=path,
+        folder=folder,
+        data_dir=beside(folder, settings.data_dir) if settings.data_dir else _default_data_dir(),
+    )
+
+
+def read_moods(folder: Path) -> dict[str, Mood]:
+    files = _with_packaged(folder, "moods")
+    if "auto" in files:
+        raise UserError(f"{files['auto']}: '/mood auto' lets the mood drift, so no mood can have that name; rename it")
+    return {name: read_yaml(path, Mood) for name, path in files.items()}
+
+
+def read_personas(folder: Path) -> dict[str, Persona]:
+    """Every preset, in use or not."""
+    return {name: read_yaml(path, Persona) for name, path in _with_packaged(folder, "personas").items()}
+
+
+def _with_packaged(folder: Path, kind: str) -> dict[str, Path]:
+    return named_files(packaged_folder() / kind) | named_files(folder / kind)
+
+
+def _default_data_dir() -> Path:
+    # A subfolder: on macOS and Windows the data and config folders are one, and the key must stay outside the data.
+    return platformdirs.user_data_path("chimein", appauthor=False) / "data"
+
+
+def _host_zone(settings: Settings) -> ZoneInfo:
+    try:
+        return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):
+        if settings.timezone:
+            return settings.timezone
+        raise UserError("cannot tell this machine's time zone; set one in the config, like timezone: UTC") from None

@@ -1,0 +1,43 @@
+"""Tokens and keys, which come only from the environment or the .env file beside the config."""
+
+import os
+import re
+from pathlib import Path
+
+import dotenv
+
+from bot.config.bundle import Config
+from bot.errors import UserError
+
+
+def read_secret(config: Config, name: str) -> str | None:
+    """The environment's value, else that in .env. A blank one counts as unset."""
+    if value := os.environ.get(name, "").strip():
+        return value
+    path = config.folder / ".env"
+    try:
+        values = dotenv.dotenv_values(path, interpolate=False, encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise _unusable(path, "read", error) from None
+    return (values.get(name) or "").strip() or None
+
+
+def save_secret(config: Config, name: str, value: str) -> Path:
+    """Sets one variable in .env, keeps its other lines, and leaves the file readable by its owner alone."""
+    path = config.folder / ".env"
+    # Bare where that is safe, because `docker run --env-file` takes quotes as part of the value.
+    quote_mode = "never" if re.fullmatch(r"[\w.+/=-]+", value) else "always"
+    try:
+        target = path.resolve()
+        target.touch(mode=0o600)
+        target.chmod(0o600)
+        dotenv.set_key(target, name, value, quote_mode=quote_mode)
+    except (OSError, UnicodeError) as error:
+        raise _unusable(path, "write", error) from None
+    return path
+
+
+def _unusable(path: Path, verb: str, error: OSError | UnicodeError) -> UserError:
+    if isinstance(error, OSError):
+        return UserError(f"cannot {verb} {path}: {error.strerror}. Check its permissions.")
+    return UserError(f"{path} is not UTF-8 text; save it as UTF-8")
