@@ -1,6 +1,6 @@
 """Where something happens: a channel, a thread or a DM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,9 @@ class Place:
     def lineage(self) -> tuple[int, ...]:
         """The ids whose settings apply here, nearest first."""
         return tuple(filter(None, (self.channel, self.parent, self.category)))
+
+    def closed(self) -> "Place":
+        return replace(self, personas=frozenset())
 
 
 def channel_key(channel: int) -> str:

@@ -1,0 +1,82 @@
+"""The record of one decision. `/why`, shadow mode, replay and the log all show this same record."""
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.engine.brief import Action, Cause
+
+NO_END = math.inf
+
+Numbers = dict[str, float]
+
+
+class Reason(StrEnum):
+    """Why it kept quiet."""
+
+    MODE = "mode"
+    ACTION_OFF = "action_off"
+    NO_PERMISSION = "no_permission"
+    SLOWMODE = "slowmode"
+    DO_NOT_DISTURB = "do_not_disturb"
+    SNOOZED = "snoozed"
+    ASLEEP = "asleep"
+    MEMBER_UNAVAILABLE = "member_unavailable"
+    ENGAGED_TODAY = "engaged_today"
+    NOBODY_AROUND = "nobody_around"
+    REPLY_RATE = "reply_rate"
+
+    SOMEONE_TYPING = "someone_typing"
+    NO_GAP = "no_gap"
+    TWO_PERSON = "two_person"
+    ROOM_EMPTIED = "room_emptied"
+    MOVED_ON = "moved_on"
+
+    CHANNEL_CAP = "channel_cap"
+    SERVER_CAP = "server_cap"
+    PACING = "pacing"
+    SHARE_OF_TALK = "share_of_talk"
+    OPENER_SPACING = "opener_spacing"
+
+    COOLDOWN = "cooldown"
+    BACKOFF = "backoff"
+    BACKOFF_STOP = "backoff_stop"
+    TOLD_OFF = "told_off"
+    SPOKE_LAST = "spoke_last"
+
+    ROLL = "roll"
+    STALE = "stale"
+    LEFT_ON_READ = "left_on_read"
+    DECLINED = "declined"
+    MODEL_FAILED = "model_failed"
+    SEND_FAILED = "send_failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    reason: Reason
+    until: float = NO_END  # when asking again could give another answer, should nothing else happen
+    numbers: Numbers = field(default_factory=dict)
+
+
+class Outcome(StrEnum):
+    SPOKE = "spoke"
+    WOULD_SPEAK = "would_speak"  # shadow mode
+    QUIET = "quiet"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    at: float
+    persona: str
+    mood: str
+    action: Action
+    cause: Cause
+    outcome: Outcome
+    numbers: Numbers
+    reason: Reason | None = None
+    until: float | None = None
+
+    @property
+    def unprompted(self) -> bool:
+        return self.action is not Action.REPLY

@@ -1,0 +1,94 @@
+"""The engine's front door: events and the time go in, requests come out."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Any
+
+from bot.config.bundle import Config
+from bot.config.settings import Mode
+from bot.engine import admin, events, housekeeping, intents, looks, persistence, presence, talk, views
+from bot.engine.place import Place
+from bot.engine.records import Record
+from bot.engine.requests import Request, Save
+from bot.engine.world import World
+
+HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
+    events.Message: talk.on_message,
+    events.MessageEdited: talk.on_edited,
+    events.MessagesDeleted: talk.on_deleted,
+    events.Typing: talk.on_typing,
+    events.Reaction: talk.on_reaction,
+    events.HistoryLoaded: talk.on_history,
+    events.Presence: presence.on_presence,
+    events.Voice: presence.on_voice,
+    events.PlaceChanged: admin.on_place_changed,
+    events.PlaceClosed: admin.on_place_closed,
+    events.ServerSeen: admin.on_server_seen,
+    events.ServerLeft: admin.on_server_left,
+    events.ServersListed: admin.on_servers_listed,
+    events.ConfigChanged: admin.on_config_changed,
+    events.SetMode: admin.on_set_mode,
+    events.SetMood: admin.on_set_mood,
+    events.SetPause: admin.on_set_pause,
+    events.SetServer: admin.on_set_server,
+    events.Drafted: intents.on_drafted,
+    events.NoDraft: intents.on_no_draft,
+    events.Sent: intents.on_sent,
+    events.SendFailed: intents.on_send_failed,
+}
+
+
+class Engine:
+    def __init__(self, config: Config, records: Iterable[Record] = ()) -> None:
+        self._world = World(config)
+        persistence.restore(self._world, records)
+        self._world.agenda.book(housekeeping.HOUSEKEEPING, 0)
+
+    @property
+    def config(self) -> Config:
+        return self._world.config
+
+    def handle(self, event: events.Event, now: float, rng: Random) -> list[Request]:
+        world = self._world
+        world.now, world.rng = now, rng
+        HANDLERS[type(event)](world, event)
+        return self._take_requests()
+
+    def next_due(self) -> float:
+        return self._world.agenda.next_due()
+
+    def sweep(self, now: float, rng: Random) -> list[Request]:
+        """Look at each room that is due. If a look raises, the rooms after it are still due for the next sweep."""
+        world = self._world
+        world.now, world.rng = now, rng
+        for key in world.agenda.take_due(now):
+            if room := world.rooms.get(key):
+                looks.look(world, room)
+            elif key == housekeeping.HOUSEKEEPING:
+                world.agenda.book(key, now + housekeeping.INTERVAL_S)
+                housekeeping.tidy(world)
+        return self._take_requests()
+
+    def flush(self) -> Save:
+        """The counters that changed since the last flush."""
+        keys, self._world.to_flush = self._world.to_flush, set()
+        return Save(persistence.snapshot(self._world, keys))
+
+    def mode_of(self, place: Place) -> Mode:
+        room = self._world.rooms.get(place.key)
+        return (room.policy if room and room.place is place else self._world.policy(place)).mode
+
+    def server_view(self, server: int) -> views.ServerView:
+        return views.server_view(self._world, server)
+
+    def room_view(self, place: Place, now: float) -> views.RoomView:
+        self._world.now = now
+        return views.room_view(self._world, place)
+
+    def _take_requests(self) -> list[Request]:
+        world = self._world
+        requests, world.requests = world.requests, []
+        if world.to_commit:
+            keys, world.to_commit = world.to_commit, set()
+            requests.insert(0, Save(persistence.snapshot(world, keys)))
+        return requests

@@ -1,0 +1,46 @@
+"""The one list of gates that stands before every message of every persona. Gates only refuse."""
+
+from bot.engine import backoff, budget, consent, floor
+from bot.engine.availability import availability
+from bot.engine.decision import Refusal
+from bot.engine.moment import Gate, Moment
+
+FOR_EVERY_MESSAGE: tuple[Gate, ...] = (
+    consent.mode,
+    consent.permission,
+    availability,
+    consent.reply_rate,
+)
+
+GATES: tuple[Gate, ...] = (
+    *FOR_EVERY_MESSAGE,
+    consent.slowmode,
+    consent.engaged_member,
+    consent.audience,
+    floor.liveness,
+    floor.typing,
+    floor.gap,
+    budget.channel_cap,
+    budget.server_cap,
+    budget.pacing,
+    budget.share_of_talk,
+    budget.opener_spacing,
+    backoff.cooldown,
+    backoff.unanswered,
+    backoff.told_off,
+    backoff.spoke_last,
+)
+
+
+def refusals(moment: Moment) -> list[Refusal]:
+    gates = GATES if moment.wish.unprompted else FOR_EVERY_MESSAGE
+    return [refusal for gate in gates if (refusal := gate(moment))]
+
+
+def longest_refusal(moment: Moment) -> Refusal | None:
+    """The wait is the longest of all that apply. The floor changes by the second, so it is named only when alone."""
+    return max(
+        refusals(moment),
+        key=lambda refusal: (refusal.reason not in floor.FLOOR_REASONS, refusal.until),
+        default=None,
+    )

@@ -1,0 +1,85 @@
+"""Letting go: idle rooms, old acquaintances, and servers it has left."""
+
+from bot.config.values import DAY_S, HOUR_S
+from bot.engine import intents
+from bot.engine.decision import Reason, Refusal
+from bot.engine.events import Status
+from bot.engine.persistence import acquaintance_key
+from bot.engine.requests import EraseServer
+from bot.engine.room import Room
+from bot.engine.server import Acquaintance, Server
+from bot.engine.triggers import THREAD_LIFE_S
+from bot.engine.world import World
+
+HOUSEKEEPING = "housekeeping"  # its key in the agenda
+INTERVAL_S = HOUR_S
+CONDUCT_LIFE_S = 90 * DAY_S
+REMOVAL_GRACE_S = 14 * DAY_S
+
+
+def tidy(world: World) -> None:
+    now = world.now
+    for room in list(world.rooms.values()):
+        if now - room.conduct.active_at > THREAD_LIFE_S and not room.wishes and not room.intent:
+            evict(world, room)
+    for key, conduct in list(world.conducts.items()):
+        if now - conduct.active_at > CONDUCT_LIFE_S and not conduct.answer_deadlines and key not in world.rooms:
+            forget_room(world, key)
+    for known in _all_acquaintances(world):
+        home = world.conducts.get(known.room)
+        familiar_s = world.policy(home.place).rules.thresholds.familiar if home else 0
+        if now - known.talked_at > familiar_s and now - known.engaged_at > DAY_S:
+            _forget_acquaintance(world, known)
+    world.reply_times = {member: times for member, times in world.reply_times.items() if now - times[-1] < HOUR_S}
+    world.whereabouts = {
+        (server, member): seen
+        for (server, member), seen in world.whereabouts.items()
+        if seen.in_call or seen.status not in (None, Status.OFFLINE) or member in world.acquaintances
+    }
+    for server in list(world.servers.values()):
+        for persona, missing_since in list(server.personas.items()):
+            if missing_since and now - missing_since > REMOVAL_GRACE_S:
+                remove_persona(world, server, persona)
+
+
+def evict(world: World, room: Room) -> None:
+    room.conduct.newest_id = room.transcript.newest_id
+    world.silent_rooms.get(room.place.server, set()).discard(room.key)
+    del world.rooms[room.key]
+
+
+def forget_room(world: World, key: str) -> None:
+    if room := world.rooms.get(key):
+        intents.abandon(world, room, Refusal(Reason.NO_PERMISSION))
+        evict(world, room)
+    if world.conducts.pop(key, None):
+        world.to_commit.add(("room", key))
+
+
+def remove_persona(world: World, server: Server, persona: str) -> None:
+    """When the last of the configured personas is gone from a server, so is all that was kept about it."""
+    server.personas.pop(persona, None)
+    if server.personas.keys() & world.resting_moods.keys():
+        world.commit_server(server)
+        return
+    for key in [key for key, conduct in world.conducts.items() if conduct.place.server == server.id]:
+        forget_room(world, key)
+    for known in _all_acquaintances(world):
+        if known.server == server.id:
+            _forget_acquaintance(world, known)
+    world.whereabouts = {key: seen for key, seen in world.whereabouts.items() if key[0] != server.id}
+    world.forget_policies(server.id)
+    del world.servers[server.id]
+    world.commit_server(server)
+    world.requests.append(EraseServer(server.id))
+
+
+def _all_acquaintances(world: World) -> list[Acquaintance]:
+    return [known for of_member in world.acquaintances.values() for known in of_member.values()]
+
+
+def _forget_acquaintance(world: World, known: Acquaintance) -> None:
+    del world.acquaintances[known.member][known.server, known.persona]
+    if not world.acquaintances[known.member]:
+        del world.acquaintances[known.member]
+    world.to_commit.add(acquaintance_key(known))

@@ -1,0 +1,147 @@
+"""The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
+
+from bot.config.values import HOUR_S, MINUTE_S
+from bot.engine import backoff, budget, notices, presence
+from bot.engine.brief import Action, Cause, Line, Shape
+from bot.engine.briefing import brief_for, choose_shape, focus_lines
+from bot.engine.decision import Outcome, Reason, Refusal
+from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent
+from bot.engine.gates import longest_refusal
+from bot.engine.moment import Moment
+from bot.engine.reporting import give_up, report_quiet, report_spoken
+from bot.engine.requests import Abandon, Announce, React, Refill, Send, Write
+from bot.engine.room import Room
+from bot.engine.transcript import MOST_LINES
+from bot.engine.wish import Intent
+from bot.engine.world import World
+
+GRACE_S = 3 * MINUTE_S  # beyond the model's own timeout; past it, a result is taken to be lost
+REFILL_WAIT_S = 5
+APOLOGY_SPACING_S = 10 * MINUTE_S
+
+
+def request_refill(world: World, room: Room) -> None:
+    """Ask for the talk from before a restart, once, and only when something is about to be written."""
+    if not room.refilled and len(room.transcript.lines) < room.policy.rules.writing.context_messages:
+        room.refill_deadline = world.now + REFILL_WAIT_S
+        world.requests.append(Refill(room.place, MOST_LINES))
+    room.refilled = True
+
+
+def begin(moment: Moment) -> None:
+    world, room, wish = moment.world, moment.room, moment.wish
+    room.wishes.remove(wish)
+    shape = choose_shape(moment)
+    if wish.action in (Action.JOIN, Action.FOMO):
+        wish.numbers["gap_s"] = room.signals.silence_s(world.now)
+        room.next_stretch_at = world.now + moment.rules.thresholds.patience / 2
+    if moment.shadow:
+        _commit(moment, shape, Outcome.WOULD_SPEAK)
+        return
+    if not wish.unprompted:
+        recent = [at for at in world.reply_times.get(wish.member, ()) if world.now - at < HOUR_S]
+        world.reply_times[wish.member] = [*recent, world.now]
+    deadline = world.now + 2 * world.config.settings.llm.timeout + GRACE_S
+    intent = Intent(next(world.intent_ids), room.key, room.place.server, wish, shape, moment.opener, deadline)
+    room.intent = world.intents[intent.id] = intent
+    world.requests.append(Write(intent.id, room.place, brief_for(moment, shape)))
+
+
+def on_drafted(world: World, event: Drafted) -> None:
+    if not (intent := world.intents.get(event.intent)):
+        return
+    room = world.rooms[intent.room]
+    moment = Moment.of(world, room, intent.wish, intent)
+    focus = focus_lines(moment)
+    if refusal := longest_refusal(moment):
+        abandon(world, room, refusal)
+        return
+    intent.committed = True
+    _commit(moment, intent.shape, Outcome.SPOKE)
+    # A quoted reply is only needed when the question is no longer the last thing on the screen.
+    quote = not intent.wish.unprompted and focus and focus[-1].id != room.transcript.newest_id
+    world.requests.append(Send(intent.id, reply_to=focus[-1].id if quote else 0))
+
+
+def on_no_draft(world: World, event: NoDraft) -> None:
+    if not (intent := world.intents.get(event.intent)):
+        return
+    room, wish = world.rooms[intent.room], intent.wish
+    still_wanted = not wish.unprompted and not longest_refusal(Moment.of(world, room, wish, intent))
+    _end(world, room, intent)
+    report_quiet(world, room, wish, Refusal(Reason.MODEL_FAILED if event.failed else Reason.DECLINED))
+    if not still_wanted or wish.cause is Cause.FOLLOWED_UP:
+        return
+    if event.failed and world.now - room.apologised_at > APOLOGY_SPACING_S:
+        room.apologised_at = world.now
+        world.requests.append(Announce(wish.persona, room.place, notices.MODEL_DOWN))
+    else:
+        emoji = notices.MODEL_DOWN_EMOJI if event.failed else notices.NOTHING_TO_SAY_EMOJI
+        world.requests.append(React(wish.persona, room.place, wish.focus[-1], emoji))
+
+
+def on_sent(world: World, event: Sent) -> None:
+    if not (intent := world.intents.get(event.intent)):
+        return
+    room, persona = world.rooms[intent.room], intent.wish.persona
+    for message, text in event.bubbles:
+        if room.transcript.first_sight(message):
+            room.transcript.add(Line(message, world.now, 0, world.config.personas[persona].name, text, persona))
+    _end(world, room, intent)
+
+
+def on_send_failed(world: World, event: SendFailed) -> None:
+    if not (intent := world.intents.get(event.intent)):
+        return
+    room = world.rooms[intent.room]
+    if event.fault in (SendFault.FORBIDDEN, SendFault.GONE):
+        room.blocked |= {intent.wish.persona}
+    elif event.fault is SendFault.BLOCKED:
+        backoff.take_hint(world, room)
+    if intent.committed and intent.wish.unprompted:
+        backoff.cancel_await(room)
+        world.commit_room(room)
+    _end(world, room, intent)
+    report_quiet(world, room, intent.wish, Refusal(Reason.SEND_FAILED))
+
+
+def abandon(world: World, room: Room, refusal: Refusal) -> None:
+    """Drop the message in flight. That spends its occasion, but nothing went unanswered."""
+    if intent := room.intent:
+        _end(world, room, intent)
+        world.requests.append(Abandon(intent.id))
+        report_quiet(world, room, intent.wish, refusal)
+
+
+def take_back(world: World, room: Room) -> None:
+    """Return a reply in flight to the queue, because its question has changed."""
+    if intent := room.intent:
+        _end(world, room, intent)
+        world.requests.append(Abandon(intent.id))
+        room.wishes.insert(0, intent.wish)
+
+
+def _end(world: World, room: Room, intent: Intent) -> None:
+    del world.intents[intent.id]
+    room.intent = None
+    world.look_at(room)
+
+
+def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
+    world, room, wish = moment.world, moment.room, moment.wish
+    conduct = room.conduct
+    conduct.messages_since, conduct.spoke_at, conduct.active_at = 0, world.now, world.now
+    for other in [other for other in room.wishes if other.action in (Action.JOIN, Action.FOMO)]:
+        give_up(world, room, other, Refusal(Reason.COOLDOWN))
+    if wish.unprompted:
+        budget.spend(moment)
+        # Nobody can answer what was only imagined in shadow mode.
+        if not moment.shadow:
+            backoff.await_answer(moment)
+        conduct.unprompted_at, conduct.spoke_last = world.now, True
+        conduct.shapes = [*conduct.shapes[-1:], shape]
+        world.commit_server(room.server)
+    if wish.action is Action.ENGAGE:
+        presence.note_engaged(world, room, wish)
+    report_spoken(world, room, wish, outcome)
+    world.commit_room(room)

@@ -1,0 +1,58 @@
+"""One look at a room that is due: let triggers propose, ask the gates, and book the next look."""
+
+import math
+
+from bot.engine import intents, replies, triggers
+from bot.engine.brief import Action
+from bot.engine.briefing import focus_lines
+from bot.engine.decision import NO_END, Reason, Refusal
+from bot.engine.gates import longest_refusal
+from bot.engine.moment import Moment
+from bot.engine.reporting import give_up
+from bot.engine.room import Room
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+
+def look(world: World, room: Room) -> None:
+    if room.intent and room.intent.deadline <= world.now:
+        intents.abandon(world, room, Refusal(Reason.MODEL_FAILED))
+    triggers.on_silence(world, room)
+    next_look = triggers.silence_due(world, room, world.speakers(room))
+    for wish in sorted(room.wishes, key=lambda wish: wish.unprompted):
+        if wish in room.wishes and not room.intent:
+            next_look = min(next_look, _consider(world, room, wish))
+    if room.intent:
+        next_look = min(next_look, room.intent.deadline)
+    if not any(wish.action is Action.BREAK_SILENCE for wish in room.wishes):
+        world.silent_rooms.get(room.place.server, set()).discard(room.key)
+    world.look_at(room, next_look)
+
+
+def _consider(world: World, room: Room, wish: Wish) -> float:
+    """Act on a wish, give it up, or return when to consider it again."""
+    if wish.expires <= world.now:
+        give_up(world, room, wish, wish.refusal or Refusal(Reason.STALE))
+        return math.inf
+    if wish.not_before > world.now:
+        return wish.not_before
+    if wish.unprompted and not all(other.unprompted for other in room.wishes):
+        return wish.expires
+    moment = Moment.of(world, room, wish)
+    if refusal := longest_refusal(moment):
+        wish.refusal = refusal
+        if wish.unprompted or (refusal.reason is Reason.REPLY_RATE and refusal.until != NO_END):
+            return min(refusal.until, wish.expires)
+        give_up(world, room, wish, refusal)
+        return world.now
+    if not moment.shadow:
+        intents.request_refill(world, room)
+        if room.refill_deadline > world.now:
+            return room.refill_deadline
+    if wish.focus and not focus_lines(moment):
+        give_up(world, room, wish, Refusal(Reason.STALE))
+    elif not wish.unprompted and replies.leaves_on_read(world, room, wish):
+        give_up(world, room, wish, Refusal(Reason.LEFT_ON_READ))
+    else:
+        intents.begin(moment)
+    return world.now

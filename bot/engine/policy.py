@@ -1,0 +1,79 @@
+"""Which settings and which mode hold in a place."""
+
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from bot.config.bundle import Config
+from bot.config.settings import Mode, Rules, ServerSettings, overlay
+from bot.engine.events import Talkativeness
+from bot.engine.localtime import Day
+from bot.engine.place import Place
+from bot.engine.server import Server
+from bot.engine.temperament import Temperament, derive_temperament
+
+NO_OVERRIDES = ServerSettings()
+
+
+@dataclass(slots=True)
+class Policy:
+    config: Config
+    rules: Rules
+    mode: Mode
+    mention_only: bool  # a private place that no admin has enabled by name
+    day: Day
+    talkativeness: Talkativeness
+    _temperaments: dict[str, Temperament] = field(default_factory=dict)
+
+    @property
+    def speaks_unprompted(self) -> bool:
+        return self.mode is Mode.ACTIVE or self.mode is Mode.SHADOW
+
+    def temperament(self, mood: str) -> Temperament:
+        if mood not in self._temperaments:
+            self._temperaments[mood] = derive_temperament(mood, self.config.moods[mood], self.rules, self.talkativeness)
+        return self._temperaments[mood]
+
+
+def overridden_ids(config: Config, server: Server, place: Place) -> tuple[int, ...]:
+    """The part of a place's lineage that has settings of its own. Places alike in this share one policy."""
+    channels = config.settings.servers.get(server.id, NO_OVERRIDES).channels
+    return tuple(id_ for id_ in place.lineage if id_ in channels or id_ in server.modes)
+
+
+def enabling_ids(place: Place) -> tuple[int, ...] | None:
+    """The ids by which an admin must name a private place to enable it; None for a public one."""
+    if place.private_thread:
+        return (place.channel,)
+    return tuple(filter(None, (place.channel, place.parent))) if place.private else None
+
+
+def chosen_modes(config: Config, server: Server) -> dict[int, Mode]:
+    channels = config.settings.servers.get(server.id, NO_OVERRIDES).channels
+    return {id_: channel.mode for id_, channel in channels.items() if channel.mode} | server.modes
+
+
+def resolve_policy(config: Config, server: Server, place: Place) -> Policy:
+    written = config.settings.servers.get(server.id, NO_OVERRIDES)
+    rules = overlay(overlay(Rules(), config.settings), written)
+    for id_ in reversed(place.lineage):
+        if id_ in written.channels:
+            rules = overlay(rules, written.channels[id_])
+    zone = ZoneInfo(server.timezone) if server.timezone else rules.timezone or config.default_zone
+    mode, mention_only = _resolve_mode(config, server, place, rules.default_mode)
+    day = Day(zone, server.waking_hours or rules.waking_hours)
+    return Policy(config, rules, mode, mention_only, day, server.talkativeness)
+
+
+def _resolve_mode(config: Config, server: Server, place: Place, default: Mode) -> tuple[Mode, bool]:
+    if place.is_dm:
+        return Mode.MENTIONS, False
+    if (allowed := config.settings.allowed_servers) and server.id not in allowed:
+        return Mode.OFF, False
+    modes = chosen_modes(config, server)
+    source = next((id_ for id_ in place.lineage if id_ in modes), 0)
+    mode = modes.get(source, default)
+    names = enabling_ids(place)
+    # `off` is inherited even by a private place: not inheriting it would make the bot read more.
+    if names is None or source in names or mode is Mode.OFF:
+        return mode, False
+    return Mode.MENTIONS, True

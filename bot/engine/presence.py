@@ -1,0 +1,100 @@
+"""Members coming, going and playing, and the `engage` trigger."""
+
+from bot.engine.brief import Action, Cause
+from bot.engine.events import Presence, Status, Voice
+from bot.engine.persistence import acquaintance_key
+from bot.engine.room import Room
+from bot.engine.server import Acquaintance, Whereabouts
+from bot.engine.triggers import wins_roll
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+
+def note_acquaintance(world: World, room: Room, persona: str, member: int) -> None:
+    server = room.place.server
+    if server:
+        known = world.acquaintances.setdefault(member, {}).setdefault(
+            (server, persona), Acquaintance(server, persona, member, room.key, world.now)
+        )
+        known.room, known.talked_at = room.key, world.now
+        world.to_flush.add(acquaintance_key(known))
+
+
+def note_engaged(world: World, room: Room, wish: Wish) -> None:
+    if known := world.acquaintances.get(wish.member, {}).get((room.place.server, wish.persona)):
+        known.engaged_at = world.now
+        world.to_commit.add(acquaintance_key(known))
+
+
+def on_voice(world: World, event: Voice) -> None:
+    world.whereabouts.setdefault((event.server, event.member), Whereabouts()).in_call = event.in_call
+    if not event.in_call:
+        _wake_silent_rooms(world, event.server, event.member)
+
+
+def on_presence(world: World, event: Presence) -> None:
+    seen = world.whereabouts.setdefault((event.server, event.member), Whereabouts())
+    if seen.status is not None and not event.baseline and event.member in world.acquaintances:
+        _propose_engage(world, event, seen)
+    if event.status is Status.ONLINE and seen.status is not Status.ONLINE:
+        _wake_silent_rooms(world, event.server, event.member)
+    offline = event.status is Status.OFFLINE
+    if seen.status is None or offline != (seen.status is Status.OFFLINE):
+        seen.since = world.now
+    seen.status = event.status
+    # Discord shows no activities for someone offline, and the same ones coming back are no news.
+    if not offline:
+        seen.game, seen.custom_status = event.game, event.custom_status
+
+
+def _wake_silent_rooms(world: World, server: int, member: int) -> None:
+    for key in sorted(world.silent_rooms.get(server, ())):
+        if (room := world.rooms.get(key)) and member in room.signals.speakers:
+            # Speaking the moment somebody appears would show that it was watching.
+            for wish in room.wishes:
+                if wish.action is Action.BREAK_SILENCE:
+                    wish.not_before = world.now + room.policy.rules.thresholds.pause
+            world.look_at(room)
+
+
+def _propose_engage(world: World, event: Presence, before: Whereabouts) -> None:
+    known = max(
+        (
+            known
+            for known in world.acquaintances[event.member].values()
+            if known.server == event.server and known.persona in world.resting_moods
+        ),
+        key=lambda known: known.talked_at,
+        default=None,
+    )
+    if not known or not (conduct := world.conducts.get(known.room)):
+        return
+    policy = world.policy(conduct.place)
+    thresholds = policy.rules.thresholds
+    change = _change(event, before, away=world.now - before.since >= thresholds.away)
+    familiar = world.now - known.talked_at <= thresholds.familiar
+    small_server = conduct.place.server_size <= policy.rules.limits.engage_server_size
+    if not (change and familiar and small_server and policy.speaks_unprompted):
+        return
+    room = world.room(conduct.place)
+    if any(wish.action is Action.ENGAGE for wish in room.wishes):
+        return
+    cause, detail = change
+    start = world.now + thresholds.pause
+    wish = Wish(Action.ENGAGE, cause, known.persona, world.now, start, start + thresholds.patience)
+    wish.member, wish.detail = event.member, detail
+    if wins_roll(world, room, wish):
+        room.wishes.append(wish)
+        world.look_at(room, start)
+
+
+def _change(event: Presence, before: Whereabouts, away: bool) -> tuple[Cause, str] | None:
+    if event.status in (Status.OFFLINE, Status.DND):
+        return None
+    if before.status is Status.OFFLINE:
+        return (Cause.CAME_BACK, "") if away else None
+    if event.game and event.game != before.game:
+        return Cause.STARTED_GAME, event.game
+    if event.custom_status and event.custom_status != before.custom_status:
+        return Cause.SET_STATUS, event.custom_status
+    return None

@@ -1,0 +1,42 @@
+"""Turning the end of a wish into a decision record."""
+
+from bot.engine.brief import Action
+from bot.engine.decision import NO_END, Decision, Outcome, Refusal
+from bot.engine.requests import Report
+from bot.engine.room import Room
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+
+def decision_for(world: World, room: Room, wish: Wish, outcome: Outcome, refusal: Refusal | None = None) -> Decision:
+    numbers = wish.numbers | refusal.numbers if refusal else wish.numbers
+    return Decision(
+        at=world.now,
+        persona=wish.persona,
+        mood=world.mood_name(room.server, wish.persona),
+        action=wish.action,
+        cause=wish.cause,
+        outcome=outcome,
+        numbers={name: round(value, 2) for name, value in numbers.items()},
+        reason=refusal.reason if refusal else None,
+        until=refusal.until if refusal and refusal.until != NO_END else None,
+    )
+
+
+def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome) -> None:
+    decision = room.conduct.last_spoke = decision_for(world, room, wish, outcome)
+    world.requests.append(Report(room.place, decision))
+
+
+def report_quiet(world: World, room: Room, wish: Wish, refusal: Refusal) -> None:
+    decision = decision_for(world, room, wish, Outcome.QUIET, refusal)
+    # That it thought of engaging at all would tell /why's reader of somebody's presence.
+    if wish.action is not Action.ENGAGE:
+        room.conduct.last_quiet = decision
+        world.to_flush.add(("room", room.key))
+    world.requests.append(Report(room.place, decision))
+
+
+def give_up(world: World, room: Room, wish: Wish, refusal: Refusal) -> None:
+    room.wishes.remove(wish)
+    report_quiet(world, room, wish, refusal)

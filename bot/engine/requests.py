@@ -1,0 +1,76 @@
+"""All that the engine can ask for. Requests are carried out in order; results come back as events."""
+
+from dataclasses import dataclass
+
+from bot.engine.brief import Brief
+from bot.engine.decision import Decision
+from bot.engine.place import Place
+from bot.engine.records import Record
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """Have the model write. Answer with `Drafted` or `NoDraft`."""
+
+    intent: int
+    place: Place
+    brief: Brief
+
+
+@dataclass(frozen=True, slots=True)
+class Abandon:
+    """Stop writing; no answer is expected."""
+
+    intent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Send:
+    """Post the draft, once every earlier `Save` is on disk. Answer with `Sent` or `SendFailed`."""
+
+    intent: int
+    reply_to: int
+
+
+@dataclass(frozen=True, slots=True)
+class Announce:
+    """Post a fixed text."""
+
+    persona: str
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class React:
+    persona: str
+    place: Place
+    message: int
+    emoji: str
+
+
+@dataclass(frozen=True, slots=True)
+class Refill:
+    """Fetch recent messages. Answer with `HistoryLoaded`."""
+
+    place: Place
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Save:
+    records: tuple[Record, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EraseServer:
+    server: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    place: Place
+    decision: Decision
+
+
+Request = Write | Abandon | Send | Announce | React | Refill | Save | EraseServer | Report

@@ -1,0 +1,68 @@
+"""What the engine knows about one channel, thread or DM."""
+
+import math
+from dataclasses import dataclass, field
+
+from bot.engine.brief import Shape
+from bot.engine.decision import Decision
+from bot.engine.ledger import Ledger
+from bot.engine.place import Place
+from bot.engine.policy import Policy
+from bot.engine.server import Server
+from bot.engine.signals import Signals
+from bot.engine.transcript import Transcript
+from bot.engine.wish import Intent, Wish
+
+
+@dataclass(slots=True)
+class Conduct:
+    """How the bot has behaved in a room, all personas together. Stored; it outlives the room's eviction."""
+
+    place: Place
+    active_at: float
+    spent: float = 0  # of the allowance; people's messages pay it back
+    messages_since: int = 0  # by people, since it last spoke
+    spoke_at: float = 0
+    unprompted_at: float = 0
+    spoke_last: bool = False  # no person has written since its last unprompted message
+    answer_deadlines: list[float] = field(default_factory=list)  # one for each unanswered message
+    told_off_until: float = 0
+    newest_id: int = 0
+    ledger: Ledger = field(default_factory=Ledger)
+    shapes: list[Shape] = field(default_factory=list)
+    last_spoke: Decision | None = None
+    last_quiet: Decision | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """A message that PluralKit may be about to delete and repost."""
+
+    id: int
+    at: float
+    author: int
+    text: str
+    usable: bool
+
+
+@dataclass(slots=True, eq=False)
+class Room:
+    place: Place
+    server: Server
+    conduct: Conduct
+    policy: Policy
+    transcript: Transcript
+    signals: Signals = field(default_factory=Signals)
+    wishes: list[Wish] = field(default_factory=list)
+    intent: Intent | None = None
+    originals: list[Original] = field(default_factory=list)
+    blocked: frozenset[str] = frozenset()  # personas whose last send was refused
+    next_stretch_at: float = -math.inf  # when talk counts as a new occasion
+    judged_silence: float = -math.inf  # the start of the last silence that had its roll
+    refilled: bool = False
+    refill_deadline: float = -math.inf
+    apologised_at: float = -math.inf
+
+    @property
+    def key(self) -> str:
+        return self.place.key

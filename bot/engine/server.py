@@ -1,0 +1,59 @@
+"""What the engine knows about one server."""
+
+from dataclasses import dataclass, field
+
+from bot.config.settings import Mode
+from bot.config.values import Hours
+from bot.engine.events import Pause, Status, Talkativeness
+from bot.engine.ledger import Ledger
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    pause: Pause
+    until: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class PinnedMood:
+    name: str
+    until: float | None
+
+
+@dataclass(slots=True)
+class Server:
+    """Stored whole. Its choices were made by slash command, and override YAML."""
+
+    id: int
+    personas: dict[str, float | None] = field(default_factory=dict)  # each with when it was first found missing
+    modes: dict[int, Mode] = field(default_factory=dict)
+    holds: dict[int, Hold] = field(default_factory=dict)  # by channel; 0 is the whole server
+    pinned_moods: dict[str, PinnedMood] = field(default_factory=dict)
+    timezone: str | None = None
+    waking_hours: Hours | None = None
+    talkativeness: Talkativeness = Talkativeness.NORMAL
+    alerts_channel: int = 0
+    ledger: Ledger = field(default_factory=Ledger)
+
+
+@dataclass(slots=True)
+class Acquaintance:
+    """A member who has talked with a persona lately. Stored."""
+
+    server: int
+    persona: str
+    member: int
+    room: str
+    talked_at: float
+    engaged_at: float = 0
+
+
+@dataclass(slots=True)
+class Whereabouts:
+    """A member's presence. Never stored."""
+
+    status: Status | None = None  # None until first reported
+    since: float = 0  # of being offline, or not offline
+    game: str = ""
+    custom_status: str = ""
+    in_call: bool = False

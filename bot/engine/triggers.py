@@ -1,0 +1,122 @@
+"""What in a room's talk or silence makes it want to speak. Triggers only propose."""
+
+import math
+
+from bot.config.values import HOUR_S
+from bot.engine.brief import Action, Cause, Line
+from bot.engine.decision import Numbers, Reason, Refusal
+from bot.engine.reporting import report_quiet
+from bot.engine.room import Room
+from bot.engine.signals import CONVERSATION_BREAK_S
+from bot.engine.temperament import Temperament
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+FOMO_HEAT = 4.0  # slow talk must still be talk: about this many messages in the last ten minutes
+SUBSTANCE_MESSAGES = 5
+SUBSTANCE_CHARACTERS = 100
+THREAD_LINES = 3
+THREAD_LIFE_S = 18 * HOUR_S  # long enough to pick up last night's talk in the morning
+
+
+def on_talk(world: World, room: Room, personas: list[str]) -> None:
+    """After a person's message: propose `join` if the talk is lively, or `fomo` if much was said without it."""
+    now, conduct = world.now, room.conduct
+    thresholds = room.policy.rules.thresholds
+    since_action_s = now - conduct.spoke_at
+    if now < room.next_stretch_at or since_action_s <= thresholds.cooldown or room.intent:
+        return
+    if any(wish.action is Action.JOIN or wish.action is Action.FOMO for wish in room.wishes):
+        return
+    candidates = []
+    for persona in personas:
+        temperament = world.temperament(room, persona)
+        if conduct.messages_since >= temperament.join_messages and (action := _talk_action(room, temperament, now)):
+            candidates.append((persona, temperament, action))
+    if not candidates:
+        return
+    persona, temperament, action = world.rng.choice(candidates)
+    lively = action is Action.JOIN
+    numbers: Numbers = {
+        "momentum": room.signals.momentum(now),
+        "momentum_needed": temperament.momentum_bar,
+        "messages": conduct.messages_since,
+        "messages_needed": temperament.join_messages if lively else temperament.fomo_messages,
+    }
+    if conduct.spoke_at:
+        numbers |= {"since_action_s": since_action_s, "cooldown_s": thresholds.cooldown}
+    cause = Cause.LIVELY_TALK if lively else Cause.MISSED_TALK
+    wish = Wish(action, cause, persona, now, now, now + thresholds.patience, numbers)
+    room.next_stretch_at = now + thresholds.patience / 2
+    # `fomo` has no roll: it is what keeps a small server from never hearing the bot.
+    if not lively or wins_roll(world, room, wish):
+        room.wishes.append(wish)
+
+
+def _talk_action(room: Room, temperament: Temperament, now: float) -> Action | None:
+    signals = room.signals
+    if signals.momentum(now) > temperament.momentum_bar:
+        return Action.JOIN
+    missed_much = room.conduct.messages_since >= temperament.fomo_messages
+    return Action.FOMO if missed_much and signals.heat(now) >= FOMO_HEAT and signals.voices(now) > 1 else None
+
+
+def wins_roll(world: World, room: Room, wish: Wish) -> bool:
+    """The one roll of an occasion."""
+    chance = world.temperament(room, wish.persona).mood.impulsiveness
+    roll = world.rng.random()
+    wish.numbers |= {"roll": roll, "impulsiveness": chance}
+    if roll >= chance:
+        report_quiet(world, room, wish, Refusal(Reason.ROLL))
+    return roll < chance
+
+
+def silence_due(world: World, room: Room, personas: list[str]) -> float:
+    """When the present silence will have lasted long enough for some persona, unless it has had its turn."""
+    last_at = room.signals.last_at
+    if room.judged_silence == last_at or not personas or not room.policy.speaks_unprompted:
+        return math.inf
+    return last_at + min(world.temperament(room, persona).silence_s for persona in personas)
+
+
+def on_silence(world: World, room: Room) -> None:
+    """Propose `break_silence`, once for each silence, if there is a thread to pick up."""
+    personas, signals = world.speakers(room), room.signals
+    if silence_due(world, room, personas) > world.now:
+        return
+    room.judged_silence = signals.last_at
+    expires = signals.last_at + THREAD_LIFE_S
+    if expires <= world.now or not (thread := _loose_thread(room)):
+        return
+    ready = [name for name in personas if signals.last_at + world.temperament(room, name).silence_s <= world.now]
+    persona = world.rng.choice(ready)
+    numbers = {
+        "silence_s": signals.silence_s(world.now),
+        "silence_needed_s": world.temperament(room, persona).silence_s,
+    }
+    wish = Wish(Action.BREAK_SILENCE, Cause.LOOSE_THREAD, persona, world.now, world.now, expires, numbers)
+    wish.focus = tuple(line.id for line in thread)
+    if wins_roll(world, room, wish):
+        room.wishes.append(wish)
+        world.silent_rooms.setdefault(room.place.server, set()).add(room.key)
+
+
+def last_conversation(room: Room) -> list[Line]:
+    """People's lines since the last long break, oldest first."""
+    lines: list[Line] = []
+    for line in reversed(room.transcript.lines):
+        if line.persona is None:
+            if lines and lines[-1].at - line.at > CONVERSATION_BREAK_S:
+                break
+            lines.append(line)
+    return lines[::-1]
+
+
+def _loose_thread(room: Room) -> list[Line]:
+    lines = last_conversation(room)
+    substantial = (
+        len(lines) >= SUBSTANCE_MESSAGES
+        and len({line.author for line in lines}) > 1
+        and sum(len(line.text) for line in lines) >= SUBSTANCE_CHARACTERS
+    )
+    return lines[-THREAD_LINES:] if substantial else []

@@ -1,0 +1,116 @@
+"""Read-only pictures of the engine's state, for /why, /setup and the terminal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from bot.config.settings import Mode
+from bot.config.values import HOUR_S, Hours
+from bot.engine import floor
+from bot.engine.availability import State, current_state
+from bot.engine.brief import Action, Cause
+from bot.engine.decision import Decision, Outcome, Refusal
+from bot.engine.events import Talkativeness
+from bot.engine.gates import refusals
+from bot.engine.moment import Moment
+from bot.engine.place import Place
+from bot.engine.policy import chosen_modes
+from bot.engine.reporting import decision_for
+from bot.engine.room import Conduct, Room
+from bot.engine.signals import LIVE_S
+from bot.engine.temperament import Temperament
+from bot.engine.transcript import Transcript
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+
+@dataclass(frozen=True, slots=True)
+class ServerView:
+    timezone: ZoneInfo
+    waking_hours: Hours
+    talkativeness: Talkativeness
+    alerts_channel: int
+    modes: Mapping[int, Mode]
+
+
+@dataclass(frozen=True, slots=True)
+class PersonaView:
+    name: str
+    temperament: Temperament
+    pinned: bool
+    pinned_until: float | None
+    hold: Refusal | None  # what would stop it joining now, the floor aside
+
+
+@dataclass(frozen=True, slots=True)
+class RoomView:
+    now: float
+    mode: Mode
+    mention_only: bool
+    mode_set_by_command: bool
+    state: State
+    state_until: float
+    personas: Mapping[str, PersonaView]
+    momentum: float
+    voices: int
+    messages_5m: int
+    messages_1h: int
+    messages_since: int
+    silence_s: float
+    last_spoke: Decision | None
+    last_quiet: Decision | None
+    waiting: Decision | None  # a wish that the gates are holding now
+
+
+def server_view(world: World, server_id: int) -> ServerView:
+    server = world.server(server_id)
+    day = world.policy(Place("", frozenset(), server_id)).day
+    modes = chosen_modes(world.config, server)
+    return ServerView(day.zone, day.hours, server.talkativeness, server.alerts_channel, modes)
+
+
+def room_view(world: World, place: Place) -> RoomView:
+    now, room = world.now, world.rooms.get(place.key)
+    if room is None:
+        conduct = world.conducts.get(place.key) or Conduct(place, now)
+        room = Room(place, world.server(place.server), conduct, world.policy(place), Transcript())
+    signals = room.signals
+    state, state_until = current_state(room.server, place, room.policy.day, now)
+    held = next((wish for wish in room.wishes if wish.refusal and wish.action is not Action.ENGAGE), None)
+    return RoomView(
+        now=now,
+        mode=room.policy.mode,
+        mention_only=room.policy.mention_only,
+        mode_set_by_command=any(id_ in room.server.modes for id_ in place.lineage),
+        state=state,
+        state_until=state_until,
+        personas={
+            name: _persona_view(world, room, name)
+            for name in world.resting_moods
+            if not place.is_dm or name in place.personas
+        },
+        momentum=signals.momentum(now),
+        voices=signals.voices(now),
+        messages_5m=signals.messages(now, LIVE_S),
+        messages_1h=signals.messages(now, HOUR_S),
+        messages_since=room.conduct.messages_since,
+        silence_s=signals.silence_s(now),
+        last_spoke=room.conduct.last_spoke,
+        last_quiet=room.conduct.last_quiet,
+        waiting=decision_for(world, room, held, Outcome.QUIET, held.refusal) if held else None,
+    )
+
+
+def _persona_view(world: World, room: Room, persona: str) -> PersonaView:
+    now = world.now
+    moment = Moment.of(world, room, Wish(Action.JOIN, Cause.LIVELY_TALK, persona, now, now, now))
+    holds = [refusal for refusal in refusals(moment) if refusal.reason not in floor.FLOOR_REASONS]
+    pin = room.server.pinned_moods.get(persona)
+    pinned = pin is not None and pin.name == moment.temperament.name and (pin.until is None or pin.until > now)
+    return PersonaView(
+        name=world.config.personas[persona].name,
+        temperament=moment.temperament,
+        pinned=pinned,
+        pinned_until=pin.until if pin and pinned else None,
+        hold=max(holds, key=lambda refusal: refusal.until, default=None),
+    )

@@ -1,0 +1,107 @@
+"""The engine's whole state, and the few operations on it that every part needs."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+from bot.config.bundle import Config
+from bot.engine.agenda import Agenda
+from bot.engine.place import Place
+from bot.engine.policy import Policy, enabling_ids, overridden_ids, resolve_policy
+from bot.engine.requests import Request
+from bot.engine.room import Conduct, Room
+from bot.engine.server import Acquaintance, Server, Whereabouts
+from bot.engine.temperament import Temperament
+from bot.engine.transcript import Transcript
+from bot.engine.wish import Intent
+
+StoredKey = tuple[str, str]  # a record's kind and key
+
+
+class World:
+    now: float
+    rng: Random
+
+    def __init__(self, config: Config) -> None:
+        self.servers: dict[int, Server] = {}
+        self.conducts: dict[str, Conduct] = {}
+        self.acquaintances: dict[int, dict[tuple[int, str], Acquaintance]] = {}  # by member, then server and persona
+        self.rooms: dict[str, Room] = {}
+        self.whereabouts: dict[tuple[int, int], Whereabouts] = {}  # by server and member
+        self.reply_times: dict[int, list[float]] = {}  # by member
+        self.silent_rooms: dict[int, set[str]] = {}  # by server: those whose opener waits for somebody to be around
+        self.intents: dict[int, Intent] = {}
+        self.intent_ids: Iterator[int] = count(1)
+        self.agenda = Agenda()
+        self.requests: list[Request] = []
+        self.to_commit: set[StoredKey] = set()  # saved before anything else is done
+        self.to_flush: set[StoredKey] = set()  # saved now and then
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        self.config = config
+        self.resting_moods = {entry.preset: entry.mood for entry in config.settings.personas}
+        self._policies: dict[int, dict[object, Policy]] = {}
+        for room in self.rooms.values():
+            room.policy = self.policy(room.place)
+
+    def server(self, server: int) -> Server:
+        if server not in self.servers:
+            self.servers[server] = Server(server)
+        return self.servers[server]
+
+    def rooms_in(self, server: int) -> list[Room]:
+        return [room for room in self.rooms.values() if room.place.server == server]
+
+    def policy(self, place: Place) -> Policy:
+        server = self.server(place.server)
+        overridden = overridden_ids(self.config, server, place)
+        names = enabling_ids(place)
+        likeness = (overridden, None if names is None else tuple(id_ for id_ in names if id_ in overridden))
+        policies = self._policies.setdefault(server.id, {})
+        if likeness not in policies:
+            policies[likeness] = resolve_policy(self.config, server, place)
+        return policies[likeness]
+
+    def forget_policies(self, server: int) -> None:
+        self._policies.pop(server, None)
+        for room in self.rooms_in(server):
+            room.policy = self.policy(room.place)
+
+    def room(self, place: Place) -> Room:
+        """The live room at `place`, woken or made if need be."""
+        room = self.rooms.get(place.key)
+        if room is None:
+            conduct = self.conducts.setdefault(place.key, Conduct(place, self.now))
+            conduct.place = place
+            room = Room(place, self.server(place.server), conduct, self.policy(place), Transcript(conduct.newest_id))
+            self.rooms[place.key] = room
+        elif room.place is not place:
+            if room.place != place:
+                room.blocked = frozenset()
+                room.policy = self.policy(place)
+            room.place = room.conduct.place = place
+        return room
+
+    def mood_name(self, server: Server, persona: str) -> str:
+        pinned = server.pinned_moods.get(persona)
+        if pinned and (pinned.until is None or pinned.until > self.now) and pinned.name in self.config.moods:
+            return pinned.name
+        return self.resting_moods[persona]
+
+    def temperament(self, room: Room, persona: str) -> Temperament:
+        return room.policy.temperament(self.mood_name(room.server, persona))
+
+    def speakers(self, room: Room) -> list[str]:
+        """The personas that can send in a room, in the config's order."""
+        return [name for name in self.resting_moods if name in room.place.personas and name not in room.blocked]
+
+    def look_at(self, room: Room, at: float | None = None) -> None:
+        self.agenda.book(room.key, self.now if at is None else at)
+
+    def commit_room(self, room: Room) -> None:
+        self.to_commit.add(("room", room.key))
+
+    def commit_server(self, server: Server) -> None:
+        if server.id:
+            self.to_commit.add(("server", str(server.id)))
