@@ -74,6 +74,13 @@ class Engine:
         keys, self._world.to_flush = self._world.to_flush, set()
         return Save(persistence.snapshot(self._world, keys))
 
+    def is_writing(self) -> bool:
+        return bool(self._world.intents)
+
+    def owes_answer(self, place: Place) -> bool:
+        room = self._world.rooms.get(place.key)
+        return room is not None and not all(wish.unprompted for wish in room.wishes)
+
     def mode_of(self, place: Place) -> Mode:
         room = self._world.rooms.get(place.key)
         return (room.policy if room and room.place is place else self._world.policy(place)).mode

@@ -12,6 +12,7 @@ from bot.engine.brief import Action, Cause
 from bot.engine.decision import Decision, Outcome, Refusal
 from bot.engine.events import Talkativeness
 from bot.engine.gates import refusals
+from bot.engine.localtime import Day
 from bot.engine.moment import Moment
 from bot.engine.place import Place
 from bot.engine.policy import chosen_modes
@@ -31,6 +32,10 @@ class ServerView:
     talkativeness: Talkativeness
     alerts_channel: int
     modes: Mapping[int, Mode]
+
+    @property
+    def day(self) -> Day:
+        return Day(self.timezone, self.waking_hours)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,180 @@
+"""Feeds the engine its events and the time, and carries out its requests."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from random import Random
+
+from bot.config.bundle import Config
+from bot.config.settings import Mode
+from bot.engine import requests
+from bot.engine.decision import Outcome
+from bot.engine.engine import Engine
+from bot.engine.events import Event, HistoryLoaded, Message
+from bot.engine.place import Place
+from bot.errors import UserError
+from bot.explain import describe
+from bot.runtime.clock import Clock
+from bot.runtime.saver import Saver
+from bot.runtime.speaker import SEND_GRACE_S, Speaker
+from bot.runtime.tasks import Tasks
+from bot.runtime.transport import SendError, Transport
+from bot.store.state import StateStore
+from bot.writer.writer import Writer
+
+log = logging.getLogger(__name__)
+
+FLUSH_INTERVAL_S = 60
+LONGEST_NAP_S = 5  # timers run on a steady clock, so this bounds how late a jump of the wall clock is noticed
+
+
+class Runner:
+    def __init__(
+        self, engine: Engine, store: StateStore, writer: Writer, transport: Transport, clock: Clock, rng: Random
+    ) -> None:
+        self.engine = engine
+        self.clock = clock
+        self.observers: list[Callable[[requests.Report], None]] = [_log_decision]
+        self._store = store
+        self._transport = transport
+        self._rng = rng
+        self._saver = Saver(store)
+        self._speaker = Speaker(writer, transport, self._saver, self._handle)
+        self._errands = Tasks()
+        self._loops = Tasks()
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = 0.0
+        self._open = False
+
+    @property
+    def config(self) -> Config:
+        return self.engine.config
+
+    def start(self) -> None:
+        self._open = True
+        self._loops.start("flushing", self._flush_now_and_then())
+        self.sweep()
+
+    def reads(self, place: Place) -> bool:
+        return self.engine.mode_of(place) is not Mode.OFF
+
+    def submit(self, event: Event) -> None:
+        if self._open:
+            self._handle(event)
+
+    async def apply(self, event: Event) -> None:
+        """For commands, which may only confirm what is on disk."""
+        if not self._open:
+            raise UserError("I'm shutting down. Try again in a moment.")
+        self._carry_out(self.engine.handle(event, self.clock.now(), self._rng))
+        if not await self._saver.commit():
+            raise UserError("That holds for now, but I could not save it. Whoever runs me should check my log.")
+
+    def sweep(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+            self._alarm = None
+        try:
+            self._carry_out(self.engine.sweep(self.clock.now(), self._rng))
+        except Exception:
+            log.exception("A look at one room failed")
+            self._set_alarm()
+
+    async def settle(self) -> None:
+        """Wait until nothing is being written, sent or fetched."""
+        self.sweep()
+        while self._errands or self.engine.is_writing():
+            await self._errands.finish()
+            await self._speaker.finish()
+            await asyncio.sleep(0)
+            self.sweep()
+
+    async def stop(self) -> None:
+        if not self._open:
+            return
+        self._open = False
+        if self._alarm:
+            self._alarm.cancel()
+        await self._loops.cancel()
+        await self._speaker.stop()
+        await self._errands.finish(SEND_GRACE_S)
+        await self._flush()
+
+    def _handle(self, event: Event) -> None:
+        try:
+            self._carry_out(self.engine.handle(event, self.clock.now(), self._rng))
+        except Exception:
+            log.exception("Handling %s failed", type(event).__name__)
+
+    def _carry_out(self, wanted: list[requests.Request]) -> None:
+        for request in wanted:
+            match request:
+                case requests.Save(records):
+                    self._saver.add(records)
+                    self._errands.start("saving", self._commit())
+                case requests.EraseServer(server):
+                    self._saver.erase(partial(self._store.erase_server, server))
+                    self._errands.start("erasing", self._commit())
+                case requests.Write():
+                    self._speaker.write(request)
+                case requests.Abandon(intent):
+                    self._speaker.abandon(intent)
+                case requests.Send():
+                    self._speaker.send(request)
+                case requests.Announce(persona, place, text):
+                    self._errands.start("announcing", self._post(partial(self._transport.send, persona, place, text)))
+                case requests.React(persona, place, message, emoji):
+                    react = partial(self._transport.react, persona, place, message, emoji)
+                    self._errands.start("reacting", self._post(react))
+                case requests.Refill():
+                    self._errands.start("refilling", self._refill(request))
+                case requests.Report():
+                    for observer in self.observers:
+                        observer(request)
+        self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        due = self.engine.next_due()
+        if not self._open or (self._alarm and due >= self._alarm_at):
+            return
+        if self._alarm:
+            self._alarm.cancel()
+        now = self.clock.now()
+        self._alarm_at = min(due, now + LONGEST_NAP_S)
+        self._alarm = asyncio.get_running_loop().call_later(self._alarm_at - now, self.sweep)
+
+    async def _commit(self) -> None:
+        await self._saver.commit()
+
+    async def _post(self, post: Callable[[], Awaitable[object]]) -> None:
+        await self._saver.commit()
+        try:
+            await post()
+        except SendError as error:
+            log.warning("Cannot post a notice: %s", error)
+
+    async def _refill(self, refill: requests.Refill) -> None:
+        messages: tuple[Message, ...] = ()
+        try:
+            messages = await self._transport.history(refill.place, refill.limit)
+        except SendError as error:
+            log.info("Cannot read the history of %s: %s", refill.place.key, error)
+        self.submit(HistoryLoaded(refill.place, messages))
+
+    async def _flush_now_and_then(self) -> None:
+        while True:
+            await asyncio.sleep(FLUSH_INTERVAL_S)
+            await self._flush()
+
+    async def _flush(self) -> None:
+        self._saver.add(self.engine.flush().records)
+        await self._saver.commit()
+
+
+def _log_decision(report: requests.Report) -> None:
+    decision = report.decision
+    level = logging.DEBUG if decision.outcome is Outcome.QUIET else logging.INFO
+    if log.isEnabledFor(level):
+        where = "a DM" if report.place.is_dm else f"channel {report.place.channel}"
+        log.log(level, "In %s, %s (%s) %s", where, decision.persona, decision.mood, describe(decision))

@@ -1,0 +1,58 @@
+"""The one place where the store, the model and the engine are built and joined."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from random import Random
+
+from bot.config.bundle import Config
+from bot.config.secrets import read_secret
+from bot.config.watch import watch_config
+from bot.engine.engine import Engine
+from bot.engine.events import ConfigChanged
+from bot.errors import UserError
+from bot.llm.door import open_door
+from bot.runtime.clock import Clock
+from bot.runtime.runner import Runner
+from bot.runtime.tasks import Tasks
+from bot.runtime.transport import Transport
+from bot.store.database import open_database, open_scratch_database
+from bot.store.keys import KEY_VARIABLE
+from bot.store.state import StateStore
+from bot.writer.writer import Writer
+
+
+@asynccontextmanager
+async def open_runner(
+    config: Config, transport: Transport, *, live: bool, clock: Clock | None = None, rng: Random | None = None
+) -> AsyncIterator[Runner]:
+    """Without `live`, state is kept in memory and the real store is never touched."""
+    async with AsyncExitStack() as stack:
+        api_key = model_key(config)
+        opening = open_database(config.data_dir, read_secret(config, KEY_VARIABLE)) if live else open_scratch_database()
+        store = StateStore(await stack.enter_async_context(opening))
+        door = await stack.enter_async_context(open_door(config.settings.llm, api_key))
+        engine = Engine(config, await store.load())
+        runner = Runner(engine, store, Writer(door), transport, clock or Clock(), rng or Random())
+        stack.push_async_callback(runner.stop)
+        runner.start()
+        watching = Tasks()
+        stack.push_async_callback(watching.cancel)
+        watching.start("watching the config", _follow_config(runner))
+        yield runner
+
+
+def model_key(config: Config) -> str | None:
+    variable = config.settings.llm.api_key_env
+    if not variable or not config.settings.llm.base_url:
+        return None
+    if not (key := read_secret(config, variable)):
+        raise UserError(
+            f"llm.api_key_env names {variable}, which is not set. Put {variable}=… in {config.folder / '.env'}, "
+            "or remove that line if the endpoint needs no key."
+        )
+    return key
+
+
+async def _follow_config(runner: Runner) -> None:
+    async for config in watch_config(runner.config):
+        runner.submit(ConfigChanged(config))

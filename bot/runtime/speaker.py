@@ -1,0 +1,144 @@
+"""One message's way out: the model writes, typing shows, the gates are asked again, and the bubbles go."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+
+from bot.delivery import SHORTEST_TYPING_S, Bubble, plan_delivery
+from bot.engine.brief import Action
+from bot.engine.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent
+from bot.engine.requests import Send, Write
+from bot.llm.errors import ModelError
+from bot.runtime.saver import Saver
+from bot.runtime.tasks import Tasks
+from bot.runtime.transport import SendError, Transport
+from bot.writer.writer import Writer
+
+log = logging.getLogger(__name__)
+
+TYPING_REFRESH_S = 8
+SEND_GRACE_S = 10  # how long a stop waits for the send in flight
+
+
+@dataclass(slots=True)
+class Draft:
+    write: Write
+    task: asyncio.Task[None]
+    bubbles: tuple[Bubble, ...] = ()
+
+
+class Speaker:
+    def __init__(self, writer: Writer, transport: Transport, saver: Saver, report: Callable[[Event], None]) -> None:
+        self._writer = writer
+        self._transport = transport
+        self._saver = saver
+        self._report = report
+        self._drafts: dict[int, Draft] = {}
+        self._drafting = Tasks()
+        self._sending = Tasks()
+        self._stopping = asyncio.Event()
+
+    def write(self, write: Write) -> None:
+        self._drafts[write.intent] = Draft(write, self._drafting.start("drafting", self._draft(write)))
+
+    def abandon(self, intent: int) -> None:
+        if draft := self._drafts.pop(intent, None):
+            draft.task.cancel()
+
+    def send(self, send: Send) -> None:
+        self._sending.start("sending", self._send(self._drafts.pop(send.intent), send.reply_to))
+
+    async def finish(self) -> None:
+        while self._drafting or self._sending:
+            await self._drafting.finish()
+            await self._sending.finish()
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        await self._drafting.cancel()
+        await self._sending.finish(SEND_GRACE_S)
+
+    async def _draft(self, write: Write) -> None:
+        try:
+            text = await self._compose(write)
+        except SendError as error:
+            log.warning("Cannot type in %s: %s", write.place.key, error)
+            result: Event = SendFailed(write.intent, error.fault)
+        except ModelError as error:
+            log.error("%s", error)
+            result = NoDraft(write.intent, failed=True)
+        except Exception:
+            log.exception("Drafting for %s failed", write.place.key)
+            result = NoDraft(write.intent, failed=True)
+        else:
+            result = Drafted(write.intent, text) if text else NoDraft(write.intent, failed=False)
+        if not isinstance(result, Drafted):
+            self._drafts.pop(write.intent, None)
+        self._report(result)
+
+    async def _compose(self, write: Write) -> str | None:
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        # Typing that leads to nothing is unsettling, so it shows early only when somebody is waiting.
+        awaited = write.brief.action is Action.REPLY
+        async with self._typing(write) if awaited else contextlib.nullcontext():
+            text = await self._writer.write(write.brief)
+            bubbles = plan_delivery(text, write.brief.mood.delivery) if text else ()
+            if not bubbles:
+                return None
+            self._drafts[write.intent].bubbles = bubbles
+            left_s = bubbles[0].typing_s - (loop.time() - began)
+            if not awaited:
+                await self._show_typing(write)
+            await asyncio.sleep(left_s if awaited else max(left_s, SHORTEST_TYPING_S))
+        return text
+
+    @contextlib.asynccontextmanager
+    async def _typing(self, write: Write) -> AsyncIterator[None]:
+        """Runs beside the model call, so that it does not delay it. A refusal is found out by the send."""
+
+        async def keep_typing() -> None:
+            with contextlib.suppress(SendError):
+                while True:
+                    await self._show_typing(write)
+                    await asyncio.sleep(TYPING_REFRESH_S)
+
+        task = self._drafting.start("typing", keep_typing())
+        try:
+            yield
+        finally:
+            task.cancel()
+
+    async def _show_typing(self, write: Write) -> None:
+        try:
+            await self._transport.show_typing(write.brief.preset, write.place)
+        except SendError as error:
+            if error.fault is not SendFault.TRANSIENT:
+                raise
+
+    async def _send(self, draft: Draft, reply_to: int) -> None:
+        write = draft.write
+        sent: list[tuple[int, str]] = []
+        fault = SendFault.TRANSIENT
+        try:
+            # An unprompted message that is not on disk could be doubled after a crash. A reply cannot be.
+            if await self._saver.commit() or write.brief.action is Action.REPLY:
+                for bubble in draft.bubbles:
+                    if sent:
+                        await self._type_next(write, bubble)
+                    quoted = 0 if sent else reply_to
+                    message = await self._transport.send(write.brief.preset, write.place, bubble.text, reply_to=quoted)
+                    sent.append((message, bubble.text))
+        except SendError as error:
+            log.warning("Cannot send in %s: %s", write.place.key, error)
+            fault = error.fault
+        finally:
+            self._report(Sent(write.intent, tuple(sent)) if sent else SendFailed(write.intent, fault))
+
+    async def _type_next(self, write: Write, bubble: Bubble) -> None:
+        if not self._stopping.is_set():
+            await self._show_typing(write)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), bubble.typing_s)

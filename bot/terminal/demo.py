@@ -1,0 +1,65 @@
+"""`/demo`: three made-up members talk, so that a newcomer sees it join and break a silence."""
+
+from itertools import cycle, islice
+
+from bot.config.values import HOUR_S, MINUTE_S
+from bot.engine.brief import Action
+from bot.engine.decision import Outcome
+from bot.engine.events import SetMood
+from bot.terminal.room import SERVER, TerminalRoom
+
+MOOD = "bubbly"
+TRIES = 4  # a roll can fail, and the model may have nothing to say
+SCENES = (
+    (
+        ("ana", "I tried baking sourdough this weekend"),
+        ("ben", "oh nice, how did it go"),
+        ("ana", "flat as a frisbee"),
+        ("cleo", "my first three loaves were bricks too"),
+        ("ben", "bread is harder than it looks"),
+        ("cleo", "the smell of fresh bread is worth it though"),
+    ),
+    (
+        ("ben", "anyway, we should do a movie night soon"),
+        ("ana", "yes please, something funny this time"),
+        ("cleo", "I vote for an old space movie"),
+        ("ben", "the worse the special effects the better"),
+        ("ana", "I'll bring the popcorn"),
+    ),
+)
+
+
+async def play_demo(room: TerminalRoom) -> None:
+    runner = room.runner
+    await runner.apply(SetMood(SERVER, room.persona, MOOD))
+    room.screen.note(f"The mood is now {MOOD}. Three members start talking.")
+    await _until(room, Action.JOIN, SCENES, wait_s=5 * MINUTE_S)
+    await _until(room, Action.BREAK_SILENCE, SCENES[::-1], wait_s=HOUR_S)
+    room.screen.note("That was the demo. Try /why, or /mood shy and talk on.")
+
+
+async def _until(
+    room: TerminalRoom, action: Action, scenes: tuple[tuple[tuple[str, str], ...], ...], wait_s: float
+) -> None:
+    start = len(room.decisions)
+    for scene in islice(cycle(scenes), TRIES):
+        await _skip_to_daytime(room)
+        for name, text in scene:
+            room.screen.say(name, text)
+            room.post(name, text)
+            await room.skip(8)
+        room.screen.note("The talk pauses…")
+        end = room.runner.clock.now() + wait_s
+        while room.runner.clock.now() < end:
+            await room.skip(30)
+            if any(made.action is action and made.outcome is Outcome.SPOKE for made in room.decisions[start:]):
+                return
+
+
+async def _skip_to_daytime(room: TerminalRoom) -> None:
+    """It starts nothing at night, so the scene needs an hour of day ahead of it."""
+    day = room.runner.engine.server_view(SERVER).day
+    now = room.runner.clock.now()
+    if not (day.is_awake(now) and day.is_awake(now + HOUR_S)):
+        room.screen.note("Skipping to the morning, as it starts nothing at night.")
+        await room.skip(day.next_morning(now) - now)

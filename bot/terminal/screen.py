@@ -1,0 +1,42 @@
+"""The terminal as a transport."""
+
+import re
+from itertools import count
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.config.bundle import Config
+from bot.engine.events import Message
+from bot.engine.place import Place
+
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Screen:
+    def __init__(self, config: Config) -> None:
+        self.message_ids = count(1)
+        self.typing = ""
+        self._names = {preset: persona.name for preset, persona in config.personas.items()}
+        self._console = Console(soft_wrap=True, highlight=False)
+
+    def say(self, name: str, text: str, style: str = "bold") -> None:
+        self._console.print(Text.assemble((f"{name}: ", style), _CONTROL_CODES.sub("", text)))
+
+    def note(self, text: str) -> None:
+        self._console.print(Text(text.replace("**", ""), style="dim"))
+
+    async def show_typing(self, persona: str, place: Place) -> None:
+        self.typing = self._names[persona]
+
+    async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
+        self.typing = ""
+        self.say(self._names[persona], text, "bold magenta")
+        return next(self.message_ids)
+
+    async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
+        self.typing = ""
+        self.note(f"{self._names[persona]} reacted with {emoji}")
+
+    async def history(self, place: Place, limit: int) -> tuple[Message, ...]:
+        return ()

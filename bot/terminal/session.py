@@ -1,0 +1,107 @@
+"""Reading lines from a keyboard or a pipe, and acting on them."""
+
+import asyncio
+import sys
+
+from bot.config.bundle import Config
+from bot.config.values import parse_duration
+from bot.delivery import MESSAGE_LIMIT
+from bot.engine.decision import Reason
+from bot.engine.events import Presence, Status
+from bot.errors import UserError
+from bot.runtime.commands import Commands
+from bot.runtime.service import open_runner
+from bot.terminal.demo import play_demo
+from bot.terminal.room import SERVER, TerminalRoom
+from bot.terminal.screen import Screen
+
+HELP = """\
+Type to talk. Once others are in the room, use the bot's name to address it.
+  /demo                watch it join a conversation and break a silence
+  ana: hello           speak as another member
+  /skip 30m            let time pass
+  /play ana Celeste    a member starts a game
+  /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
+
+
+class Session:
+    def __init__(self, room: TerminalRoom) -> None:
+        self._room = room
+        self._commands = Commands(room.runner, room.when)
+
+    async def enter(self, line: str) -> bool:
+        """Returns False when it is time to leave."""
+        line = line.strip()
+        if line in ("/quit", "/exit"):
+            return False
+        try:
+            if len(line) > 2 * MESSAGE_LIMIT:
+                raise UserError(f"That line is over {2 * MESSAGE_LIMIT} characters, the most that Discord takes.")
+            if line.startswith("/"):
+                name, _, rest = line[1:].partition(" ")
+                if answer := await self._command(name.lower(), rest.strip()):
+                    self._room.screen.note(answer)
+            elif line:
+                self._room.post(*self._room.split_speaker(line))
+        except UserError as error:
+            self._room.screen.note(str(error))
+        return True
+
+    async def _command(self, name: str, rest: str) -> str | None:
+        room, commands = self._room, self._commands
+        first, _, others = rest.partition(" ")
+        match name:
+            case "mood":
+                return await commands.mood(room.place, room.persona, first or None, others or None)
+            case "why":
+                return commands.why(room.place)
+            case "channel":
+                return await commands.channel(room.place, rest or None)
+            case "snooze":
+                return await commands.snooze(room.place, rest or None, server_wide=False, do_not_disturb=False)
+            case "skip":
+                try:
+                    duration_s = parse_duration(rest or "10m")
+                except ValueError as error:
+                    raise UserError(f"{error}.") from None
+                await room.skip(duration_s)
+                return f"It is now {room.when(room.runner.clock.now())}."
+            case "play" if others:
+                room.runner.submit(Presence(SERVER, room.member(first), Status.ONLINE, game=others))
+                return f"{first} is playing {others}. It only greets members who have talked with it."
+            case "demo":
+                await play_demo(room)
+                return None
+        return HELP
+
+
+async def chat(config: Config) -> bool:
+    """Returns whether the model answered whenever it was asked."""
+    screen = Screen(config)
+    async with open_runner(config, screen, live=False) as runner:
+        room = TerminalRoom(runner, screen)
+        await (_from_keyboard(room) if sys.stdin.isatty() else _from_pipe(room))
+    return all(decision.reason is not Reason.MODEL_FAILED for decision in room.decisions)
+
+
+async def _from_pipe(room: TerminalRoom) -> None:
+    session = Session(room)
+    while (line := await asyncio.to_thread(sys.stdin.buffer.readline)) and await session.enter(
+        line.decode("utf-8-sig", "replace")
+    ):
+        await room.await_answers()
+
+
+async def _from_keyboard(room: TerminalRoom) -> None:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    session = Session(room)
+    prompt: PromptSession[str] = PromptSession("> ", bottom_toolbar=room.status, refresh_interval=0.5)
+    room.screen.note(HELP)
+    with patch_stdout(raw=True):
+        try:
+            while await session.enter(await prompt.prompt_async()):
+                pass
+        except (EOFError, KeyboardInterrupt):
+            pass
