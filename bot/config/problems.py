@@ -72,8 +72,8 @@ def explain(error: ErrorDetails) -> str:
         cause = f"{quote(typed)} is neither true nor false"
     elif kind == "model_type":
         cause = f"expected 'key: value' lines, with a space after each colon, but found {quote(typed)}"
-    elif kind == "too_short":
-        cause = "the list is empty; add an entry, or leave the key out"
+    elif kind == "too_short" and not typed:
+        cause = "this is empty; fill it in, or leave the key out"
     else:
         cause = re.sub(r"^(Input|String|Value)", quote(typed).replace("\\", "\\\\"), error["msg"])
     return f"{key}: {cause}" if key else cause

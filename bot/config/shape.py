@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeGuard, Union, get_args, get_origin
 from pydantic import BaseModel
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from bot.config.problems import SECRET_PASTED, Problem, quote, suggest
+from bot.config.problems import MOST_SHOWN, SECRET_PASTED, Problem, quote, suggest
 from bot.config.values import COMMA_SEPARATED, Hours
 
 Location = tuple[str | int, ...]
@@ -44,7 +44,9 @@ class Shaper:
         for key, (key_node, value) in self._pairs(node, at).items():
             field = model.model_fields.get(key)
             if field is None:
-                self._refuse(key_node, self._unknown_key(key, model))
+                # Looking for the nearest key is slow, and a file of some other kind has thousands of unknown ones.
+                is_shown = len(self.problems) < MOST_SHOWN
+                self._refuse(key_node, self._unknown_key(key, model) if is_shown else f"unknown key {quote(key)}")
             elif not _is_blank(value):
                 self.lines[*at, key] = _line(key_node)
                 data[key] = self.shape(value, field.annotation, (*at, key), split=COMMA_SEPARATED in field.metadata)
@@ -65,7 +67,7 @@ class Shaper:
         return [self.shape(item, expected, (*at, index)) for index, item in enumerate(written)]
 
     def _text(self, node: ScalarNode, expected: Any) -> str:
-        text: str = node.value.strip()
+        text: str = node.value.replace("\xa0", " ").strip()  # pasted no-break spaces
         if node.style:
             return text
         # On Discord, "ask in #help" is far more often a channel than a comment, and the rest would vanish unseen.

@@ -14,7 +14,7 @@ from bot.errors import UserError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_DEPTH = 20
-MAX_VALUES = 100_000
+MAX_VALUES = 50_000
 CHARACTERS_PER_VALUE = 100
 
 _SECRET = re.compile(
@@ -37,6 +37,7 @@ _SYNTAX_CAUSES = {
     "while scanning a quoted scalar": "a quote opens here and is never closed",
     "while parsing a flow": "a bracket opens here and is not closed, or a comma is missing inside it",
     "alias": f"a leading * refers to an anchor, and there is none of that name; {_QUOTE_IT}",
+    "'`'": f"YAML cannot start a line or value with a backtick; remove any ``` lines, or, {_QUOTE_IT}",
     "cannot start any token": f"a value cannot start with this character; {_QUOTE_IT}",
     "expected a single document": "a second document starts here; remove the --- line",
 }
@@ -64,7 +65,8 @@ class _BoundedLoader(yaml.BaseLoader):
         node = super().compose_node(parent, index)
         self._depth -= 1
         if not isinstance(event, yaml.AliasEvent):
-            self._values += 1 + len(getattr(event, "value", "")) // CHARACTERS_PER_VALUE
+            text = getattr(event, "value", "")
+            self._values += 1 + text.count(",") + len(text) // CHARACTERS_PER_VALUE  # `a, b` may become a list
             self._values_in[node] = self._values - before
         elif node in self._values_in:
             self._values += self._values_in[node]

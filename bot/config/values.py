@@ -31,7 +31,7 @@ def parse_duration(value: object) -> float:
     if re.fullmatch(r"\d+(\.\d+)?", text):
         seconds = float(text)
     else:
-        parts: list[tuple[str, str]] = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
+        parts = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
         if not parts or any(unit not in _UNIT_S for _, unit in parts):
             raise ValueError(f"'{value}' is not a duration; write it like 90s, 5m, 1h 30m or 2d")
         seconds = sum(float(amount) * _UNIT_S[unit] for amount, unit in parts)
@@ -43,7 +43,7 @@ def parse_duration(value: object) -> float:
 def format_duration(seconds: float) -> str:
     """The two largest units, in a form that `parse_duration` reads back."""
     left = round(seconds)
-    parts = []
+    parts: list[str] = []
     for unit, size in (("d", DAY_S), ("h", HOUR_S), ("m", MINUTE_S), ("s", 1)):
         count, left = divmod(left, size)
         if count or parts:
