@@ -27,8 +27,10 @@ CAUSES = {
     Cause.FOLLOWED_UP: "someone followed up on what it said",
     Cause.LIVELY_TALK: "the talk was lively",
     Cause.MISSED_TALK: "a lot had been said without it",
-    # One wording for the three, since anyone may read it and a member's presence is their own business.
-    **dict.fromkeys((Cause.CAME_BACK, Cause.STARTED_GAME, Cause.SET_STATUS), "they had talked lately"),
+    # One wording for these, since anyone may read it and a member's presence is their own business.
+    **dict.fromkeys(
+        (Cause.CAME_BACK, Cause.STARTED_GAME, Cause.SET_STATUS, Cause.FAMILIAR_FACE), "they had talked lately"
+    ),
     Cause.OPEN_QUESTION: "a question was left open",
     Cause.LOOSE_THREAD: "a conversation had trailed off",
 }

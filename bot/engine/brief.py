@@ -29,6 +29,7 @@ class Cause(StrEnum):
     CAME_BACK = "came_back"
     STARTED_GAME = "started_game"
     SET_STATUS = "set_status"
+    FAMILIAR_FACE = "familiar_face"  # stands for the three above in what is stored; never in a brief
     OPEN_QUESTION = "open_question"
     LOOSE_THREAD = "loose_thread"
 

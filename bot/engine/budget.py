@@ -27,7 +27,10 @@ def channel_cap(moment: Moment) -> Refusal | None:
 
 
 def server_cap(moment: Moment) -> Refusal | None:
-    return _daily(Reason.SERVER_CAP, _server_spends(moment), moment.rules.limits.unprompted_per_server_day, moment.now)
+    cap = moment.rules.limits.unprompted_per_server_day
+    # Spacing is judged once, before the model is paid for; a finished draft only has to fit under the cap.
+    spends = _server_spends(moment)
+    return None if moment.intent and len(spends) < cap else _daily(Reason.SERVER_CAP, spends, cap, moment.now)
 
 
 def pacing(moment: Moment) -> Refusal | None:
@@ -75,13 +78,14 @@ def _server_spends(moment: Moment) -> list[Spend]:
 
 
 def _daily(reason: Reason, spends: list[Spend], cap: int, now: float) -> Refusal | None:
-    """A hard cap in any 24 hours. Once half is used the rest is spread out, so the evening is not left with none."""
+    """A hard cap in any 24 hours. The more is used, the more evenly the rest is spread, so it lasts the day."""
     if not cap:
         return Refusal(reason, numbers={"daily_cap": 0})
     if len(spends) >= cap:
         until = spends[-cap].at + DAY_S
-    elif len(spends) > cap / 2:
-        until = spends[-1].at + (spends[0].at + DAY_S - spends[-1].at) / (cap - len(spends) + 1)
+    elif spends:
+        even_gap_s = (spends[0].at + DAY_S - spends[-1].at) / (cap - len(spends) + 1)
+        until = spends[-1].at + even_gap_s * (len(spends) / cap) ** 2
     else:
         return None
     return Refusal(reason, until, {"sent_today": len(spends), "daily_cap": cap}) if until > now else None

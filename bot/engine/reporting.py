@@ -1,6 +1,8 @@
 """Turning the end of a wish into a decision record."""
 
-from bot.engine.brief import Action
+from dataclasses import replace
+
+from bot.engine.brief import Action, Cause
 from bot.engine.decision import NO_END, Decision, Outcome, Refusal
 from bot.engine.requests import Report
 from bot.engine.room import Room
@@ -24,7 +26,9 @@ def decision_for(world: World, room: Room, wish: Wish, outcome: Outcome, refusal
 
 
 def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome) -> None:
-    decision = room.conduct.last_spoke = decision_for(world, room, wish, outcome)
+    decision = decision_for(world, room, wish, outcome)
+    # Presence is never stored, so the kept record does not say which change it was.
+    room.conduct.last_spoke = replace(decision, cause=Cause.FAMILIAR_FACE) if wish.action is Action.ENGAGE else decision
     world.requests.append(Report(room.place, decision))
 
 

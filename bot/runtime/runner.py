@@ -90,6 +90,13 @@ class Runner:
             await asyncio.sleep(0)
             self.sweep()
 
+    async def run_until(self, at: float) -> None:
+        """Wind the clock on, stopping at each moment that is due, so that it shows what waiting would have."""
+        await self.settle()
+        while self.clock.now() < at:
+            self.clock.skip_to(min(at, self.engine.next_due()))
+            await self.settle()
+
     async def stop(self) -> None:
         if not self._open:
             return

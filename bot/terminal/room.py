@@ -56,18 +56,12 @@ class TerminalRoom:
         self.runner.submit(Message(message, self.place, now, author, name, text, mentions=frozenset(mentions)))
 
     async def skip(self, duration_s: float) -> None:
-        """Stop at each moment that the engine cares about, so that a skip shows what waiting would have."""
-        end = self.runner.clock.now() + duration_s
-        await self.runner.settle()
-        while self.runner.clock.now() < end:
-            self.runner.clock.skip_to(min(end, self.runner.engine.next_due()))
-            await self.runner.settle()
+        await self.runner.run_until(self.runner.clock.now() + duration_s)
 
     async def await_answers(self) -> None:
         await self.runner.settle()
         while self.runner.engine.owes_answer(self.place):
-            self.runner.clock.skip_to(self.runner.engine.next_due())
-            await self.runner.settle()
+            await self.runner.run_until(self.runner.engine.next_due())
 
     def status(self) -> str:
         view = self.runner.engine.room_view(self.place, self.runner.clock.now())

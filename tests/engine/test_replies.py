@@ -1,0 +1,198 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.engine import notices
+from bot.engine.events import MessageEdited, MessagesDeleted, NoDraft, Typing
+from bot.engine.place import dm_place
+from bot.engine.requests import Announce, React
+from tests.support.scene import ANA, BEN, CLEO, MINUTE, Scene
+
+
+def texts(lines):
+    return [line.text for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("details", "cause"),
+    [
+        ({"mentions": frozenset({"juno"})}, "mentioned"),
+        ({"replied_persona": "juno"}, "replied_to"),
+        ({"text": "hi Juno"}, "named"),
+        ({"place": dm_place("juno", ANA)}, "direct_message"),
+    ],
+)
+def test_it_answers_when_addressed(details, cause):
+    scene = Scene(default_mode="mentions")
+    scene.say(ANA, **details)
+    scene.wait(2)
+    assert [said.brief.cause for said in scene.said] == [cause]
+
+
+def test_five_mentions_in_four_seconds_get_one_answer():
+    scene = Scene()
+    for number in range(5):
+        scene.mention(ANA, f"part {number}")
+        scene.wait(1)
+    scene.wait(MINUTE)
+    assert len(scene.writes) == 1
+    assert texts(scene.said[0].brief.focus) == [f"part {number}" for number in range(5)]
+
+
+def test_a_run_that_goes_on_during_the_draft_still_gets_one_answer():
+    scene = Scene()
+    scene.drafting = False
+    scene.mention(ANA, "@Juno")
+    scene.wait(4)
+    scene.say(ANA, "what is a monad")
+    scene.wait(4)
+    for write in scene.writes:
+        scene.finish(write)
+    assert [texts(said.brief.focus) for said in scene.said] == [["@Juno", "what is a monad"]]
+
+
+def test_it_waits_for_the_asker_to_finish_typing_but_not_for_ever():
+    scene = Scene()
+    asked = scene.mention(ANA)
+    for _ in range(60):
+        scene.tell(Typing(scene.place, ANA, scene.now))
+        scene.wait(1)
+    assert [said.at - asked.at for said in scene.said] == [20]
+
+
+def test_two_members_asking_at_once_are_both_answered():
+    scene = Scene()
+    first, second = scene.mention(ANA), scene.mention(BEN)
+    scene.wait(5)
+    assert [(said.brief.member_name, said.reply_to) for said in scene.said] == [("ana", first.id), ("ben", second.id)]
+
+
+def test_a_message_is_counted_and_answered_once_however_late_its_copy():
+    scene = Scene(presets=("juno", "otto"), default_mode="mentions")
+    message = scene.mention(ANA, persona="otto")
+    scene.tell(message)
+    assert scene.view().messages_5m == 1
+    scene.talk(100, every=1, among=(BEN,))
+    scene.tell(message)
+    scene.restart()
+    scene.tell(message)
+    scene.wait(5)
+    assert [said.brief.preset for said in scene.said] == ["otto"]
+
+
+def test_mentions_replayed_by_a_resume_are_not_answered():
+    scene = Scene("bubbly")
+    for member in (ANA, BEN, CLEO) * 3:
+        scene.mention(member, at=scene.now - 30 * MINUTE)
+    scene.wait(MINUTE)
+    assert "reply" not in scene.actions
+    assert "join" not in scene.actions
+
+
+def test_bots_and_personas_get_no_answer_and_are_not_talk():
+    scene = Scene(presets=("juno", "otto"))
+    scene.mention(999, bot=True)
+    scene.mention(998, replied_persona="juno", bot=True)
+    scene.say(997, "what do you think, Juno?", persona="otto", mentions=frozenset({"juno"}))
+    scene.wait(MINUTE)
+    assert (scene.writes, scene.view().messages_5m) == ([], 0)
+
+
+@pytest.mark.parametrize("deleted_first", [True, False])
+def test_a_pluralkit_repost_is_the_same_message(deleted_first):
+    scene = Scene()
+    original = scene.mention(ANA, "k: @Juno hello")
+    deletion = MessagesDeleted(scene.place, frozenset({original.id}))
+    if deleted_first:
+        scene.tell(deletion)
+    scene.wait(0.5)
+    scene.mention(555, "@Juno hello", name="Kit", proxied=True)
+    scene.tell(deletion)
+    scene.wait(5)
+    assert scene.view().messages_5m == 1
+    assert [[(line.name, line.author) for line in said.brief.lines] for said in scene.said] == [[("Kit", ANA)]]
+
+
+def test_ignored_members_and_roles_reach_no_prompt_even_by_repost():
+    scene = Scene(ignore={"members": [ANA], "roles": [7]})
+    scene.mention(ANA, "k: secret one")
+    scene.say(555, "secret one", proxied=True)
+    scene.mention(BEN, "secret two", roles=frozenset({7}))
+    scene.mention(CLEO, "hello")
+    scene.wait(5)
+    assert [texts(write.brief.lines) for write in scene.writes] == [["hello"]]
+
+
+def test_edits_and_deletions_apply():
+    scene = Scene()
+    typo, regret = scene.say(BEN, "teh"), scene.say(BEN, "oops")
+    scene.tell(MessageEdited(scene.place, typo.id, "the"))
+    withdrawn = scene.mention(CLEO)
+    scene.tell(MessagesDeleted(scene.place, frozenset({regret.id, withdrawn.id})))
+    scene.mention(ANA, "hi")
+    scene.wait(5)
+    assert [texts(said.brief.lines) for said in scene.said] == [["the", "hi"]]
+
+
+def test_history_fills_the_prompt_after_a_restart_and_triggers_nothing():
+    scene = Scene()
+    old = scene.mention(BEN, "from before")
+    scene.restart()
+    scene.history = (old, replace(old, id=old.id - 1, bot=True))
+    scene.mention(ANA, "and now")
+    scene.wait(MINUTE)
+    assert [texts(said.brief.lines) for said in scene.said] == [["from before", "and now"]]
+
+
+def test_one_member_cannot_run_up_model_calls():
+    scene = Scene()
+    for _ in range(19):
+        scene.mention(ANA)
+        scene.wait(3)
+    assert len(scene.writes) == 6
+    scene.mention(BEN)
+    scene.wait(2)
+    assert scene.said[-1].brief.member_name == "ben"
+
+
+def test_a_mention_takes_over_from_an_unprompted_draft():
+    scene = Scene("bubbly")
+    scene.drafting = False
+    scene.talk(6)
+    scene.wait(70)
+    scene.mention(ANA)
+    scene.wait(2)
+    for write in scene.writes:
+        scene.finish(write)
+    assert (len(scene.writes), scene.actions) == (2, ["reply"])
+
+
+def test_a_failing_model_costs_one_notice_and_then_reactions():
+    scene = Scene()
+    scene.drafting = False
+    for _ in range(2):
+        scene.mention(ANA)
+        scene.wait(30)
+        scene.tell(NoDraft(scene.writes[-1].intent, failed=True))
+    assert [type(request) for request in scene.others] == [Announce, React]
+    assert scene.others[0].text == notices.MODEL_DOWN
+
+
+def test_a_draft_that_never_comes_back_does_not_block_the_room():
+    scene = Scene()
+    scene.drafting = False
+    scene.mention(ANA)
+    scene.wait(10 * MINUTE)
+    scene.drafting = True
+    scene.mention(BEN)
+    scene.wait(2)
+    assert [said.brief.member_name for said in scene.said] == ["ben"]
+
+
+def test_annoyed_leaves_remarks_on_read_but_never_a_question():
+    scene = Scene("annoyed", seed=1, default_mode="mentions")
+    for text in ["@Juno nice weather"] * 200 + ["@Juno how are you?"] * 20:
+        scene.mention(ANA, text)
+        scene.wait(2 * MINUTE)
+    assert 40 < scene.reasons.count("left_on_read") < 80
+    assert sum("?" in said.brief.focus[0].text for said in scene.said) == 20

@@ -1,0 +1,101 @@
+"""The real runner, store and writer, on a clock that can be wound on and a transport that records."""
+
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+import yaml
+
+from bot.config.load import load_config
+from bot.engine.events import Message
+from bot.runtime.clock import Clock
+from bot.runtime.service import open_runner
+from tests.support.model_server import ModelServer
+from tests.support.scene import NAMES, NOON, channel, make_config, settings_for
+
+
+class StoppedClock(Clock):
+    def __init__(self, at):
+        self.at = at
+
+    def now(self):
+        return self.at
+
+    def skip_to(self, at):
+        self.at = max(self.at, at)
+
+
+@dataclass
+class Posted:
+    at: float
+    persona: str
+    place: object
+    text: str
+    reply_to: int
+
+
+class RecordingTransport:
+    def __init__(self, clock):
+        self.clock = clock
+        self.ids = count(1000)
+        self.sent, self.reactions, self.typing = [], [], []
+        self.faults = {}  # by place key: the error that a send raises
+
+    async def show_typing(self, persona, place):
+        self.typing.append(place.key)
+
+    async def send(self, persona, place, text, *, reply_to=0):
+        if place.key in self.faults:
+            raise self.faults[place.key]
+        self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to))
+        return next(self.ids)
+
+    async def react(self, persona, place, message, emoji):
+        self.reactions.append((message, emoji))
+
+    async def history(self, place, limit):
+        return ()
+
+
+class Bench:
+    def __init__(self, runner, transport, model):
+        self.runner, self.transport, self.model = runner, transport, model
+        self.clock = runner.clock
+        self.place = channel()
+        self.decisions = []
+        runner.observers.append(lambda report: self.decisions.append(report.decision))
+
+    @property
+    def texts(self):
+        return [posted.text for posted in self.transport.sent]
+
+    def say(self, author, text="I think the second level is the hard one", place=None, **details):
+        id_, name = next(self.transport.ids), NAMES[author]
+        message = Message(id_, place or self.place, self.clock.now(), author, name, text, **details)
+        self.runner.submit(message)
+        return message
+
+    def mention(self, author, text="@Juno what do you think?", persona="juno", **details):
+        return self.say(author, text, mentions=frozenset({persona}), **details)
+
+    async def wait(self, seconds):
+        await self.runner.run_until(self.clock.now() + seconds)
+
+
+@asynccontextmanager
+async def open_bench(folder, mood="neutral", *, start=NOON, seed=0, llm=None, ids=None, **settings):
+    """Opening the same folder again is a restart."""
+    async with ModelServer() as model:
+        llm = {"base_url": model.url, "model": "any", **(llm or {})}
+        written = settings_for(mood, llm=llm, data_dir="data", timezone="UTC", **settings)
+        (folder / "config.yaml").write_text(yaml.safe_dump(written))
+        quick = make_config().moods[mood].model_dump() | {"delivery": {"typing_speed": 1000}}
+        (folder / "moods").mkdir(exist_ok=True)
+        (folder / "moods" / f"{mood}.yaml").write_text(yaml.safe_dump(quick))
+        config = load_config(folder / "config.yaml")
+        clock = StoppedClock(start)
+        transport = RecordingTransport(clock)
+        transport.ids = ids or transport.ids
+        async with open_runner(config, transport, live=True, clock=clock, rng=Random(seed)) as runner:
+            yield Bench(runner, transport, model)
