@@ -156,9 +156,19 @@ SectionT = TypeVar("SectionT", bound=Section)
 
 
 def overlay(base: SectionT, override: Section) -> SectionT:
-    """`base`, with each key that was written out in `override` replaced, however deep."""
+    """`base`, with each key that was written out in `override` replaced, however deep.
+
+    Lists add up instead: they all hold the bot back, and a channel's own word must not unblock the server's.
+    """
     changes: dict[str, Any] = {}
     for key in override.model_fields_set & type(base).model_fields.keys():
         value = getattr(override, key)
-        changes[key] = overlay(getattr(base, key), value) if isinstance(value, Section) else value
+        inherited = getattr(base, key)
+        if isinstance(value, Section):
+            value = overlay(inherited, value)
+        elif isinstance(value, frozenset):
+            value = inherited | value
+        elif isinstance(value, tuple):
+            value = tuple(dict.fromkeys(inherited + value))
+        changes[key] = value
     return base.model_copy(update=changes) if changes else base

@@ -291,6 +291,14 @@ class TestModes:
         needs = scene.view().personas["juno"].temperament
         assert (needs.join_messages, needs.silence_s, needs.momentum_bar) == (9, HOUR, pytest.approx(0.55))
 
+    def test_a_list_in_an_override_adds_to_the_one_above(self):
+        overrides = {"ignore": {"members": [BEN]}, "writing": {"blocklist": ["spoiler"]}}
+        scene = Scene(ignore={"members": [ANA]}, writing={"blocklist": ["crypto"]}, servers={SERVER: overrides})
+        for member in (ANA, BEN, CLEO):
+            scene.mention(member)
+        scene.wait(5)
+        assert [said.brief.writing.blocklist for said in scene.said] == [("crypto", "spoiler")]
+
 
 def test_a_refused_send_stops_model_calls_until_permissions_change():
     scene = Scene("bubbly")
