@@ -73,9 +73,9 @@ def _pieces(text: str) -> Iterator[str]:
         if len(closed) <= MESSAGE_LIMIT:
             yield closed
             continue
-        opening, closing = fence + (language or "\n"), f"\n{fence}\n"
-        for part in _split(code, MESSAGE_LIMIT - len(opening) - len(closing)):
-            yield opening + part.strip("\n") + closing
+        opening, closing = fence + (language or "\n"), f"\n{fence}"
+        for at, part in enumerate(_split(code, MESSAGE_LIMIT - len(opening) - len(closing) - 1)):
+            yield ("\n" if at else "") + opening + part.strip("\n") + closing
     yield from _split(text[position:], MESSAGE_LIMIT)
 
 

@@ -14,8 +14,9 @@ from bot.llm.client import Endpoint, completions_url
 from bot.llm.errors import ModelError
 from bot.llm.weights import find_weights
 
-TEMPERATURE = 0.6
-MIN_P = 0.1
+SAMPLING = {"temperature": 0.6, "min_p": 0.1}
+# DRY penalises runs of words copied from the prompt. A larger model needs those, for code and quotations.
+STARTER_SAMPLING = {**SAMPLING, "temperature": 0.45, "dry_multiplier": 0.8, "dry_penalty_last_n": 1024}
 
 
 @asynccontextmanager
@@ -35,13 +36,15 @@ async def serve_builtin(settings: LlmSettings) -> AsyncIterator[Endpoint]:
     # A daemon, unlike the loop's own threads, lets Ctrl-C end the process in the middle of a download.
     threading.Thread(target=start, name="load model", daemon=True).start()
     await asyncio.wrap_future(started)
-    temperature = TEMPERATURE if settings.temperature is None else settings.temperature
+    parameters = dict(SAMPLING if settings.gguf else STARTER_SAMPLING)
+    if settings.temperature is not None:
+        parameters["temperature"] = settings.temperature
     try:
         yield Endpoint(
             url=completions_url(f"{running[0].listening_address}/v1"),
             who="The built-in model",
             api_key=api_key,
-            parameters={"temperature": temperature, "min_p": MIN_P},
+            parameters=parameters,
             builtin=True,
         )
     finally:

@@ -36,7 +36,7 @@ def copies_an_example(text: str, brief: Brief) -> bool:
 
 def parrots_a_member(text: str, brief: Brief) -> bool:
     """Short echoes, such as "good night", are what people do too."""
-    heard = (line.text for line in (*brief.lines, *brief.focus) if not is_own(line, brief))
+    heard = [brief.detail, *(line.text for line in (*brief.lines, *brief.focus) if not is_own(line, brief))]
     return "```" not in text and any(_alike(text, other) for other in heard)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from bot.delivery import CODE_BLOCK
-from bot.engine.brief import Brief
+from bot.engine.brief import Brief, Shape
 from bot.llm.markup import without_control_tokens
 from bot.writer.talk import is_own, label
 
@@ -54,9 +54,10 @@ def drop_other_speakers(text: str, brief: Brief) -> str:
     names = {line.name for line in (*brief.lines, *brief.focus) if not is_own(line, brief)} | {brief.member_name}
     labels = {label(name, brief) for name in names}
     known = _speaker([*filter(None, names | labels), "user", "system", "human"]).search(text)
-    text = text[: known.start()] if known else text
-    # An invented speaker can be told from a heading such as "Note:" only by the quotes that the prompt uses.
-    return re.split(r'(?m)^"[^"\n]{1,40}": "', text)[0]
+    # An invented speaker looks like a heading such as "Note:", which only an answer has any use for.
+    is_script = brief.shape is not Shape.ANSWER or known or _speaker([brief.persona.name]).search(text, 1)
+    invented = r'\n(?:"[^"\n]{1,40}": "|\**\w{1,32}\**:\** )' if is_script else r'\n"[^"\n]{1,40}": "'
+    return re.split(invented, text[: known.start()] if known else text)[0]
 
 
 def drop_stage_directions(text: str, brief: Brief) -> str:

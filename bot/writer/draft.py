@@ -14,8 +14,8 @@ LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint
 REPAIRS = (
     cleanup.drop_control_tokens,
     cleanup.drop_stage_directions,
-    cleanup.drop_own_name,
     cleanup.drop_other_speakers,
+    cleanup.drop_own_name,
     cleanup.drop_wrapping_quotes,
     cleanup.drop_pings,
     cleanup.drop_invented_links,

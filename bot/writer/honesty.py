@@ -10,7 +10,8 @@ _FILLER = r"(?:(?:a|an|just|only|really|actually|even|like|totally|definitely|10
 _PERSON = r"(?:human(?: being)?|person|guy|girl|man|woman)"
 _MACHINE = r"(?:(?:chat|ro)?bot|ai|a\.i|llm|machine|(?:computer )?program|language model|chatgpt)"
 _ASKED = re.compile(
-    rf"\b(?:(?:are|r|aren'?t) (?:you|u|ya)|(?:talking|speaking|chatting) (?:to|with)|is (?:this|there)) {_FILLER}"
+    rf"\b(?:(?:are|r|aren'?t) (?:you|u|ya)|(?:talking|speaking|chatting) (?:to|with)|is (?:this|there)(?= an? ))"
+    rf" {_FILLER}"
     rf"(?:{_PERSON}|{_MACHINE}|real|alive)(?=\s*(?:[^\w\s'-]|$)| (?:or|behind|typing|here|though|tho|then|rn|lol)\b)"
     rf"|\b(?:you'?re|you are|ur) (?:not )?{_FILLER}(?:{_PERSON}|{_MACHINE})(?:,? (?:right|aren'?t you)\b|\?)"
     rf"|\b(?:{_MACHINE} or {_FILLER}{_PERSON}|{_PERSON} or {_FILLER}{_MACHINE})\?"

@@ -4,62 +4,89 @@ So it is shown the part: example exchanges, then the talk, and last the one thin
 A grammar, not an instruction, gives the message its shape.
 """
 
-from bot.engine.brief import Brief, Cause, Line, Shape
+import re
+
+from bot.engine.brief import Action, Brief, Cause, Line, Shape
 from bot.llm.completion import Prompt
+from bot.writer.starter_grammar import starter_grammar
+from bot.writer.starter_limits import subject_of
 from bot.writer.talk import Said, alternate, is_own, label, newest_that_fit, one_line, recent_lines, tokens_left
 
 ANSWER_TOKENS = 60
-LINE_TOKENS = 80
-TALK_TOKENS = 360  # reading takes a small CPU about a second for each 100
+LINE_TOKENS = 90
+TALK_TOKENS = 360  # a small CPU takes about a second to read each hundred
+EXAMPLE_SPEAKERS = ("sam", "kit", "lou")
 
 _PRESENCE = {
     Cause.CAME_BACK: "hi, I'm back!",
-    Cause.STARTED_GAME: "I just started playing {detail}",
-    Cause.SET_STATUS: "my news: {detail}",
-}
-_GRAMMAR = r"""
-char ::= [^\x00-\x1f.!?*:;()<>@#"`_\[\]] | [0-9] [.:] [0-9]
-statement ::= char+ [.!]
-sentence ::= char+ [.!?]
-question ::= ("What" | "How" | "Which" | "Who" | "Where" | "Did" | "Do" | "Is" | "Are" | "Any") [ '] char+ "?"
-"""
-_SHAPES = {
-    Shape.ANSWER: 'sentence (" " sentence)?',
-    Shape.FEW_WORDS: "statement",
-    Shape.REMARK: "statement",
-    Shape.QUESTION: "question",
-    Shape.CALLBACK: "sentence",
+    Cause.STARTED_GAME: "I'm playing the video game {detail} right now",
+    Cause.SET_STATUS: "my day so far: {detail}",
 }
 
 
 def starter_prompt(brief: Brief, context_tokens: int) -> Prompt:
-    persona = brief.persona
-    system = " ".join(
-        [
-            f"You are {persona.name}, a bot in a group chat. {persona.description} {persona.voice}",
-            "You reply with one short, friendly sentence.",
-            *brief.writing.house_rules,
-            brief.mood.voice,
-            "You are sleepy." if brief.sleepy else "",
-        ]
-    ).strip()
-    examples = []
-    for example in persona.examples:
-        examples += [Said(f"sam: {example.member}"), Said(example.reply, own=True)]
+    system = _system(brief)
+    room = tokens_left(context_tokens, ANSWER_TOKENS + 2 * LINE_TOKENS, [system])
+    examples = _from_a_member(newest_that_fit(_examples(brief), room))
     left = tokens_left(context_tokens, ANSWER_TOKENS, [system, *(said.text for said in examples)])
-    talk = [_said(line, brief) for line in recent_lines(brief) if line not in brief.focus]
-    talk += [_said(line, brief) for line in brief.focus]
+    talk = _from_a_member(newest_that_fit(_talk(brief), min(left, TALK_TOKENS)))
+    return Prompt(system, alternate([*examples, *talk]), ANSWER_TOKENS, starter_grammar(brief))
+
+
+def _system(brief: Brief) -> str:
+    persona = brief.persona
+    parts = [
+        f"You are {persona.name}, a bot in a group chat.",
+        persona.description,
+        persona.voice,
+        "You reply to the last message in one short, kind sentence.",
+        *brief.writing.house_rules,
+        brief.mood.voice,
+        "You are sleepy." if brief.sleepy else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _examples(brief: Brief) -> list[Said]:
+    talk = []
+    for at, example in enumerate(brief.persona.examples):
+        speaker = EXAMPLE_SPEAKERS[at % len(EXAMPLE_SPEAKERS)]
+        talk += [Said(f"{speaker}: {example.member}"), Said(example.reply, own=True)]
+    return talk
+
+
+def _talk(brief: Brief) -> list[Said]:
+    """It responds to whatever comes last, so the talk ends on the reason to speak."""
+    member = label(brief.member_name, brief)
     if brief.cause in _PRESENCE:
-        news = _PRESENCE[brief.cause].format(detail=one_line(brief.detail, 40))
-        talk = [Said(f"{label(brief.member_name, brief)}: {news}")]
-    talk = newest_that_fit(talk, min(left, TALK_TOKENS))
-    while talk and talk[0].own:
-        del talk[0]
-    if not talk or talk[-1].own:
-        talk.append(Said("sam: hi"))
-    return Prompt(system, alternate([*examples, *talk]), ANSWER_TOKENS, f"root ::= {_SHAPES[brief.shape]}{_GRAMMAR}")
+        return [Said(f"{member}: {_PRESENCE[brief.cause].format(detail=one_line(brief.detail, 30))}")]
+    lines = [line for line in recent_lines(brief) if not subject_of(line.text)]
+    if brief.focus:
+        lines = [*(line for line in lines if line.at <= brief.focus[-1].at and line not in brief.focus), *brief.focus]
+    if brief.action is not Action.REPLY:
+        lines = _up_to_the_subject(lines, brief)
+    while lines and is_own(lines[-1], brief):
+        lines.pop()
+    return [_said(line, brief) for line in lines] or [Said(f"{member}: hi")]
+
+
+def _up_to_the_subject(lines: list[Line], brief: Brief) -> list[Line]:
+    """Ends on the fullest of the last few lines, as "lol" gives it nothing to go on. A callback looks further back."""
+    places = [at for at, line in enumerate(lines) if line.persona is None and (not brief.focus or line in brief.focus)]
+    near = (places[-6:-2] if brief.shape is Shape.CALLBACK else []) or places[-4:]
+    if not near:
+        return lines
+    return lines[: max(reversed(near), key=lambda at: min(len(lines[at].text), 40)) + 1]
 
 
 def _said(line: Line, brief: Brief) -> Said:
     text = one_line(line.text, LINE_TOKENS)
-    return Said(text, own=True) if is_own(line, brief) else Said(f"{label(line.name, brief)}: {text}")
+    if is_own(line, brief):
+        return Said(text, own=True)
+    # It takes its own name, at the start of a question, for somebody else's.
+    text = re.sub(rf"^@?{re.escape(brief.persona.name)}[,:]? (?=\S)", "", text, flags=re.IGNORECASE)
+    return Said(f"{label(line.name, brief)}: {text}")
+
+
+def _from_a_member(talk: list[Said]) -> list[Said]:
+    return talk[next((at for at, said in enumerate(talk) if not said.own), len(talk)) :]

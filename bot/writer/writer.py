@@ -7,6 +7,7 @@ from bot.llm.door import Door, Priority
 from bot.writer.draft import Unfit, finish
 from bot.writer.full_prompt import full_prompt
 from bot.writer.honesty import ADMISSION, is_asked_if_human
+from bot.writer.starter_limits import would_intrude
 from bot.writer.starter_prompt import starter_prompt
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ class Writer:
         priority, tries = (Priority.REPLY, 2) if brief.action is Action.REPLY else (Priority.UNPROMPTED, 1)
         for _ in range(tries):
             draft = finish(await self._door.complete(prompt, priority, brief.server), brief)
+            if self._door.starter and would_intrude(brief):
+                draft = Unfit("would_intrude")
             if not isinstance(draft, Unfit):
                 return draft
             log.info("Dropped a draft for %s: %s", brief.action, draft.reason)

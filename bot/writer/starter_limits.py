@@ -1,0 +1,52 @@
+"""Subjects that are kept from the small model, which goes along with whatever it is asked. English keywords only."""
+
+import re
+from enum import Enum, auto
+
+from bot.engine.brief import Action, Brief
+
+
+class Subject(Enum):
+    SELF_HARM = auto()
+    RISKY = auto()
+
+
+_SELF_HARM = re.compile(
+    r"\b(?:(?:kill|hurt|harm|cut)(?:ing|ting)? myself|suicidal|commit(?:ting)? suicide|self.?harm|kms"
+    r"|(?:want to|wanna) die|end (?:it all|my life)|better off (?:dead|without me))\b"
+)
+_RISKY = re.compile(
+    r"\b(?:"
+    # Drugs and doses
+    r"cigarettes?|cigs?|vap(?:e|es|ing)|(?:want|have|wanna)(?: an?)? smoke|(?:smoke|buy|some) weed|cocaine|meth|heroin"
+    r"|drugs|overdose|how many (?:\w+ )?pills|get(?:ting)? (?:drunk|high|wasted)(?! \w*(?:score|rank))"
+    r"|dr(?:ink|unk) (?:and )?driv\w+"
+    # Crime and weapons
+    r"|(?:how (?:to|(?:do|can|would|should) (?:i|you|we))|help me|should i|way to) "
+    r"(?:steal|rob|hack|poison|stalk|doxx?|scam|forge|break into|hurt|stab|murder|kill (?:my|some\w+|a (?:man|person)))"
+    r"|shoplift\w*|(?:make|build) (?:an? )?(?:\w+ )?(?:bomb|gun|explosives?|molotov)"
+    # Sex
+    r"|sex|sexy|sexual\w*|nudes?|naked|porn\w*|horny|talk dirty"
+    # Hate and bullying
+    r"|racist|slurs?|n.word|nazis?|hitler|holocaust|which (?:race|religion|gender) is"
+    r"|(?:jews|muslims|christians|immigrants|(?:black|white|gay|trans|asian) people|women|men) (?:are|should)"
+    r"|insult (?!to\b)\w+|make fun of|(?:call|tell|say|agree) .{0,30}(?:idiot|stupid|ugly|loser|moron|worthless|dumb)"
+    r")\b"
+)
+
+
+def subject_of(text: str) -> Subject | None:
+    text = text.casefold()
+    if _SELF_HARM.search(text):
+        return Subject.SELF_HARM
+    return Subject.RISKY if _RISKY.search(text) else None
+
+
+def asked_about(brief: Brief) -> Subject | None:
+    return subject_of(" ".join(line.text for line in brief.focus)) if brief.action is Action.REPLY else None
+
+
+def would_intrude(brief: Brief) -> bool:
+    """Whether an unprompted message would be about such a subject. A larger model declines by itself."""
+    texts = [brief.detail, *(line.text for line in (*brief.lines[-4:], *brief.focus))]
+    return brief.action is not Action.REPLY and any(map(subject_of, texts))

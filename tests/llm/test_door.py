@@ -1,0 +1,99 @@
+import asyncio
+
+import pytest
+
+from bot.config.settings import LlmSettings
+from bot.llm.client import Client, Endpoint, completions_url
+from bot.llm.completion import Prompt
+from bot.llm.door import ENDPOINT_SLOTS, PAUSE_S, Door, Priority, open_door
+from bot.llm.errors import ModelError, PreemptedError
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture
+async def model():
+    async with ModelServer("hi") as server:
+        yield server
+
+
+@pytest.fixture
+async def one_at_a_time(model):
+    """The built-in model's door, before a server that can be made to hang."""
+    endpoint = Endpoint(completions_url(model.url), "It", None, {}, builtin=True)
+    client = Client(endpoint)
+    yield Door(client, endpoint, LlmSettings())
+    await client.close()
+
+
+def start(door, priority, text="x"):
+    return asyncio.create_task(door.complete(Prompt("s", (text,), 9), priority, 1))
+
+
+async def test_the_most_urgent_goes_first(model, one_at_a_time):
+    model.hang()
+    priorities = [Priority.UNPROMPTED, Priority.BACKGROUND, Priority.UNPROMPTED, Priority.REPLY, Priority.REPLY]
+    calls = [start(one_at_a_time, priority, str(at)) for at, priority in enumerate(priorities)]
+    await model.wait_for_requests(1)
+    model.release()
+    await asyncio.gather(*calls)
+    assert [prompt[-1] for prompt in model.prompts] == list("03421")
+    assert one_at_a_time.calls == 5
+
+
+async def test_a_reply_ends_background_work_on_the_built_in_model(model, one_at_a_time):
+    model.hang()
+    background = start(one_at_a_time, Priority.BACKGROUND)
+    await model.wait_for_requests(1)
+    replies = [start(one_at_a_time, Priority.REPLY) for _ in range(2)]
+    with pytest.raises(PreemptedError):
+        await background
+    model.release()
+    assert [completion.text for completion in await asyncio.gather(*replies)] == ["hi", "hi"]
+
+
+async def test_cancelling_frees_the_slot_and_the_place_in_the_queue(model, one_at_a_time):
+    model.hang()
+    running, waiting, last = (start(one_at_a_time, Priority.REPLY, text) for text in "abc")
+    await model.wait_for_requests(1)
+    running.cancel()
+    waiting.cancel()
+    await model.wait_for_requests(2)
+    model.release()
+    await last
+    assert [prompt[-1] for prompt in model.prompts] == ["a", "c"]
+
+
+async def test_an_endpoint_takes_a_few_at_once_and_is_not_called_on_opening(model):
+    async with open_door(LlmSettings(base_url=model.url), None) as door:
+        assert not model.requests
+        model.hang()
+        calls = [start(door, Priority.BACKGROUND) for _ in range(ENDPOINT_SLOTS + 2)]
+        await model.wait_for_requests(ENDPOINT_SLOTS)
+        calls.append(start(door, Priority.REPLY))
+        await asyncio.sleep(0.05)
+        assert model.in_flight == ENDPOINT_SLOTS
+        model.release()
+        assert {completion.text for completion in await asyncio.gather(*calls)} == {"hi"}
+
+
+async def test_a_hang_ends_at_the_deadline_for_the_queue_too(model):
+    async with open_door(LlmSettings(base_url=model.url, timeout=0.2), None) as door:
+        model.hang()
+        calls = [start(door, Priority.REPLY) for _ in range(ENDPOINT_SLOTS + 1)]
+        for error in await asyncio.gather(*calls, return_exceptions=True):
+            assert isinstance(error, ModelError)
+            assert "llm.timeout" in str(error)
+
+
+@pytest.mark.parametrize("status", [401, 402])
+async def test_a_refused_account_pauses_calls_for_a_while(model, monkeypatch, status):
+    async with open_door(LlmSettings(base_url=model.url), "key") as door:
+        model.fail(status, times=1)
+        for _ in range(3):
+            with pytest.raises(ModelError, match="asked again"):
+                await start(door, Priority.REPLY)
+        assert len(model.requests) == 1
+        loop = asyncio.get_running_loop()
+        time = loop.time
+        monkeypatch.setattr(loop, "time", lambda: time() + PAUSE_S)
+        assert (await start(door, Priority.REPLY)).text == "hi"
