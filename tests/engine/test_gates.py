@@ -20,7 +20,7 @@ from bot.engine.events import (
     Typing,
 )
 from bot.engine.localtime import Day
-from tests.support.scene import ANA, BEN, CHANNEL, CLEO, DAY, DEV, EVA, HOUR, MINUTE, SERVER, Scene, channel, utc
+from tests.support.engine_scene import ANA, BEN, CHANNEL, CLEO, DAY, DEV, EVA, HOUR, MINUTE, SERVER, Scene, channel, utc
 
 NO_OPENERS = {"break_silence": False}
 ROOMY = {"unprompted_per_hour": 100, "unprompted_per_day": 500, "unprompted_per_server_day": 500, "share_of_talk": 1}

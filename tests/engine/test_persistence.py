@@ -2,7 +2,7 @@ import json
 
 from bot.engine.events import Presence, ServerLeft, ServerSeen, ServersListed, SetMood, Status
 from bot.engine.requests import EraseServer
-from tests.support.scene import ANA, DAY, MINUTE, SERVER, Scene
+from tests.support.engine_scene import ANA, DAY, MINUTE, SERVER, Scene
 
 
 def test_cooldown_backoff_and_why_survive_a_crash():

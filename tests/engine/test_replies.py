@@ -6,7 +6,7 @@ from bot.engine import notices
 from bot.engine.events import MessageEdited, MessagesDeleted, NoDraft, Typing
 from bot.engine.place import dm_place
 from bot.engine.requests import Announce, React
-from tests.support.scene import ANA, BEN, CLEO, MINUTE, Scene
+from tests.support.engine_scene import ANA, BEN, CLEO, MINUTE, Scene
 
 
 def texts(lines):

@@ -6,7 +6,22 @@ import pytest
 
 from bot.engine.events import Presence, Status, Voice
 from bot.explain import describe
-from tests.support.scene import ANA, BEN, CLEO, DAY, DEV, EVA, FINN, HOUR, MINUTE, NOON, SERVER, Scene, channel, utc
+from tests.support.engine_scene import (
+    ANA,
+    BEN,
+    CLEO,
+    DAY,
+    DEV,
+    EVA,
+    FINN,
+    HOUR,
+    MINUTE,
+    NOON,
+    SERVER,
+    Scene,
+    channel,
+    utc,
+)
 
 
 def all_online(scene, members=(ANA, BEN, CLEO)):

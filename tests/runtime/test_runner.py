@@ -11,7 +11,7 @@ from bot.errors import UserError
 from bot.runtime.commands import Commands
 from bot.runtime.transport import SendError
 from tests.support.bench import open_bench
-from tests.support.scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, NOON, channel
+from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, NOON, channel
 
 REMARKS = ("the boss fight is brutal", "speedruns make it look easy", "that soundtrack though", "I gave up at dawn")
 

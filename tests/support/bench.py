@@ -11,8 +11,8 @@ from bot.config.load import load_config
 from bot.engine.events import Message
 from bot.runtime.clock import Clock
 from bot.runtime.service import open_runner
+from tests.support.engine_scene import NAMES, NOON, channel, make_config, settings_for
 from tests.support.model_server import ModelServer
-from tests.support.scene import NAMES, NOON, channel, make_config, settings_for
 
 
 class StoppedClock(Clock):
