@@ -1,0 +1,22 @@
+"""`chimein run`."""
+
+import sys
+
+from bot.cli.options import ConfigOption
+
+
+def run(config: ConfigOption = None) -> None:
+    """Run on Discord. The first time, it walks you through creating the bot."""
+    from bot.cli.first_run import walk_through
+    from bot.cli.logs import start_logging
+    from bot.cli.stopping import run_until_signalled
+    from bot.cli.tokens import any_token, read_tokens
+    from bot.config.load import load_config
+    from cogs.service import serve
+
+    start_logging()
+    loaded = load_config(config)
+    if not any_token(loaded) and sys.stdin.isatty():
+        walk_through(loaded)
+        loaded = load_config(config)
+    run_until_signalled(serve(loaded, read_tokens(loaded)))

@@ -1,0 +1,73 @@
+"""Who can read and write where, worked out from one client's cache."""
+
+from collections import Counter
+
+import discord
+
+from cogs.application import NEEDED_PERMISSIONS
+
+Channel = discord.abc.GuildChannel | discord.Thread
+
+STAFF_PERMISSIONS = discord.Permissions(
+    administrator=True,
+    manage_guild=True,
+    manage_channels=True,
+    manage_roles=True,
+    manage_messages=True,
+    kick_members=True,
+    ban_members=True,
+    moderate_members=True,
+)
+
+
+def own_permissions(guild: discord.Guild, channel: int, parent: int = 0) -> discord.Permissions:
+    """A thread has its parent's, which also serves a persona that has yet to hear of a new thread."""
+    source = guild.get_channel(parent or channel)
+    return source.permissions_for(guild.me) if source else discord.Permissions.none()
+
+
+def can_send(guild: discord.Guild, channel: Channel) -> bool:
+    """Whether the persona whose view `guild` is may post there. A timeout shows in its permissions."""
+    if isinstance(channel, discord.Thread):
+        if channel.locked or (channel.is_private() and guild.get_thread(channel.id) is None):
+            return False
+        granted = own_permissions(guild, channel.id, channel.parent_id)
+        return granted.view_channel and granted.send_messages_in_threads
+    granted = own_permissions(guild, channel.id)
+    return isinstance(channel, discord.abc.Messageable) and granted.view_channel and granted.send_messages
+
+
+def missing_permissions(guild: discord.Guild, channel: Channel) -> list[str]:
+    """By their names in Discord's settings."""
+    in_thread = isinstance(channel, discord.Thread)
+    granted = own_permissions(guild, channel.id, channel.parent_id if isinstance(channel, discord.Thread) else 0)
+    if not granted.view_channel:
+        return [NEEDED_PERMISSIONS["view_channel"]]
+    needed = dict(NEEDED_PERMISSIONS)
+    if in_thread or isinstance(channel, discord.ForumChannel):
+        del needed["send_messages"]
+    if not granted.send_messages:  # these two then read as missing whatever their switches say
+        del needed["attach_files"], needed["embed_links"]
+    return [label for flag, label in needed.items() if not getattr(granted, flag)]
+
+
+def common_roles(guild: discord.Guild) -> frozenset[int]:
+    """Roles that most people hold, such as "verified". A staff role is never one, however small the server."""
+    people = [member for member in guild.members if not member.bot]
+    held = Counter(role for member in people for role in role_ids(member))
+    return frozenset(
+        role.id
+        for role in guild.roles
+        if held[role.id] * 2 > len(people) and not role.permissions.value & STAFF_PERMISSIONS.value
+    )
+
+
+def is_private(channel: discord.abc.GuildChannel, common: frozenset[int]) -> bool:
+    guild = channel.guild
+    ordinary = (guild.default_role, *filter(None, map(guild.get_role, common)))
+    return not any(channel.permissions_for(role).view_channel for role in ordinary)
+
+
+def role_ids(member: discord.Member) -> frozenset[int]:
+    # The public `roles` looks up and sorts them at every call, and this runs for every message.
+    return frozenset(member._roles)

@@ -1,0 +1,106 @@
+"""What Discord knows about a token: whose it is, and which privileged intents are switched on."""
+
+import re
+from dataclasses import dataclass
+
+import aiohttp
+import discord
+
+from bot.config.settings import PersonaEntry
+from bot.errors import UserError
+
+PORTAL_URL = "https://discord.com/developers/applications"
+LONGEST_RATE_LIMIT_WAIT_S = 30  # the least that discord.py accepts; without one it waits for ever
+# Failures that may pass by themselves. HTTPException is here for 429 and 5xx; a 401 arrives as LoginFailure.
+UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.RateLimited, discord.GatewayNotFound)
+NEEDED_PERMISSIONS = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "read_message_history": "Read Message History",
+    "add_reactions": "Add Reactions",
+    "attach_files": "Attach Files",
+    "embed_links": "Embed Links",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Application:
+    id: int
+    user: int
+    message_content: bool
+    presences: bool
+    members: bool
+
+    @property
+    def bot_page_url(self) -> str:
+        return f"{PORTAL_URL}/{self.id}/bot"
+
+    @property
+    def invite_url(self) -> str:
+        permissions = discord.Permissions(**dict.fromkeys(NEEDED_PERMISSIONS, True))
+        return discord.utils.oauth_url(self.id, permissions=permissions, scopes=("bot",))
+
+    @property
+    def intents(self) -> discord.Intents:
+        """Only those that are switched on: asking for another closes the gateway without saying which."""
+        return discord.Intents(
+            guilds=True,
+            messages=True,
+            reactions=True,
+            typing=True,
+            voice_states=True,
+            message_content=self.message_content,
+            presences=self.presences,
+            members=self.members,
+        )
+
+    def shortcomings(self) -> list[str]:
+        """What the bot does without, for each optional intent that is off."""
+        lacking = []
+        if not self.presences:
+            lacking.append("Presence Intent is off, so it cannot greet members who come back or start a game")
+        if not self.members:
+            lacking.append(
+                "Server Members Intent is off, so it misses some changes of presence, "
+                "and a channel that needs a role such as 'verified' counts as private"
+            )
+        return lacking
+
+
+def bad_token(entry: PersonaEntry) -> UserError:
+    return UserError(
+        f"Discord refused the token in {entry.token_env}. Open {PORTAL_URL}, choose the application, "
+        f"press Bot > Reset Token, and put the new token in .env as {entry.token_env}=..."
+    )
+
+
+def missing_intent(application: Application) -> UserError:
+    return UserError(
+        f"Discord does not let it read messages. Open {application.bot_page_url}, switch on Message Content Intent "
+        "under Privileged Gateway Intents, save, and start chimein again."
+    )
+
+
+async def read_application(entry: PersonaEntry, token: str) -> Application:
+    """Asks over REST only, which spends none of the day's gateway logins."""
+    if not re.fullmatch(r"[!-~]+", token):  # no header could carry it
+        raise bad_token(entry)
+    async with discord.Client(
+        intents=discord.Intents(guilds=True), max_ratelimit_timeout=LONGEST_RATE_LIMIT_WAIT_S
+    ) as client:
+        try:
+            await client.login(token)
+        except discord.LoginFailure:
+            raise bad_token(entry) from None
+        assert client.user is not None
+        assert client.application_id is not None
+        flags = client.application_flags
+        # The "limited" flags are the switches of an application that has not needed a review.
+        return Application(
+            id=client.application_id,
+            user=client.user.id,
+            message_content=flags.gateway_message_content or flags.gateway_message_content_limited,
+            presences=flags.gateway_presence or flags.gateway_presence_limited,
+            members=flags.gateway_guild_members or flags.gateway_guild_members_limited,
+        )

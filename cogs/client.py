@@ -1,0 +1,62 @@
+"""One persona's connection to Discord."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import discord
+
+from cogs.application import LONGEST_RATE_LIMIT_WAIT_S
+from cogs.commands.tree import build_tree
+from cogs.listeners.chat import ChatListener
+from cogs.listeners.members import MemberListener
+from cogs.listeners.servers import ServerListener
+from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+
+class PersonaClient(discord.AutoShardedClient):
+    def __init__(self, persona: str, intents: discord.Intents, wiring: Wiring) -> None:
+        super().__init__(
+            intents=intents,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=LONGEST_RATE_LIMIT_WAIT_S,
+            enable_raw_presences=True,
+        )
+        self.persona = persona
+        self.tree = build_tree(self, persona, wiring)
+        members = MemberListener(persona, wiring)
+        self._servers = ServerListener(persona, wiring, members)
+        self._translators: dict[str, Callable[..., None]] = {
+            name.removeprefix("on_"): getattr(listener, name)
+            for listener in (ChatListener(persona, wiring, members), members, self._servers)
+            for name in dir(listener)
+            if name.startswith("on_")
+        }
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Listeners run at once, not as a task each: that is cheaper, and they see the cache as the event left it."""
+        translator = self._translators.get(event)
+        if translator is None:
+            super().dispatch(event, *args, **kwargs)
+            return
+        try:
+            translator(*args)
+        except Exception:  # it would otherwise close the gateway, and so every other channel
+            log.exception("%s could not handle a %s event", self.persona, event)
+
+    async def setup_hook(self) -> None:
+        try:
+            await self.tree.sync()
+        except discord.DiscordServerError:
+            raise  # the whole start is tried again
+        except (discord.HTTPException, discord.RateLimited) as error:
+            log.warning(
+                "%s could not register its slash commands (%s); the next start tries again", self.persona, error
+            )
+
+    async def close(self) -> None:
+        self._servers.close()
+        await super().close()

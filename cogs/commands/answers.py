@@ -1,0 +1,69 @@
+"""What all slash commands share: where one was used, and how it is answered."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+
+import discord
+from discord import app_commands
+
+from bot.engine.place import Place, dm_place
+from bot.errors import UserError
+from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+LONGEST_MESSAGE = 2000
+MOST_CHOICES = 25
+ShortText = app_commands.Range[str, 1, 64]
+
+
+def place_of(interaction: discord.Interaction, persona: str, wiring: Wiring) -> Place:
+    if interaction.guild_id is None:
+        return dm_place(persona, interaction.user.id)
+    if wiring.roster.guild(persona, interaction.guild_id) is None:
+        raise UserError("I am not connected to this server yet. Try again in a moment.")
+    allowed = wiring.runner.config.settings.allowed_servers
+    if allowed and interaction.guild_id not in allowed:
+        raise UserError("This server is not in `allowed_servers`. Whoever runs the bot can add it in config.yaml.")
+    if not isinstance(interaction.channel, discord.abc.GuildChannel | discord.Thread):
+        raise UserError("I do not know this kind of channel. Use the command in a text channel.")
+    return wiring.places.of(interaction.channel)
+
+
+async def answer(interaction: discord.Interaction, work: Callable[[], Awaitable[str]]) -> None:
+    """Defers first, since Discord allows three seconds and `work` may wait for the disk."""
+    await interaction.response.defer(ephemeral=True)
+    await tell(interaction, await work())
+
+
+async def tell(interaction: discord.Interaction, text: str) -> None:
+    """Only the member who asked sees it."""
+    if interaction.response.is_done():
+        await interaction.followup.send(fit(text), ephemeral=True)
+    else:
+        await interaction.response.send_message(fit(text), ephemeral=True)
+
+
+async def report(interaction: discord.Interaction, error: Exception) -> None:
+    cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
+    if isinstance(cause, UserError):
+        text = str(cause)
+    elif isinstance(cause, discord.NotFound):
+        log.warning("A command reached the bot too late to be answered")
+        return
+    else:
+        log.error("A command failed", exc_info=cause)
+        text = "That did not work. The cause is in the bot's log."
+    try:
+        await tell(interaction, text)
+    except discord.HTTPException as refusal:
+        log.warning("Discord refused the answer to a command (HTTP %d, code %d)", refusal.status, refusal.code)
+
+
+def fit(text: str) -> str:
+    return text if len(text) <= LONGEST_MESSAGE else f"{text[: LONGEST_MESSAGE - 1]}…"
+
+
+def suggest(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
+    matching = [name for name in names if typed.strip().lower() in name.lower()]
+    return [app_commands.Choice(name=name, value=name) for name in matching[:MOST_CHOICES]]

@@ -1,0 +1,153 @@
+"""/setup: one panel, on which every choice takes effect at once."""
+
+from contextlib import suppress
+from typing import Any, Self
+
+import discord
+from discord import app_commands, ui
+
+from bot.config.settings import Mode
+from bot.config.values import parse_hours, parse_zone
+from bot.engine.events import Event, SetMode, SetServer, Talkativeness
+from bot.engine.place import Place
+from bot.errors import UserError
+from cogs.commands.answers import MOST_CHOICES, fit, place_of, report
+from cogs.commands.setup_summary import summarise
+from cogs.wiring import Wiring
+
+PANEL_LIFE_S = 14 * 60  # Discord lets a bot edit its answer for fifteen minutes
+CHOOSABLE = [
+    discord.ChannelType.text,
+    discord.ChannelType.news,
+    discord.ChannelType.forum,
+    discord.ChannelType.category,
+]
+TALKATIVENESS = {
+    Talkativeness.QUIET: "Speaks up rarely",
+    Talkativeness.NORMAL: "About as often as a regular member",
+    Talkativeness.CHATTY: "Speaks up more readily",
+}
+
+
+def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> None:
+    @tree.command(description="Choose where, when and how much I speak up")
+    @app_commands.guild_only()
+    @app_commands.default_permissions(manage_guild=True)
+    async def setup(interaction: discord.Interaction) -> None:
+        panel = Panel(wiring, place_of(interaction, persona, wiring).server, interaction)
+        await interaction.response.defer(ephemeral=True)
+        await panel.show(interaction)
+
+
+class Panel(ui.View):
+    def __init__(self, wiring: Wiring, server: int, interaction: discord.Interaction) -> None:
+        super().__init__(timeout=PANEL_LIFE_S)
+        self._wiring = wiring
+        self._server = server
+        self._latest = interaction
+        self._ticked: set[int] = set()
+
+    async def show(self, interaction: discord.Interaction) -> None:
+        guild = interaction.guild
+        assert guild is not None
+        state = self._wiring.runner.engine.server_view(self._server)
+        chosen = [channel for channel in guild.channels if state.modes.get(channel.id) is Mode.ACTIVE]
+        chosen = [channel for channel in chosen if channel.type in CHOOSABLE][:MOST_CHOICES]
+        self._ticked = {channel.id for channel in chosen}
+        self.channels.default_values = chosen
+        self.talkativeness.options = [
+            discord.SelectOption(
+                label=level.capitalize(), value=level.value, description=meaning, default=level == state.talkativeness
+            )
+            for level, meaning in TALKATIVENESS.items()
+        ]
+        alerts = guild.get_channel(state.alerts_channel)
+        self.alerts.default_values = [alerts] if alerts else []
+        self._latest = interaction
+        await interaction.edit_original_response(content=fit(summarise(guild, self._wiring)), view=self)
+
+    async def apply(self, interaction: discord.Interaction, event: Event) -> None:
+        await interaction.response.defer()
+        await self._wiring.runner.apply(event)
+        await self.show(interaction)
+
+    @ui.select(
+        cls=ui.ChannelSelect,
+        placeholder="Channels or categories to speak up in",
+        channel_types=CHOOSABLE,
+        min_values=0,
+        max_values=MOST_CHOICES,
+    )
+    async def channels(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self]) -> None:
+        runner, chosen = self._wiring.runner, {channel.id for channel in select.values}
+        # Only the difference: channels that the menu had no room for stay as they are.
+        added, removed = chosen - self._ticked, self._ticked - chosen
+        await interaction.response.defer()
+        for channel in removed:
+            await runner.apply(SetMode(self._server, channel, None))
+            if runner.engine.server_view(self._server).modes.get(channel) is Mode.ACTIVE:  # by config.yaml
+                await runner.apply(SetMode(self._server, channel, Mode.MENTIONS))
+        for channel in added:
+            await runner.apply(SetMode(self._server, channel, Mode.ACTIVE, self._greet_in(interaction, channel)))
+        await self.show(interaction)
+
+    @ui.select(cls=ui.Select[Any], placeholder="How talkative")
+    async def talkativeness(self, interaction: discord.Interaction, select: ui.Select[Self]) -> None:
+        await self.apply(interaction, SetServer(self._server, talkativeness=Talkativeness(select.values[0])))
+
+    @ui.select(
+        cls=ui.ChannelSelect, placeholder="A channel for alerts", channel_types=[discord.ChannelType.text], min_values=0
+    )
+    async def alerts(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self]) -> None:
+        channel = select.values[0].id if select.values else 0
+        await self.apply(interaction, SetServer(self._server, alerts_channel=channel))
+
+    @ui.button(label="Time zone and waking hours")
+    async def hours(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+        state = self._wiring.runner.engine.server_view(self._server)
+        await interaction.response.send_modal(
+            HoursForm(self, self._server, str(state.timezone), str(state.waking_hours))
+        )
+
+    def _greet_in(self, interaction: discord.Interaction, chosen: int) -> Place | None:
+        """A category gets one hello, in the first of its channels that the choice reaches."""
+        channel = interaction.guild.get_channel(chosen) if interaction.guild else None
+        if isinstance(channel, discord.CategoryChannel):
+            children = map(self._wiring.places.of, channel.text_channels)
+            return next((place for place in children if place.personas and not place.private), None)
+        place = self._wiring.places.of(channel) if channel else None
+        return place if place and place.personas else None
+
+    async def on_error(self, interaction: discord.Interaction, error: Exception, item: ui.Item[Any], /) -> None:
+        await report(interaction, error)
+
+    async def on_timeout(self) -> None:
+        with suppress(discord.HTTPException):  # the admin has dismissed it
+            await self._latest.edit_original_response(view=None)
+
+
+class HoursForm(ui.Modal):
+    def __init__(self, panel: Panel, server: int, zone: str, hours: str) -> None:
+        super().__init__(title="Time zone and waking hours", timeout=PANEL_LIFE_S)
+        self._panel = panel
+        self._server = server
+        self._zone: ui.TextInput[Self] = ui.TextInput(default=zone, max_length=64)
+        self._hours: ui.TextInput[Self] = ui.TextInput(default=hours, max_length=32)
+        self.add_item(ui.Label(text="Time zone", description="Such as Europe/Berlin, or Chicago", component=self._zone))
+        self.add_item(ui.Label(text="Waking hours", description="Such as 09:00-21:00", component=self._hours))
+
+    async def on_submit(self, interaction: discord.Interaction, /) -> None:
+        try:
+            zone, hours = parse_zone(self._zone.value), parse_hours(self._hours.value)
+        except ValueError as problem:
+            raise UserError(f"Nothing was changed: {problem}") from None
+        # What was left as it stood goes on following config.yaml.
+        change = SetServer(
+            self._server,
+            timezone=zone if str(zone) != self._zone.default else None,
+            waking_hours=hours if str(hours) != self._hours.default else None,
+        )
+        await self._panel.apply(interaction, change)
+
+    async def on_error(self, interaction: discord.Interaction, error: Exception, /) -> None:  # type: ignore[override]
+        await report(interaction, error)

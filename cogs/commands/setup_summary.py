@@ -1,0 +1,62 @@
+"""The text of the /setup panel: the present state, and what stands in the bot's way."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import discord
+
+from bot.config.settings import Mode
+from cogs.access import Channel, missing_permissions
+from cogs.wiring import Wiring
+
+MOST_LISTED = 8
+
+
+def summarise(guild: discord.Guild, wiring: Wiring) -> str:
+    engine = wiring.runner.engine
+    state = engine.server_view(guild.id)
+    channels: list[Channel] = [*guild.text_channels, *guild.forums]
+    only_if_chosen: list[Channel] = [*guild.voice_channels, *guild.threads]
+    channels += [channel for channel in only_if_chosen if channel.id in state.modes]
+    by_mode: defaultdict[Mode, list[Channel]] = defaultdict(list)
+    left_out = []
+    for channel in channels:
+        place = wiring.places.of(channel)
+        mode = engine.mode_of(place)
+        by_mode[mode].append(channel)
+        if place.private and channel.id not in state.modes and state.modes.get(place.category) is Mode.ACTIVE:
+            left_out.append(channel)
+    alerts = guild.get_channel(state.alerts_channel)
+    lines = [
+        "**Setup.** Each choice below takes effect at once, and overrides config.yaml.",
+        f"Speaks up in: {_listed(by_mode[Mode.ACTIVE]) or 'nowhere yet; choose channels below'}",
+        *(f"{mode.capitalize()}: {_listed(by_mode[mode])}" for mode in (Mode.SHADOW, Mode.OFF) if by_mode[mode]),
+        *(["Elsewhere it answers when addressed."] if by_mode[Mode.MENTIONS] else []),
+        *([f"Private, so not covered by their category: {_listed(left_out)}"] if left_out else []),
+        f"Time zone: {state.timezone} (now {datetime.now(state.timezone):%H:%M})",
+        f"Waking hours: {state.waking_hours}",
+        f"Talkativeness: {state.talkativeness}",
+        f"Alerts: {alerts.mention if alerts else 'only in the log'}",
+    ]
+    # A channel hidden from the bot is a fault only where an admin wants it to speak.
+    wanted = [*by_mode[Mode.ACTIVE], *by_mode[Mode.SHADOW], *([alerts] if alerts else [])]
+    return "\n".join([*lines, *(list(_obstacles(guild.id, wanted, wiring)) or ["No permission is missing."])])
+
+
+def _obstacles(server: int, channels: Sequence[Channel], wiring: Wiring) -> Iterator[str]:
+    for persona, guild in wiring.roster.guilds(server):
+        name = wiring.roster.name(persona)
+        lacking: defaultdict[str, list[Channel]] = defaultdict(list)
+        for channel in dict.fromkeys(channels):
+            if missing := missing_permissions(guild, channel):
+                lacking[", ".join(missing)].append(channel)
+        if guild.me.is_timed_out():
+            yield f"⚠️ {name} is timed out."
+        else:
+            yield from (f"⚠️ {name} lacks {what} in {_listed(where)}" for what, where in lacking.items())
+
+
+def _listed(channels: Sequence[Channel]) -> str:
+    more = f" and {len(channels) - MOST_LISTED} more" if len(channels) > MOST_LISTED else ""
+    return ", ".join(channel.mention for channel in channels[:MOST_LISTED]) + more

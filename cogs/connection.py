@@ -1,0 +1,83 @@
+"""Getting one persona online and keeping it there."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import discord
+
+from bot.config.settings import PersonaEntry
+from bot.errors import UserError
+from cogs.application import UNREACHABLE, Application, bad_token, missing_intent, read_application
+from cogs.client import PersonaClient
+from cogs.roster import Roster
+from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+LONGEST_RETRY_WAIT_S = 300  # at most 288 logins a day; Discord resets a token after 1,000
+AUTHENTICATION_FAILED = 4004
+
+T = TypeVar("T")
+
+
+async def identify(entry: PersonaEntry, token: str, roster: Roster) -> Application:
+    """Raises `UserError` when this persona cannot run."""
+    application = await _persist(entry, lambda: read_application(entry, token))
+    roster.by_user[application.user] = entry.preset
+    if not application.message_content:
+        raise missing_intent(application)
+    for shortcoming in application.shortcomings():
+        log.warning("%s: %s. Switch it on at %s", entry.preset, shortcoming, application.bot_page_url)
+    print(f"Invite {roster.name(entry.preset)} to a server: {application.invite_url}", flush=True)
+    return application
+
+
+async def stay_online(entry: PersonaEntry, token: str, application: Application, wiring: Wiring) -> None:
+    """Runs until cancelled, or until a `UserError` says why this persona cannot go on."""
+
+    async def connect() -> None:
+        async with PersonaClient(entry.preset, application.intents, wiring) as client:
+            wiring.roster.clients[entry.preset] = client
+            try:
+                await client.start(token)
+            except discord.LoginFailure:
+                raise bad_token(entry) from None
+            except discord.PrivilegedIntentsRequired:
+                raise UserError(
+                    f"Discord withdrew a privileged intent. Open {application.bot_page_url}, check that Message "
+                    "Content Intent is on under Privileged Gateway Intents, and start chimein again."
+                ) from None
+            except discord.ConnectionClosed as closed:
+                if closed.code == AUTHENTICATION_FAILED:
+                    raise bad_token(entry) from None
+                raise
+            finally:
+                del wiring.roster.clients[entry.preset]
+                wiring.places.refresh_all()
+        raise ConnectionError("the gateway was closed")
+
+    await _persist(entry, connect)
+
+
+async def _persist(entry: PersonaEntry, step: Callable[[], Awaitable[T]]) -> T:
+    """Waiting here is kinder to Discord's login limit than exiting and being restarted at once."""
+    wait_s = 1
+    while True:
+        began = time.monotonic()
+        try:
+            return await step()
+        except UserError:
+            raise
+        except Exception as error:
+            if time.monotonic() - began > LONGEST_RETRY_WAIT_S:
+                wait_s = 1  # it had been working
+            if isinstance(error, UNREACHABLE):
+                cause = f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else type(error).__name__
+                log.warning("%s cannot reach Discord (%s); trying again in %d s", entry.preset, cause, wait_s)
+            else:
+                log.exception("%s lost its connection; trying again in %d s", entry.preset, wait_s)
+        await asyncio.sleep(wait_s)
+        wait_s = min(wait_s * 2, LONGEST_RETRY_WAIT_S)

@@ -1,0 +1,75 @@
+"""Messages, typing and reactions. The raw events are used, since no messages are cached."""
+
+import discord
+
+from bot.engine.events import MessageEdited, MessagesDeleted, Reaction, Typing
+from bot.engine.place import Place, dm_place
+from cogs.listeners.members import MemberListener
+from cogs.messages import is_chat, read_text, translate
+from cogs.wiring import Wiring
+
+
+class ChatListener:
+    def __init__(self, persona: str, wiring: Wiring, members: MemberListener) -> None:
+        self._persona = persona
+        self._runner = wiring.runner
+        self._roster = wiring.roster
+        self._places = wiring.places
+        self._members = members
+
+    def on_message(self, message: discord.Message) -> None:
+        if not is_chat(message) or not (place := self._place_of(message)):
+            return
+        self._runner.submit(translate(message, place, self._roster))
+        if place.server and not message.author.bot:
+            self._members.note_speaker(place.server, message.author.id)
+
+    def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
+        message = edit.message
+        if is_chat(message) and (place := self._place_of(message)):
+            self._runner.submit(MessageEdited(place, message.id, read_text(message, self._roster)[0]))
+
+    def on_raw_message_delete(self, deletion: discord.RawMessageDeleteEvent) -> None:
+        self._deleted(deletion.guild_id, deletion.channel_id, {deletion.message_id})
+
+    def on_raw_bulk_message_delete(self, deletion: discord.RawBulkMessageDeleteEvent) -> None:
+        self._deleted(deletion.guild_id, deletion.channel_id, deletion.message_ids)
+
+    def on_raw_typing(self, typing: discord.RawTypingEvent) -> None:
+        if place := self._place_if_person(typing, typing.user):
+            self._runner.submit(Typing(place, typing.user_id, typing.timestamp.timestamp()))
+
+    def on_raw_reaction_add(self, reaction: discord.RawReactionActionEvent) -> None:
+        if place := self._place_if_person(reaction, reaction.member):
+            self._runner.submit(Reaction(place, reaction.message_id, reaction.user_id, reaction.emoji.name))
+
+    def _deleted(self, server: int | None, channel: int, ids: set[int]) -> None:
+        # Also where it no longer reads: what it heard there before must still go.
+        if place := self._place(server, channel):
+            self._runner.submit(MessagesDeleted(place, frozenset(ids)))
+
+    def _place_of(self, message: discord.Message) -> Place | None:
+        channel = message.channel
+        if isinstance(channel, discord.DMChannel):
+            if message.author.id not in self._roster.by_user:
+                self._roster.note_dm(self._persona, message.author.id, channel.id)
+            place = self._place(None, channel.id)
+        else:
+            place = self._places.get(message.guild.id, channel.id) if message.guild else None
+        return place if place and self._runner.reads(place) else None
+
+    def _place_if_person(
+        self, event: discord.RawTypingEvent | discord.RawReactionActionEvent, user: discord.abc.User | None
+    ) -> Place | None:
+        if event.user_id in self._roster.by_user or (user and user.bot):
+            return None
+        if event.guild_id is None:
+            self._roster.note_dm(self._persona, event.user_id, event.channel_id)
+        place = self._place(event.guild_id, event.channel_id)
+        return place if place and self._runner.reads(place) else None
+
+    def _place(self, server: int | None, channel: int) -> Place | None:
+        if server:
+            return self._places.get(server, channel)
+        member = self._roster.dm_members.get(channel)
+        return dm_place(self._persona, member) if member else None

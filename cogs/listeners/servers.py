@@ -1,0 +1,119 @@
+"""Servers, channels, threads and roles: all that can change a `Place`."""
+
+import asyncio
+import logging
+
+import discord
+
+from bot.engine.events import ServerLeft, ServerSeen, ServersListed
+from cogs.access import role_ids
+from cogs.listeners.members import MemberListener
+from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+RECOUNT_DELAY_S_PER_MEMBER = 0.002  # counting roles takes longer in a large server, so it is done less often there
+
+
+class ServerListener:
+    def __init__(self, persona: str, wiring: Wiring, members: MemberListener) -> None:
+        self._persona = persona
+        self._submit = wiring.runner.submit
+        self._roster = wiring.roster
+        self._places = wiring.places
+        self._members = members
+        self._timers: dict[tuple[int, str], asyncio.TimerHandle] = {}
+
+    def close(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+
+    def on_ready(self) -> None:
+        client = self._roster.clients[self._persona]
+        self._submit(ServersListed(self._persona, frozenset(guild.id for guild in client.guilds)))
+        log.info("%s is online as %s, in %d server(s)", self._persona, client.user, len(client.guilds))
+
+    def on_guild_available(self, guild: discord.Guild) -> None:
+        self._places.refresh_server(guild.id)
+        self._watch_timeout(guild.me)
+        self._members.catch_up(guild)
+        candidates = map(self._places.of, filter(None, (guild.system_channel, *guild.text_channels)))
+        greet_in = next((place for place in candidates if self._persona in place.personas and not place.private), None)
+        self._submit(ServerSeen(self._persona, guild.id, greet_in))
+
+    on_guild_join = on_guild_available
+
+    def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._places.refresh_server(guild.id)
+
+    def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._members.forget(guild.id)
+        self._places.forget_if_left(guild.id)
+        self._places.refresh_server(guild.id)
+        self._submit(ServerLeft(self._persona, guild.id))
+
+    def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        self._places.refresh_channel(channel)  # another persona may have heard a message there already
+
+    def on_guild_channel_update(self, _: discord.abc.GuildChannel, channel: discord.abc.GuildChannel) -> None:
+        self._places.refresh_channel(channel)
+
+    def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._places.close(channel.guild.id, channel.id, deleted=True)
+
+    def on_thread_update(self, _: discord.Thread, thread: discord.Thread) -> None:
+        self.on_thread_join(thread)
+
+    def on_thread_join(self, thread: discord.Thread) -> None:
+        """Also sent for an update to a thread that was not cached, such as an archived one."""
+        if thread.archived or thread.locked:
+            self._places.close(thread.guild.id, thread.id, deleted=False)
+        else:
+            self._places.refresh_channel(thread)
+
+    def on_thread_create(self, thread: discord.Thread) -> None:
+        self._places.refresh_channel(thread)
+
+    on_thread_remove = on_thread_create
+
+    def on_raw_thread_delete(self, deletion: discord.RawThreadDeleteEvent) -> None:
+        self._places.close(deletion.guild_id, deletion.thread_id, deleted=True)
+
+    def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
+        if before.permissions != role.permissions:  # dragging one role updates many, to no effect
+            self._places.refresh_server(role.guild.id)
+
+    def on_guild_role_delete(self, role: discord.Role) -> None:
+        self._places.refresh_server(role.guild.id)
+
+    def on_member_update(self, before: discord.Member, member: discord.Member) -> None:
+        if member.id == member.guild.me.id:
+            self._places.refresh_server(member.guild.id)
+            self._watch_timeout(member)
+        elif role_ids(before) != role_ids(member):
+            self._recount_soon(member.guild)
+
+    def on_member_join(self, member: discord.Member) -> None:
+        self._recount_soon(member.guild)
+
+    on_member_remove = on_member_join
+
+    def _watch_timeout(self, me: discord.Member) -> None:
+        """No event marks the end of a timeout."""
+        if me.timed_out_until and me.is_timed_out():
+            left_s = (me.timed_out_until - discord.utils.utcnow()).total_seconds()
+            self._refresh_later(me.guild.id, "timeout", left_s + 1)
+
+    def _recount_soon(self, guild: discord.Guild) -> None:
+        """Which roles most people hold decides which channels are private."""
+        if (guild.id, "recount") not in self._timers:
+            self._refresh_later(guild.id, "recount", (guild.member_count or 0) * RECOUNT_DELAY_S_PER_MEMBER)
+
+    def _refresh_later(self, server: int, reason: str, delay_s: float) -> None:
+        def refresh() -> None:
+            del self._timers[server, reason]
+            self._places.refresh_server(server, always_report=False)
+
+        if earlier := self._timers.get((server, reason)):
+            earlier.cancel()
+        self._timers[server, reason] = asyncio.get_running_loop().call_later(delay_s, refresh)

@@ -1,0 +1,106 @@
+"""From a Discord message to the engine's."""
+
+import re
+
+import discord
+
+from bot.engine.events import Message
+from bot.engine.place import Place
+from cogs.access import role_ids
+from cogs.roster import Roster
+
+PLURALKIT_APPLICATION = 466378653216014359
+CHAT_TYPES = (discord.MessageType.default, discord.MessageType.reply)
+NONE: frozenset[int] = frozenset()
+NO_PERSONAS: frozenset[str] = frozenset()
+
+_MARKUP = re.compile(r"<(?P<kind>@!?|@&|#)(?P<id>[0-9]{1,20})>|<a?(?P<emoji>:\w+:)[0-9]+>")
+
+
+def is_chat(message: discord.Message) -> bool:
+    """Not a notice, nor an answer to a slash command. `is_system()` would let poll results through."""
+    return message.type in CHAT_TYPES and not message.flags.ephemeral
+
+
+def translate(message: discord.Message, place: Place, roster: Roster) -> Message:
+    author = message.author
+    persona = roster.by_user.get(author.id)
+    proxied = message.application_id == PLURALKIT_APPLICATION and message.webhook_id is not None
+    text, mentions = read_text(message, roster)
+    addressed = [user.id for user in message.mentions]
+    reply_to, replied_persona = 0, None
+    # Forwards and crossposts have a reference too.
+    if message.reference and message.type is discord.MessageType.reply:
+        reply_to = message.reference.message_id or 0
+        if isinstance(original := message.reference.resolved, discord.Message):
+            replied_persona = roster.by_user.get(original.author.id)
+            addressed.append(original.author.id)
+    return Message(
+        id=message.id,
+        place=place,
+        at=((message.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000,
+        author=author.id,
+        name=roster.name(persona) if persona else author.display_name,
+        text=text,
+        persona=persona,
+        bot=author.bot and not persona and not proxied,
+        proxied=proxied,
+        mentions=mentions,
+        reply_to=reply_to,
+        replied_persona=replied_persona,
+        addressees=frozenset(addressed).difference(roster.by_user, (author.id,)) if addressed else NONE,
+        roles=role_ids(author) if isinstance(author, discord.Member) else NONE,
+    )
+
+
+def read_text(message: discord.Message, roster: Roster) -> tuple[str, frozenset[str]]:
+    """The text as a member sees it, and the personas it mentions. The ping of a reply is not a mention."""
+    text = message.content or _describe(message)
+    if "<" not in message.content:
+        return text, NO_PERSONAS
+    mentioned: set[str] = set()
+
+    def spell(match: re.Match[str]) -> str:
+        if match["emoji"]:
+            return match["emoji"]
+        target, guild = int(match["id"]), message.guild
+        if match["kind"] == "#":
+            channel = guild.get_channel_or_thread(target) if guild else None
+            return f"#{_channel_name(channel, message)}"
+        if match["kind"] == "@&":
+            role = guild.get_role(target) if guild else None
+            # Discord's picker offers a bot's own role beside the bot, under the same name.
+            target = (role.tags.bot_id or 0) if role and role.tags else 0
+            name = role.name if role else "role"
+        else:
+            name = next((user.display_name for user in message.mentions if user.id == target), "someone")
+        if persona := roster.by_user.get(target):
+            mentioned.add(persona)
+            name = roster.name(persona)  # whatever its nickname here, this is the name that the model knows
+        return f"@{name}"
+
+    return _MARKUP.sub(spell, text), frozenset(mentioned)
+
+
+def _channel_name(channel: discord.abc.GuildChannel | discord.Thread | None, message: discord.Message) -> str:
+    """Discord hides the name of a channel from those who cannot see it, so the bot must not repeat it."""
+    if channel is None or message.guild is None:
+        return "channel"
+    if isinstance(channel, discord.Thread) and (channel.is_private() or channel.parent is None):
+        return "channel"
+    return channel.name if channel.permissions_for(message.guild.default_role).view_channel else "channel"
+
+
+def _describe(message: discord.Message) -> str:
+    if message.stickers:
+        return f"[sticker: {message.stickers[0].name}]"
+    if message.poll:
+        return f"[poll: {message.poll.question}]"
+    if message.message_snapshots:
+        return "[forwarded message]"  # its words are someone else's, and from elsewhere
+    if message.flags.voice:
+        return "[voice message]"
+    if message.attachments:
+        kind = (message.attachments[0].content_type or "").partition("/")[0]
+        return f"[{kind if kind in ('image', 'video', 'audio') else 'file'}]"
+    return "[embed]" if message.embeds else ""

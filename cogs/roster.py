@@ -1,0 +1,40 @@
+"""Which Discord accounts are our own personas, and the client of each."""
+
+from collections.abc import Callable, Iterator
+
+import discord
+
+from bot.config.bundle import Config
+
+
+class Roster:
+    def __init__(self, present_config: Callable[[], Config]) -> None:
+        self.present_config = present_config  # a reload can rename a persona
+        self.by_user: dict[int, str] = {}  # filled before any client connects, and kept when one stops
+        self.clients: dict[str, discord.Client] = {}
+        # The engine knows a DM by its member, and Discord by a channel id; a deletion names only the latter.
+        self.dm_channels: dict[tuple[str, int], int] = {}
+        self.dm_members: dict[int, int] = {}
+
+    def name(self, persona: str) -> str:
+        return self.present_config().personas[persona].name
+
+    def guild(self, persona: str, server: int) -> discord.Guild | None:
+        """The persona's own view of a server, if it is connected there."""
+        client = self.clients.get(persona)
+        guild = client.get_guild(server) if client else None
+        return guild if guild and not guild.unavailable and guild.me else None
+
+    def guilds(self, server: int) -> Iterator[tuple[str, discord.Guild]]:
+        for persona in self.clients:
+            if guild := self.guild(persona, server):
+                yield persona, guild
+
+    def presence_watcher(self, server: int) -> str | None:
+        """The one persona that reports presences there: two, one of them lagging, would undo each other's changes."""
+        able = [persona for persona, _ in self.guilds(server) if self.clients[persona].intents.presences]
+        return max(able, key=lambda persona: self.clients[persona].intents.members, default=None)
+
+    def note_dm(self, persona: str, member: int, channel: int) -> None:
+        self.dm_channels[persona, member] = channel
+        self.dm_members[channel] = member

@@ -1,0 +1,84 @@
+"""Builds the Discord side, joins it to the runner, and takes both down in order."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from bot.config.bundle import Config
+from bot.config.settings import PersonaEntry
+from bot.errors import UserError
+from bot.runtime.commands import Commands
+from bot.runtime.service import open_runner
+from cogs.application import Application
+from cogs.connection import identify, stay_online
+from cogs.places import Places
+from cogs.roster import Roster
+from cogs.sender import Sender
+from cogs.unseen import report_unseen
+from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+IDENTIFY_WAIT_S = 10  # after that, a persona that cannot reach Discord no longer holds up the others
+
+T = TypeVar("T")
+
+
+async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:
+    """Runs until cancelled. Raises `UserError` when no persona is left."""
+    roster = Roster(lambda: config)
+    left = set(tokens)
+
+    async def unless_stopped(entry: PersonaEntry, step: Awaitable[T]) -> T | None:
+        try:
+            return await step
+        except UserError as error:
+            left.discard(entry)
+            if not left:
+                raise UserError(f"{entry.preset}: {error}") from None
+            log.error("%s is not running: %s", entry.preset, error)
+            return None
+
+    async def run_persona(entry: PersonaEntry, identity: Awaitable[Application | None], wiring: Wiring) -> None:
+        if application := await identity:
+            await unless_stopped(entry, stay_online(entry, tokens[entry], application, wiring))
+
+    # Tokens come first: a wrong one is named before a model is downloaded, and all personas know each other.
+    identities = {
+        entry: asyncio.create_task(unless_stopped(entry, identify(entry, token, roster)), name=f"login {entry.preset}")
+        for entry, token in tokens.items()
+    }
+    try:
+        await _raise_first_failure(identities.values(), IDENTIFY_WAIT_S)
+        async with open_runner(config, Sender(roster), live=True) as runner:
+            roster.present_config = lambda: runner.config
+            wiring = Wiring(runner, Commands(runner), roster, Places(roster, runner.submit))
+            tasks = [
+                asyncio.create_task(run_persona(entry, identity, wiring), name=f"persona {entry.preset}")
+                for entry, identity in identities.items()
+            ]
+            tasks.append(asyncio.create_task(report_unseen(wiring), name="unseen ids"))
+            try:
+                await _raise_first_failure(tasks)
+            finally:
+                try:
+                    await runner.stop()  # the send in flight still needs its client
+                finally:
+                    await _cancel(tasks)
+    finally:
+        await _cancel(identities.values())
+
+
+async def _raise_first_failure(tasks: Iterable[asyncio.Task[Any]], timeout_s: float | None = None) -> None:
+    """Unlike `gather`, it leaves the tasks running when it is cancelled."""
+    done, _ = await asyncio.wait(tasks, timeout=timeout_s, return_when=asyncio.FIRST_EXCEPTION)
+    for task in done:
+        task.result()
+
+
+async def _cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:
+    pending = list(tasks)
+    for task in pending:
+        task.cancel()
+    await asyncio.gather(*pending, return_exceptions=True)
