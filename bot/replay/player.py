@@ -1,0 +1,160 @@
+"""Plays a log to the engine, standing in for the clock, the writer and Discord."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import count
+from random import Random
+
+from bot.config.bundle import Config
+from bot.config.settings import ChannelSettings, Mode, ServerSettings
+from bot.config.values import HOUR_S
+from bot.delivery import SHORTEST_TYPING_S, typing_time_s
+from bot.engine import events, requests
+from bot.engine.brief import Action
+from bot.engine.decision import Decision
+from bot.engine.engine import Engine
+from bot.engine.place import Place, channel_key
+from bot.replay.entry import Entry
+
+RUN_ON_S = 3 * HOUR_S
+MODEL_TIME_S = 3
+USUAL_LENGTH = 45  # characters
+
+
+class Reception(StrEnum):
+    ANSWERED = "answered"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """For a message that would be sent, `decision.at` is when its first bubble lands."""
+
+    decision: Decision
+    position: int  # how many of the log's entries came before it
+
+
+class Player:
+    """`server` and `channel` are the log's own ids, where it has them, so that their overrides in the config apply."""
+
+    def __init__(
+        self,
+        config: Config,
+        *,
+        mood: str | None = None,
+        seed: int = 0,
+        reception: Reception = Reception.ANSWERED,
+        server: int = 1,
+        channel: int = 1,
+    ) -> None:
+        self.model_calls = 0
+        self._place = Place(channel_key(channel), frozenset(config.personas), server, channel)
+        self._engine = Engine(_with_channel_active(config, self._place))
+        self._handles = {f"@{persona.name}".lower(): preset for preset, persona in config.personas.items()}
+        self._mood = mood
+        self._rng = Random(seed)
+        self._reception = reception
+        self._members: dict[str, int] = {}
+        self._message_ids = count(1)
+        self._now = -math.inf
+        self._position = 0
+        self._writing: requests.Write | None = None
+        self._written_at = math.inf
+        self._played: list[Played] = []
+
+    def play(self, entries: Iterable[Entry]) -> Iterator[Played]:
+        """Entries must be oldest first. Each is read only when the clock reaches it."""
+        for entry in entries:
+            if not self._position:
+                self._begin(entry.at)
+            self._run_until(entry.at)
+            self._position += 1
+            self._tell(self._message(entry))
+            yield from self._take_played()
+        if self._position:
+            self._run_until(self._now + RUN_ON_S)
+        yield from self._take_played()
+
+    def _begin(self, at: float) -> None:
+        self._now = at
+        if self._mood:
+            for persona in sorted(self._place.personas):
+                self._tell(events.SetMood(self._place.server, persona, self._mood))
+
+    def _message(self, entry: Entry) -> events.Message:
+        text = entry.text.lower() if "@" in entry.text else ""
+        return events.Message(
+            next(self._message_ids),
+            self._place,
+            entry.at,
+            self._member(entry.author),
+            entry.name,
+            entry.text,
+            bot=entry.bot,
+            mentions=frozenset(preset for handle, preset in self._handles.items() if _has_handle(text, handle)),
+            addressees=frozenset(map(self._member, sorted(entry.addressees))),
+        )
+
+    def _member(self, author: str) -> int:
+        """A Discord id stays as it is, so that the config's ignore list applies."""
+        if author not in self._members:
+            is_id = author.isascii() and author.isdigit() and 17 <= len(author) <= 19
+            self._members[author] = int(author) if is_id else len(self._members) + 1
+        return self._members[author]
+
+    def _run_until(self, end: float) -> None:
+        while (due := min(self._engine.next_due(), self._written_at)) < end:
+            self._now = max(self._now, due)
+            if self._writing and due == self._written_at:
+                self._written_at = math.inf
+                # The log's people never saw an unprompted message, so it has no words for them to follow up on.
+                text = "…" if self._writing.brief.action is Action.REPLY else ""
+                self._tell(events.Drafted(self._writing.intent, text))
+            else:
+                self._carry_out(self._engine.sweep(self._now, self._rng))
+        self._now = max(self._now, end)
+
+    def _tell(self, event: events.Event) -> None:
+        self._carry_out(self._engine.handle(event, self._now, self._rng))
+
+    def _carry_out(self, wanted: list[requests.Request]) -> None:
+        for request in wanted:
+            match request:
+                case requests.Report(_, decision):
+                    self._played.append(Played(decision, self._position))
+                case requests.Write(_, _, brief):
+                    self.model_calls += 1
+                    typing_s = typing_time_s(USUAL_LENGTH, brief.mood.delivery)
+                    self._writing = request
+                    self._written_at = self._now + max(typing_s, MODEL_TIME_S + SHORTEST_TYPING_S)
+                case requests.Abandon():
+                    self._writing, self._written_at = None, math.inf
+                case requests.Send(intent):
+                    self._deliver(intent)
+                case requests.Refill(place):
+                    self._tell(events.HistoryLoaded(place, ()))
+
+    def _deliver(self, intent: int) -> None:
+        prompted = self._writing is not None and self._writing.brief.action is Action.REPLY
+        message = next(self._message_ids)
+        self._tell(events.Sent(intent, ((message, "…" if prompted else ""),)))
+        if not prompted and self._reception is Reception.ANSWERED:
+            self._tell(events.Reaction(self._place, message, 0, "👍"))
+
+    def _take_played(self) -> list[Played]:
+        played, self._played = self._played, []
+        return played
+
+
+def _has_handle(text: str, handle: str) -> bool:
+    return handle in text and any(not rest[:1].isalnum() for rest in text.split(handle)[1:])
+
+
+def _with_channel_active(config: Config, place: Place) -> Config:
+    server = config.settings.servers.get(place.server, ServerSettings())
+    channel = server.channels.get(place.channel, ChannelSettings()).model_copy(update={"mode": Mode.ACTIVE})
+    server = server.model_copy(update={"channels": {place.channel: channel}})
+    changes = {"servers": {place.server: server}, "allowed_servers": frozenset()}
+    return replace(config, settings=config.settings.model_copy(update=changes))
