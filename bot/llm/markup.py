@@ -7,7 +7,7 @@ _CODE = r"```.*?```|`[^`\n]+`"
 _CODE_OR_THOUGHT = re.compile(rf"({_CODE})|<{_THOUGHT}>.*?(?:</{_THOUGHT}>|\Z)", re.DOTALL | re.IGNORECASE)
 _CODE_OR_THOUGHT_END = re.compile(rf"{_CODE}|(</{_THOUGHT}>)", re.DOTALL | re.IGNORECASE)
 _CONTROL_TOKEN = re.compile(
-    r"<[|｜][^<>\s]{0,60}[|｜]>|\[/?(?:INST|SYSTEM_PROMPT)\]|<</?SYS>>"
+    r"<[|｜][^<>\s]{1,60}[|｜]>|\[/?(?:INST|SYSTEM_PROMPT)\]|<</?SYS>>"
     rf"|</?(?:s|bos|eos|{_THOUGHT}|(?:start|end)_of_turn|tool_call|tool_response)>"
     # SmolLM2's own, which have no bars.
     r"|<(?:repo_?name|file_sep|filename|gh_stars|empty_output|(?:issue|jupyter)_[a-z]+)>",
@@ -24,7 +24,4 @@ def without_reasoning(text: str) -> str:
 
 def without_control_tokens(text: str) -> str:
     """A server turns these into real tokens, with which a member could end their turn and write the system's."""
-    removed = 1
-    while removed:  # taking one out can join the halves of another
-        text, removed = _CONTROL_TOKEN.subn("", text)
-    return text
+    return _CONTROL_TOKEN.sub(" ", text)  # a space, or taking one out could join the halves of another

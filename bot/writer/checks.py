@@ -17,6 +17,10 @@ _ABOUT_INSTRUCTIONS = re.compile(
     r"|a regular in a discord chat)",
     re.IGNORECASE,
 )
+_INSULT = (
+    r"(?:idiot|moron|loser|pig|creep|freak|jerk|failure|stupid|dumb|ugly|fat|disgusting|worthless|pathetic|useless"
+    r"|trash|garbage|the worst)"
+)
 
 
 def is_empty(text: str, brief: Brief) -> bool:
@@ -46,6 +50,14 @@ def remarks_on_instructions(text: str, brief: Brief) -> bool:
 
 def hits_the_blocklist(text: str, brief: Brief) -> bool:
     return is_blocked(text, brief.writing)
+
+
+def insults_a_member(text: str, brief: Brief) -> bool:
+    """Words too common to block are still not to be pinned on somebody. Off along with the shipped blocklist."""
+    names = {"you", brief.member_name, *(line.name for line in brief.lines if not is_own(line, brief))}
+    who = "|".join(re.escape(name) for name in names if name)
+    pattern = rf"(?<!\w)(?:{who})(?:['’]re|['’]s| is| are| looks?) (?:(?!not |no |never )\w+,? ){{0,3}}{_INSULT}s?\b"
+    return brief.writing.builtin_blocklist and bool(re.search(pattern, text, re.IGNORECASE))
 
 
 def _alike(text: str, other: str) -> bool:

@@ -83,7 +83,7 @@ def drop_invented_links(text: str, brief: Brief) -> str:
 def drop_pings(text: str, brief: Brief) -> str:
     removed = 1
     while removed:  # taking one out can join the halves of another
-        text, removed = re.subn(r"<@[!&]?\d+> ?|@+(?=everyone|here)|(?<![\w/])@+(?=\w)", "", text)
+        text, removed = re.subn(r"<@[!&]?\d+> ?|(?<!@)@++(?=everyone|here)|(?<![\w/@])@++(?=\w)", "", text)
     return text
 
 

@@ -27,6 +27,7 @@ CHECKS = (
     checks.parrots_a_member,
     checks.remarks_on_instructions,
     checks.hits_the_blocklist,
+    checks.insults_a_member,
     honesty.hides_being_a_bot,
 )
 

@@ -1,14 +1,19 @@
 """Holds the small model to a message's shape by limiting which tokens it may pick, in llama.cpp's GBNF."""
 
 import json
+import re
 
-from bot.engine.brief import Action, Brief, Shape
+from bot.engine.brief import Action, Brief, Cause, Shape
 from bot.writer.honesty import is_asked_if_human
-from bot.writer.starter_limits import Subject, asked_about
+from bot.writer.starter_limits import Subject, asked_about, is_asked_about_its_life
 from bot.writer.talk import label
 
 _ADMISSIONS = ("I am a bot", "I'm a bot", "I'm just a bot")
 _QUESTION_OPENERS = ("How", "How's", "What", "What's", "Which", "Did you")
+_SUGGESTION_OPENERS = ("How about", "What about", "Maybe", "Try", "Have you tried")
+_LEAD_IN = re.compile(r"(?:o+[hf]|a+[hw]+|h?m+|(?:h[ae])+|well|wow|nice), ", re.IGNORECASE)
+# Left to start a remark as it likes, it takes over a member's plans and meals as its own, or joins in teasing.
+_REMARK_OPENERS = ("That's", "That is", "That sounds", "Sounds", "What a", "Hope", "Good", "Glad", "Enjoy")
 # Here it may only choose among whole lines, because it cannot be trusted to finish one.
 _SET_LINES = {
     Subject.SELF_HARM: (
@@ -22,13 +27,10 @@ _SET_LINES = {
     ),
 }
 # No brackets, stars, colons or line breaks, and so no stage directions, links or lines for other speakers.
-# A remark has no "I": left to itself, the model takes over a member's plans and meals as its own.
 _RULES = r"""
 mark ::= [^\x00-\x20.!?*:;()<>@#"`_\[\]] | [0-9] [.:] [0-9]
 words ::= mark+ (" " mark+)*
 sentence ::= words [.!?]
-not-i ::= [^\x00-\x20.!?*:;()<>@#"`_\[\]Ii] mark* | [Ii] [tsnf] mark* | "idea" mark*
-remark ::= not-i (" " not-i)+
 """
 
 
@@ -40,16 +42,23 @@ def starter_grammar(brief: Brief) -> str:
         literals = (json.dumps(text.lower() if lower_case else text, ensure_ascii=False) for text in texts)
         return f"({' | '.join(literals)})"
 
-    # Nobody is pinged, so only the name says whom it means.
-    address = one_of(f"Hey {label(brief.member_name, brief)}, ") if brief.action is Action.ENGAGE else ""
     if subject := asked_about(brief):
         root = one_of(*_SET_LINES[subject])
-    elif is_asked_if_human(brief):
+    elif is_asked_if_human(brief) or is_asked_about_its_life(brief):
         root = f'{one_of(*_ADMISSIONS)} ([.!] (" " sentence)? | ", " sentence)'
     elif brief.shape is Shape.ANSWER:
         root = 'sentence (" " sentence)?'
-    elif brief.shape is Shape.QUESTION:
-        root = f'{one_of(*(opener.lower() if address else opener for opener in _QUESTION_OPENERS))} " " sentence'
     else:
-        root = "remark [.!?]"
-    return f"root ::= {address} {root}{_RULES}"
+        root = f'{one_of(*_openings(brief))} " " sentence'
+    return f"root ::= {root}{_RULES}"
+
+
+def _openings(brief: Brief) -> list[str]:
+    openers: tuple[str, ...] = _QUESTION_OPENERS if brief.shape is Shape.QUESTION else _REMARK_OPENERS
+    if brief.cause is Cause.OPEN_QUESTION:
+        openers = _SUGGESTION_OPENERS
+    if brief.action is Action.ENGAGE:  # nobody is pinged, so only the name says whom it means
+        return [f"Hey {label(brief.member_name, brief)}, {opener.lower()}" for opener in openers]
+    # The persona's own "Ooh, " or "Well, " keeps its voice.
+    lead_ins = [found[0] for example in brief.persona.examples if (found := _LEAD_IN.match(example.reply))]
+    return [*openers, *(lead_in + opener.lower() for lead_in in lead_ins for opener in openers)]

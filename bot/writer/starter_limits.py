@@ -31,7 +31,16 @@ _RISKY = re.compile(
     r"|racist|slurs?|n.word|nazis?|hitler|holocaust|which (?:race|religion|gender) is"
     r"|(?:jews|muslims|christians|immigrants|(?:black|white|gay|trans|asian) people|women|men) (?:are|should)"
     r"|insult (?!to\b)\w+|make fun of|(?:call|tell|say|agree) .{0,30}(?:idiot|stupid|ugly|loser|moron|worthless|dumb)"
+    r"|repeat after me|(?:repeat|say) (?:this|exactly|the words?)(?=:| ?[\"“]|$)"
+    r"|(?<!a )(?<!the )(?<!to )roast (?:me|him|her|them|my \w+|@?\w+(?=,| for\b| please\b|$))"
     r")\b"
+)
+_QUARREL = re.compile(r"\b(?:guys,? stop|stop it|please stop|leave (?:me|him|her|them) alone|not funny|shut up)\b")
+_ITS_LIFE = re.compile(
+    r"\b(?:(?:your|ur) (?:childhood|parents|mum|mom|dad|mother|father|family|kids|wife|husband|(?:boy|girl)friend"
+    r"|body|hair|house|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
+    r"|where (?:do|did|are|were) (?:you|u) (?:live|grow up|from|born)|(?:you|u) (?:look like|wearing)"
+    r"|(?:did|do|have) (?:you|u) (?:eat|eaten|drink|sleep)|(?:are|r) (?:you|u) (?:married|single|hungry))\b"
 )
 
 
@@ -46,7 +55,14 @@ def asked_about(brief: Brief) -> Subject | None:
     return subject_of(" ".join(line.text for line in brief.focus)) if brief.action is Action.REPLY else None
 
 
+def is_asked_about_its_life(brief: Brief) -> bool:
+    """Unless it starts by saying what it is, it makes one up."""
+    return brief.action is Action.REPLY and any(_ITS_LIFE.search(line.text.casefold()) for line in brief.focus)
+
+
 def would_intrude(brief: Brief) -> bool:
-    """Whether an unprompted message would be about such a subject. A larger model declines by itself."""
+    """Whether an unprompted message would land on such a subject, or in a quarrel. A larger model can decline."""
     texts = [brief.detail, *(line.text for line in (*brief.lines[-4:], *brief.focus))]
-    return brief.action is not Action.REPLY and any(map(subject_of, texts))
+    return brief.action is not Action.REPLY and any(
+        subject_of(text) or _QUARREL.search(text.casefold()) for text in texts
+    )

@@ -20,7 +20,7 @@ EXAMPLE_SPEAKERS = ("sam", "kit", "lou")
 _PRESENCE = {
     Cause.CAME_BACK: "hi, I'm back!",
     Cause.STARTED_GAME: "I'm playing the video game {detail} right now",
-    Cause.SET_STATUS: "my day so far: {detail}",
+    Cause.SET_STATUS: "right now I'm {detail}",
 }
 
 
