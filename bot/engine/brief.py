@@ -52,6 +52,8 @@ class Line:
     name: str
     text: str
     persona: str | None = None
+    addressees: frozenset[int] = frozenset()  # members it mentions or replies to; for a persona, answers or engages
+    to_personas: frozenset[str] = frozenset()  # personas that a member's line addressed
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,21 @@
+"""How warm or sour some talk is."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from statistics import fmean
+
+LONGEST_TEXT = 300  # characters; VADER's time grows with the square of the length
+
+
+def sentiment(texts: Iterable[str]) -> float:
+    """The mean of each message's score, from -1 to 1. Neutral messages count, so one outburst is not a room's mood."""
+    scores = [_scorer()(text[:LONGEST_TEXT].replace("’", "'"))["compound"] for text in texts if text.strip()]
+    return fmean(scores) if scores else 0.0
+
+
+@cache
+def _scorer() -> Callable[[str], dict[str, float]]:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    scorer: Callable[[str], dict[str, float]] = SentimentIntensityAnalyzer().polarity_scores
+    return scorer
