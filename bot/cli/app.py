@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import chat, check, init, run
+from bot.cli import chat, check, init, replay, run
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(chat.chat)
+app.command()(replay.replay)
 app.command()(init.init)
 app.command()(check.check)
 

@@ -37,7 +37,7 @@ class Played:
 
 
 class Player:
-    """`server` and `channel` are the log's own ids, where it has them, so that their overrides in the config apply."""
+    """`server`, `channel` and `category` are the log's own ids, so that their overrides in the config apply."""
 
     def __init__(
         self,
@@ -48,9 +48,10 @@ class Player:
         reception: Reception = Reception.ANSWERED,
         server: int = 1,
         channel: int = 1,
+        category: int = 0,
     ) -> None:
         self.model_calls = 0
-        self._place = Place(channel_key(channel), frozenset(config.personas), server, channel)
+        self._place = Place(channel_key(channel), frozenset(config.personas), server, channel, category=category)
         self._engine = Engine(_with_channel_active(config, self._place))
         self._handles = {f"@{persona.name}".lower(): preset for preset, persona in config.personas.items()}
         self._mood = mood
@@ -155,6 +156,6 @@ def _has_handle(text: str, handle: str) -> bool:
 def _with_channel_active(config: Config, place: Place) -> Config:
     server = config.settings.servers.get(place.server, ServerSettings())
     channel = server.channels.get(place.channel, ChannelSettings()).model_copy(update={"mode": Mode.ACTIVE})
-    server = server.model_copy(update={"channels": {place.channel: channel}})
+    server = server.model_copy(update={"channels": server.channels | {place.channel: channel}})
     changes = {"servers": {place.server: server}, "allowed_servers": frozenset()}
     return replace(config, settings=config.settings.model_copy(update=changes))

@@ -1,0 +1,86 @@
+"""`chimein replay`, and the arguments that `tune` shares with it."""
+
+import json
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bot.cli.options import ConfigOption
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.engine.decision import Decision
+    from bot.replay.logs import Log
+    from bot.replay.trial import Trial
+
+LogArgument = Annotated[
+    list[Path],
+    typer.Argument(metavar="LOG...", help="A DiscordChatExporter JSON export or JSON Lines; or each of its parts."),
+]
+MoodOption = Annotated[str | None, typer.Option(metavar="NAME", help="Pin this mood. Default: each persona's own.")]
+
+
+def replay(
+    logs: LogArgument,
+    config: ConfigOption = None,
+    mood: MoodOption = None,
+    seed: Annotated[int, typer.Option(help="Another seed gives other rolls.")] = 0,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON line for each message it would send.")
+    ] = False,
+    reception: Annotated[
+        Literal["answered", "ignored"],
+        typer.Option(case_sensitive=False, help="How people take its unprompted messages."),
+    ] = "answered",
+) -> None:
+    """Show what it would have done in a chat log. Calls no model and needs no account."""
+    from dataclasses import replace
+
+    from bot.replay.player import Reception
+    from bot.replay.progress import Progress
+    from bot.replay.summary import summarise
+
+    log, trial = open_trial(logs, config, mood)
+    trial = replace(trial, seed=seed, reception=Reception(reception))
+    run = trial.run(log.entries, Progress.at_a_terminal())
+    if as_json:
+        for played in run.sent:
+            print(_json_line(played.decision))
+    else:
+        print(summarise(log, trial, run))
+
+
+def open_trial(paths: list[Path], config_path: Path | None, mood: str | None) -> "tuple[Log, Trial]":
+    from zoneinfo import ZoneInfo
+
+    from bot.config.load import load_config
+    from bot.replay.logs import read_log
+    from bot.replay.progress import Progress
+    from bot.replay.trial import Trial
+
+    config = load_config(config_path, default_zone=ZoneInfo("UTC"))
+    if mood is not None and (mood := mood.strip().lower()) not in config.moods:
+        raise UserError(f"there is no mood '{mood}'. Choose from: {', '.join(sorted(config.moods))}")
+    zone = config.settings.timezone or config.default_zone
+    log = read_log(*paths, zone=zone, progress=Progress.at_a_terminal())
+    if log.zone_assumed:
+        print(f"chimein: times without a zone are read as {zone}; timezone in the config sets that.", file=sys.stderr)
+    return log, Trial(config, log.origin, mood)
+
+
+def _json_line(decision: "Decision") -> str:
+    from bot.explain import describe
+
+    return json.dumps(
+        {
+            "ts": datetime.fromtimestamp(decision.at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            "action": decision.action,
+            "unprompted": decision.unprompted,
+            "persona": decision.persona,
+            "mood": decision.mood,
+            "reason": describe(decision),
+        }
+    )

@@ -1,0 +1,126 @@
+"""A replay in figures, for the terminal and the report alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from bot.engine.brief import Action
+from bot.engine.decision import Reason
+from bot.explain import ACTIONS, REASONS
+from bot.replay.entry import Entry
+from bot.replay.logs import Log
+from bot.replay.player import Reception
+from bot.replay.trial import Run, Trial
+
+MOST_REFUSALS = 6
+LOG_ACTIONS = (Action.JOIN, Action.FOMO, Action.BREAK_SILENCE, Action.REPLY)  # the others need more than a log holds
+
+# A reason that is absent here is good manners, or the room's own doing, and has no setting.
+REMEDIES = {
+    Reason.ACTION_OFF: "switch it on under actions",
+    Reason.ASLEEP: "check timezone, or widen waking_hours",
+    Reason.REPLY_RATE: "raise limits.replies_per_member_minute or _hour",
+    Reason.NO_GAP: "lower thresholds.pause",
+    Reason.TWO_PERSON: "lower thresholds.pair_pause",
+    Reason.CHANNEL_CAP: "raise limits.unprompted_per_day",
+    Reason.SERVER_CAP: "raise limits.unprompted_per_server_day",
+    Reason.PACING: "raise limits.unprompted_per_hour",
+    Reason.SHARE_OF_TALK: "raise limits.share_of_talk",
+    Reason.OPENER_SPACING: "lower limits.opener_spacing, or raise limits.openers_per_server_day",
+    Reason.COOLDOWN: "lower thresholds.cooldown",
+    Reason.BACKOFF: "lower backoff.live_answer_time",
+    Reason.BACKOFF_STOP: "raise backoff.stop_after",
+    Reason.TOLD_OFF: "lower backoff.hint",
+    Reason.ROLL: "raise the mood's impulsiveness",
+    Reason.STALE: "raise thresholds.patience",
+    Reason.LEFT_ON_READ: "lower the mood's delivery.leave_on_read",
+}
+
+RECEPTIONS = {
+    Reception.ANSWERED: "Each of its messages counts as answered, so this is the most it would say.",
+    Reception.IGNORED: "Each of its unprompted messages counts as ignored, so this is the least it would say.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """How much a log covers. Every rate "a day" is per calendar day from its first message to its last."""
+
+    first: date
+    last: date
+    active_days: int  # those on which a person wrote
+    messages: int  # by people
+    people: int
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], zone: ZoneInfo) -> "Span":
+        talk = [entry for entry in entries if not entry.bot]
+        # Every zone's midnight falls on a quarter hour.
+        dates = {datetime.fromtimestamp(quarter * 900, zone).date() for quarter in {entry.at // 900 for entry in talk}}
+        first, last = (datetime.fromtimestamp(entry.at, zone).date() for entry in (entries[0], entries[-1]))
+        return cls(first, last, len(dates), len(talk), len({entry.author for entry in talk}))
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    def per_day(self, count: int) -> str:
+        return figure(count / self.days)
+
+    def per_active_day(self, count: int) -> str:
+        return figure(count / max(1, self.active_days))
+
+    def per_100(self, count: int) -> str:
+        return figure(100 * count / max(1, self.messages))
+
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.messages, 'message')} by {counted(self.people, 'person', 'people')}, {self.first} to "
+            f"{self.last}: {counted(self.days, 'day')}, {self.active_days:,} with messages"
+        )
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 1 else f"{value:.2g}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def by_action(run: Run) -> dict[Action, int]:
+    return dict.fromkeys(LOG_ACTIONS, 0) | Counter(played.decision.action for played in run.sent)
+
+
+def commonest_refusals(run: Run) -> list[tuple[int, str, str]]:
+    """How often, why, and what would loosen it. Reasons that share their wording share a row."""
+    reasons = filter(None, (played.decision.reason for played in run.refused))
+    rows = Counter((REASONS[reason], REMEDIES.get(reason, "")) for reason in reasons)
+    return [(count, words, remedy) for (words, remedy), count in rows.most_common(MOST_REFUSALS)]
+
+
+def summarise(log: Log, trial: Trial, run: Run) -> str:
+    day = trial.policy.day
+    span, unprompted = Span.of(log.entries, day.zone), len(run.unprompted)
+
+    def row(label: str, count: int) -> str:
+        return f"  {label:<36}{count:>8,}{span.per_day(count):>8}{span.per_active_day(count):>21}"
+
+    lines = [
+        f"{span}.",
+        f"{trial.cast}, awake {day.hours} {day.zone}, seed {trial.seed}.",
+        "",
+        f"{'It would have sent':<38}{'in all':>8}{'a day':>8}{'a day with messages':>21}",
+        *(row(f"{action} ({ACTIONS[action]})", count) for action, count in by_action(run).items()),
+        row("all unprompted", unprompted),
+        row("model calls, estimated", run.model_calls),
+        "",
+        f"That is {span.per_100(unprompted)} unprompted for every 100 messages by people.",
+        RECEPTIONS[trial.reception],
+    ]
+    if refusals := commonest_refusals(run):
+        lines += ["", f"It wanted to speak and kept quiet {counted(len(run.refused), 'time')}, most often because"]
+        lines += [f"{count:>8,}  {words}{f' ({remedy})' if remedy else ''}" for count, words, remedy in refusals]
+    return "\n".join(lines)

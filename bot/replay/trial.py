@@ -1,0 +1,66 @@
+"""What a replay is run with, and what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.config.bundle import Config
+from bot.engine.decision import Outcome
+from bot.engine.place import Place, channel_key
+from bot.engine.policy import Policy, resolve_policy
+from bot.engine.server import Server
+from bot.replay.entry import Entry
+from bot.replay.logs import Origin
+from bot.replay.player import Played, Player, Reception
+from bot.replay.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    sent: list[Played]
+    refused: list[Played]
+    model_calls: int
+
+    @property
+    def unprompted(self) -> list[Played]:
+        return [played for played in self.sent if played.decision.unprompted]
+
+
+@dataclass(frozen=True)
+class Trial:
+    config: Config
+    origin: Origin = field(default_factory=Origin)
+    mood: str | None = None
+    seed: int = 0
+    reception: Reception = Reception.ANSWERED
+
+    @cached_property
+    def policy(self) -> Policy:
+        """The settings that hold in the log's channel."""
+        origin = self.origin
+        place = Place(channel_key(origin.channel), frozenset(), origin.server, origin.channel, category=origin.category)
+        return resolve_policy(self.config, Server(origin.server), place)
+
+    @property
+    def cast(self) -> str:
+        """Like `Juno (neutral)`."""
+        return ", ".join(
+            f"{self.config.personas[entry.preset].name} ({self.mood or entry.mood})"
+            for entry in self.config.settings.personas
+        )
+
+    def run(self, entries: Sequence[Entry], progress: Progress = SILENT, label: str = "Replaying") -> Run:
+        player = Player(
+            self.config,
+            mood=self.mood,
+            seed=self.seed,
+            reception=self.reception,
+            server=self.origin.server,
+            channel=self.origin.channel,
+            category=self.origin.category,
+        )
+        sent: list[Played] = []
+        refused: list[Played] = []
+        for played in player.play(progress.track(entries, label, len(entries))):
+            (refused if played.decision.outcome is Outcome.QUIET else sent).append(played)
+        return Run(sent, refused, player.model_calls)
