@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import chat, check, init, replay, run
+from bot.cli import chat, check, init, replay, run, tune
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(chat.chat)
 app.command()(replay.replay)
+app.command()(tune.tune)
 app.command()(init.init)
 app.command()(check.check)
 

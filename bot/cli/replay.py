@@ -31,6 +31,7 @@ def replay(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON line for each message it would send.")
     ] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a page to look at.")] = None,
     reception: Annotated[
         Literal["answered", "ignored"],
         typer.Option(case_sensitive=False, help="How people take its unprompted messages."),
@@ -43,14 +44,22 @@ def replay(
     from bot.replay.progress import Progress
     from bot.replay.summary import summarise
 
+    if report:
+        _check_report_path(report, logs)
     log, trial = open_trial(logs, config, mood)
     trial = replace(trial, seed=seed, reception=Reception(reception))
     run = trial.run(log.entries, Progress.at_a_terminal())
+    if report:
+        from bot.replay.report import render_report
+
+        _write_report(report, render_report(log, trial, run, Progress.at_a_terminal()))
     if as_json:
         for played in run.sent:
             print(_json_line(played.decision))
     else:
         print(summarise(log, trial, run))
+    if report:
+        print(f"Wrote {report}. It quotes the chat, so share it as you would the log.", file=sys.stderr)
 
 
 def open_trial(paths: list[Path], config_path: Path | None, mood: str | None) -> "tuple[Log, Trial]":
@@ -69,6 +78,31 @@ def open_trial(paths: list[Path], config_path: Path | None, mood: str | None) ->
     if log.zone_assumed:
         print(f"chimein: times without a zone are read as {zone}; timezone in the config sets that.", file=sys.stderr)
     return log, Trial(config, log.origin, mood)
+
+
+def _check_report_path(report: Path, logs: list[Path]) -> None:
+    """Before the replay, which may be long."""
+    try:
+        if report.exists() and any(log.exists() and report.samefile(log) for log in logs):
+            raise UserError(f"--report {report} would overwrite the log. Choose another name, like report.html.")
+        # `--report part1.json part2.json` must not cost a part either.
+        if report.suffix.lower() not in (".html", ".htm") or report.is_dir():
+            raise UserError(f"--report takes the name of the page to write, like report.html, not {report}.")
+        if not report.parent.is_dir():
+            raise UserError(f"cannot write {report}: there is no folder {report.parent}. Create it first.")
+    except OSError as error:
+        raise _unwritable(report, error) from None
+
+
+def _write_report(report: Path, page: str) -> None:
+    try:
+        report.write_text(page, encoding="utf-8", errors="replace")  # JSON can hold half an emoji
+    except OSError as error:
+        raise _unwritable(report, error) from None
+
+
+def _unwritable(report: Path, error: OSError) -> UserError:
+    return UserError(f"cannot write {report}: {error.strerror}. Choose another place.")
 
 
 def _json_line(decision: "Decision") -> str:
