@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from bot.config.problems import SECRET_PASTED, Problem, quote, suggest
 from bot.config.reader import Document
-from bot.config.settings import Settings
+from bot.config.settings import BUILTIN_REVISIONS, Settings
 
 _HUB_FILE = re.compile(r"\w[\w.-]*/\w[\w.-]*/.+\.gguf", re.IGNORECASE)
 
@@ -41,7 +41,7 @@ def check_llm(document: Document[Settings], folder: Path) -> Iterator[Problem]:
             causes.append(("base_url", "llm.base_url needs llm.model as well; add the name of the endpoint's model"))
         if llm.gguf:
             causes.append(("gguf", "llm.gguf is for the built-in model and llm.base_url for an endpoint; keep one"))
-    elif llm.model:
+    elif llm.model and llm.model.lower() not in map(str.lower, BUILTIN_REVISIONS):
         causes.append(("model", "llm.model needs llm.base_url as well; to change the built-in model, set llm.gguf"))
     elif llm.gguf and not local_gguf(llm.gguf, folder) and not _HUB_FILE.fullmatch(llm.gguf):
         causes.append(("gguf", f"there is no file {quote(llm.gguf)}; give a path, or owner/repo/file.gguf on the hub"))

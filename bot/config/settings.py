@@ -22,6 +22,12 @@ from bot.config.values import (
     Zone,
 )
 
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+BUILTIN_REVISIONS = {
+    DEFAULT_MODEL: "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+}
+
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -45,7 +51,7 @@ class Thresholds(Section):
     join_messages: Annotated[Count, Field(ge=1)] = 5
     silence: Duration = 20 * MINUTE_S
     shyness: Annotated[float, Field(ge=1, le=100)] = 8
-    fomo_factor: Annotated[float, Field(ge=1, le=100)] = 2.5
+    fomo_factor: Annotated[float, Field(ge=1, le=100)] = 2
     pause: Duration = 55
     pair_pause: Duration = 3 * MINUTE_S
     patience: Duration = 10 * MINUTE_S
@@ -57,8 +63,8 @@ class Thresholds(Section):
 class Limits(Section):
     unprompted_per_day: Count = 20
     unprompted_per_server_day: Count = 60
-    unprompted_per_hour: Count = 2
-    share_of_talk: Fraction = 0.05
+    unprompted_per_hour: Count = 4
+    share_of_talk: Fraction = 0.03
     allowance: Annotated[Count, Field(ge=1)] = 3
     openers_per_server_day: Count = 4
     opener_spacing: Duration = 45 * MINUTE_S

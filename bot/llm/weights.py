@@ -9,14 +9,9 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from bot.config.settings import LlmSettings
+from bot.config.settings import BUILTIN_REVISIONS, DEFAULT_MODEL, LlmSettings
 from bot.llm.errors import ModelError
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-REVISIONS = {
-    DEFAULT_MODEL: "a10cc1512eabd3dde888204e902eca88bddb4951",
-    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-}
 _SOURCE_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
 _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)")
 
@@ -37,13 +32,13 @@ def find_weights(settings: LlmSettings) -> Path:
 
 
 def _starter(name: str) -> Path:
-    repository = next((known for known in REVISIONS if known.lower() == name.strip().lower()), None)
+    repository = next((known for known in BUILTIN_REVISIONS if known.lower() == name.strip().lower()), None)
     if repository is None:
         raise ModelError(
             f"llm.model is '{name}', but llm.base_url does not say which endpoint serves it. "
-            f"Add llm.base_url, or name a built-in model: {' or '.join(REVISIONS)}."
+            f"Add llm.base_url, or name a built-in model: {' or '.join(BUILTIN_REVISIONS)}."
         )
-    revision = REVISIONS[repository]
+    revision = BUILTIN_REVISIONS[repository]
     path = models_folder() / f"{repository.partition('/')[2]}-{revision[:8]}-Q8_0.gguf"
     if path.exists():
         return path
