@@ -10,6 +10,7 @@ _LOVED_ONE = (
     r"|coworker|dog|cat|puppy|kitten|pet|rabbit|hamster|horse)s?"
 )
 _SOON = r"(?: \w+){0,3} "
+_NOT_A_THING = "".join(f"(?<!{thing} )" for thing in ("phone", "laptop", "pc", "car", "battery", "character"))
 _I_AM = r"(?:im|i am|i feel|i felt|ive been|feeling)(?: (?:so|really|very|just|pretty|completely|super|feeling|been))* "
 
 
@@ -20,31 +21,38 @@ def _any_of(*cues: str) -> re.Pattern[str]:
 
 _DISTRESS = _any_of(
     # grief
-    rf"{_LOVED_ONE}{_SOON}(?:died|dying|passed(?! (?:the|a|an|his|her|their|me|it|out|by)\b)|killed|(?:is|was) dead)",
+    rf"{_LOVED_ONE}{_SOON}{_NOT_A_THING}(?:died|dying|(?:was|got) killed|killed (?:him|her)self|(?:is|was) dead)",
+    rf"{_LOVED_ONE}{_SOON}passed(?! (?:the|a|an|his|her|their|me|it|out|by)\b)",
     rf"(?:lost|losing|buried|death of) (?:my|our|his|her|their|a) (?:\w+ )?{_LOVED_ONE}|lost the baby",
     rf"put (?:my|our) (?:\w+ )?{_LOVED_ONE} (?:down|to sleep)|(?:he|she) (?:just )?died",
-    r"passed away|funeral|condolences|(?:for|about) your loss|grieving|miscarriage|miscarried|stillborn|euthani[sz]ed",
+    r"passed away|funeral|condolences|(?:for|about) your loss|grieving",
+    r"miscarriage|miscarried|stillborn|euthani[sz]ed",
     # self-harm and crisis
-    r"suicidal|suicide(?! squad)|(?:kill|hurt|harm|cut|cutt|hang|unalive)(?:ing)? myself|kms|self ?harm\w*|overdosed?",
+    r"suicidal|suicide(?! squad)|(?:kill|hurt|harm|cut|cutt|hang|unalive)(?:ing)? myself",
+    r"(?<!\d )kms|self ?harm\w*|overdosed?",
     r"(?:want to|wanna|ready to|deserve to) (?:die|disappear|be dead)|wish i (?:was|were) (?:dead|never born)",
-    r"(?:end|ending|take|taking) my (?:own )?life|end(?:ing)? it all|better off (?:dead|without me)|hate my(?:self| life)",
+    r"(?:end|ending|take|taking) my (?:own )?life|end(?:ing)? it all|better off (?:dead|without me)",
+    r"hate my(?:self| life)",
     r"dont (?:want to|wanna) (?:live|be alive|be here|exist|wake up)(?! (?:in|with|at|early|there|on)\b)",
     r"no (?:reason|point) (?:to live|in living|in going on)|(?:nobody|no one) would (?:miss me|care if i|notice if i)",
     r"cant (?:go on(?! (?:the|a|to)\b)|cope|stop crying|(?:do|take) (?:this|it) any ?more)|crisis (?:line|hotline)",
     rf"{_I_AM}(?:depressed|hopeless|worthless|lonely|alone|devastated|heartbroken|falling apart|not (?:ok|okay|safe))",
     rf"{_I_AM}(?:not doing (?:well|ok|okay|good)|empty inside|scared for|in a (?:\w+ )?(?:dark|bad) place)",
-    r"(?:my|with|severe) (?:depression|ptsd|eating disorder)|(?:i|ive) relapsed|(?:been crying|cried) all (?:day|night)",
+    r"(?:my|with|severe) (?:depression|ptsd|eating disorder)",
+    r"(?:i|ive) relapsed|(?:been crying|cried) all (?:day|night)",
     # panic
     r"(?:panic|anxiety) attacks?|(?:mental|nervous|having a) breakdown|my anxiety|cant breathe(?! (?:lol|lmao|haha))",
     # illness and accident
-    r"(?:has|have|had|got|with|its|battling|fighting|of|from) (?:\w+ )?(?:cancer|leuka?emia|dementia|alzheimers)",
-    r"cancer (?:is|has) (?:back|spread)|chemo\w*|tumou?r|hospice|terminally|diagnosed with|life support|in a coma",
-    r"(?:in|to|at) (?:the )?(?:hospital|icu|er|emergency room|intensive care)|hospitali[sz]ed|ambulance|emergency surgery",
+    r"(?:has|have|had|got|with|its|battling|fighting|of|from) (?:\w+ ){0,2}(?:cancer|leuka?emia|dementia|alzheimers)",
+    r"cancer (?:is|has) (?:back|spread)|chemo(?:therapy)?|tumou?r|hospice|terminally",
+    r"diagnosed with|life support|in a coma",
+    r"(?:in|to|at) (?:the )?(?:hospital|icu|er|emergency room|intensive care)|hospitali[sz]ed",
+    r"ambulance|emergency surgery",
     r"had a (?:stroke|heart attack|seizure)|car (?:crash|accident)|hit by a car",
     # abuse and upheaval
     r"abusive|(?:was|been|being|got) (?:\w+ly )?(?:abused|assaulted|stalked|bullied|harassed)|raped?|molested",
     r"domestic (?:violence|abuse)|sexual(?:ly)? (?:assault|abuse)\w*|(?:scared|afraid) (?:to go home|for my life)",
-    rf"(?:{_LOVED_ONE}|he|she|ex){_SOON}(?:hits?|hitting|beats(?= me(?! (?:at|in|to)\b))|hurts|abuse[sd]|threatened) me",
+    rf"(?:{_LOVED_ONE}|he|she|ex){_SOON}(?:hits?|hitting|beats|hurts|abuse[sd]|threatened) me(?! (?:at|to)\b)",
     r"broke up with me|cheated on me|getting (?:a )?divorced?|(?:being|got|getting) evicted|lost my (?:job|home)",
     rf"i(?: just)? (?:got|was) (?:fired(?! up)|laid off)|{_I_AM}homeless",
 )
@@ -52,15 +60,19 @@ _MODERATION = _any_of(
     # a moderator steps in
     r"(?:final|last|first|official|only|formal) warning|(?:this is|consider this) (?:a|your) warning|been warned",
     r"(?:you|u|youll|youre|youve)(?: (?:will|are|have|be|been|get|getting|now))+ (?:banned|muted|kicked|timed out)",
-    r"(?:ban|mute|kick|report|banning|muting|reporting) (?:you|u)|time you out|(?:gets|result in) a (?:ban|mute|timeout)",
+    r"(?:ban|mute|kick|report|banning|muting|reporting) (?:you|u)|time you out",
+    r"(?:gets|result in) a (?:ban|mute|timeout)",
     r"(?:against|read|follow|breaks?|breaking|violates?) (?:the|our) (?:server |channel )?rules|code of conduct",
-    r"(?:see|read|per|breaks|breaking) rule \d+|mod (?:note|hat)|as a mod(?:erator)?|locking th(?:is|e) (?:thread|channel)",
-    r"keep (?:it|things|this) (?:civil|respectful|sfw|pg)|be (?:civil|respectful)|personal attacks?|watch your language",
+    r"(?:see|read|per|breaks|breaking) rule \d+|mod (?:note|hat)|as a mod(?:erator)?",
+    r"locking th(?:is|e) (?:thread|channel)",
+    r"keep (?:it|things|this) (?:civil|respectful|sfw|pg)|be (?:civil|respectful)",
+    r"personal attacks?|watch your language",
     r"take (?:it|this) (?:to (?:dms?|pms?)|elsewhere)|knock it off|drop (?:it|the subject) (?:now|both|you)",
     r"(?:both of you|you two|everyone) (?:\w+ ){0,2}(?:stop|calm down|drop it|cool it)|stop (?:fighting|arguing)",
     r"(?:not|wont) be tolerated|(?:stop|quit) (?:harassing|insulting|attacking|bullying)",
     # a personal fight
-    r"(?:fuck|screw|f) (?:you|u|off)|go (?:fuck yourself|to hell)|kys|kill yourself|shut the fuck up|dont you dare talk",
+    r"(?:fuck|screw|f) (?:you|u|off)|go (?:fuck yourself|to hell)|kys|kill yourself",
+    r"shut the fuck up|dont you dare talk",
     r"(?:youre|you are|ur|you)(?: (?:such|being|a|an|so|fucking|complete|total|absolute|stupid|really))* "
     r"(?:idiot|moron|asshole|liar|bitch|cunt|prick|dick|dumbass|loser|pathetic|stupid|retard\w*|racist|piece of shit)",
 )

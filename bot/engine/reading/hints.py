@@ -27,7 +27,9 @@ _ALSO_PLAYFUL = re.compile(
     r"(?:(?:shut (?:up|it)|stop(?: it| that)?|s+h{2,}|shush|hush|quiet|(?:thats )?enough) ?)+(?:now)?"
 )
 _REASON = re.compile(r"\b(?:annoying|busy|serious|trying to|(?:were|are) talking|too much|spam\w*)\b")
-_NOT_A_NAME = word_set("dont never cant wont not didnt no why i it its so very too good fair close bus full non how")
+_NOT_A_NAME = word_set(
+    "dont never cant wont not didnt no why i it its so very too good fair close bus full non how are is"
+)
 
 
 def is_hint(text: str, names: Sequence[str] = ()) -> bool:

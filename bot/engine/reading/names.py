@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.engine.reading.words import own_text, word_set, words
+from bot.engine.brief import Line
+from bot.engine.reading.words import fold, own_text, word_set, words
 
 NAME = "\ue000"  # stands for any of the names; a private-use character, so neither a word nor punctuation
 MOST_OCCURRENCES = 4
@@ -39,18 +40,20 @@ _TAKES_AN_OBJECT = word_set(
     """a an the this that my our your his her their to with about of for from at by on in like than as and or if is was
     isnt whos wheres whats hows ask asked asking tell told see saw seen watch watched watching love loves hate hates
     likes miss mean meant know use used using try tried ping pinged mute muted ban kick add added invite met meet call
-    called named blame trust heard want need broke fix fixed thanked play played remember prefer"""
+    called named blame trust heard want need broke fix fixed thanked play played remember prefer
+    restart reset remove disable enable update"""
 )
 _LABELS = re.compile(r"\b(?:the|a|my|our|his|her|their|that|this) (?:\w+ )?(?:movie|film|bot|cat|dog|probe|goddess)$")
 _REMARKS = re.compile(
     r"\b(?:shut up|go away|not now|nobody asked|no one asked|well done|come on|love (?:it|that)|me too|i agree|i know"
-    r"|(?:good|nice|great|fair) (?:one|point|idea|call|bot|job|try)|happy birthday|thanks|thank you)\b"
+    r"|(?:good|nice|great|fair) (?:one|point|idea|call|bot|job|try)|happy birthday|thanks|thank you"
+    r"|you (?:mean|talking about|up to))\b"
 )
 
 
 def addresses_by_name(text: str, names: Sequence[str]) -> bool:
-    folded = text.casefold()
-    if not (present := [name for name in names if name.casefold() in folded]):
+    folded = fold(text)
+    if not (present := [name for name in names if fold(name) in folded]):
         return False
     marked = mark_names(text, present)
     pieces = marked.split(NAME, MOST_OCCURRENCES)
@@ -58,6 +61,12 @@ def addresses_by_name(text: str, names: Sequence[str]) -> bool:
         _is_called(NAME.join(pieces[:cut])[-CONTEXT:], NAME.join(pieces[cut:])[:CONTEXT])
         for cut in range(1, len(pieces))
     )
+
+
+def calls_a_member(lines: Sequence[Line], message: Line) -> bool:
+    """By a plain name, which Discord does not report as a mention."""
+    others = {line.name for line in lines if not line.persona and line.author != message.author}
+    return addresses_by_name(message.text, [name for name in others if len(name) > 1])
 
 
 def mark_names(text: str, names: Sequence[str]) -> str:
@@ -106,7 +115,7 @@ def _speaks_on(later: list[str], greeted: bool, asks: bool) -> bool:
 
 def _was_speaking(earlier: list[str], asks: bool) -> bool:
     """Before a closing name with no comma: is the sentence whole without it, and said to somebody?"""
-    if _REMARKS.search(" ".join(earlier[-3:])) and earlier[-1] not in ("to", "for"):
+    if _REMARKS.search(" ".join(earlier[-3:])) and earlier[-2:] not in (["thanks", "to"], ["thanks", "for"]):
         return True
     if earlier[-1] in _TAKES_AN_OBJECT - {"this", "that"}:
         return False

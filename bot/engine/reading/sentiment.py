@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from statistics import fmean
 
-LONGEST_TEXT = 300  # characters; VADER's time grows with the square of the length
+LONGEST_TEXT = 200  # characters; VADER's time grows with the square of the length
 
 
 def sentiment(texts: Iterable[str]) -> float:
