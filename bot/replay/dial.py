@@ -4,7 +4,6 @@ At 1 it is the config as it stands. At 2 the bot needs half as much before it sp
 The floor is not on the dial: no rate is worth interrupting people for.
 """
 
-import math
 from dataclasses import replace
 
 import yaml
@@ -23,7 +22,7 @@ LARGEST_COUNT = 1_000_000_000
 Sections = dict[str, dict[str, object]]
 
 
-def turned(rules: Rules, dial: float) -> Sections:
+def turned(rules: Rules, dial: float, highest_cap: int) -> Sections:
     """Rounded as they will be printed, so that what is tried is what gets pasted."""
     thresholds, limits = rules.thresholds, rules.limits
 
@@ -32,12 +31,12 @@ def turned(rules: Rules, dial: float) -> Sections:
 
     def cap(now: int) -> int:
         # Never lowered: a low cap would spend the day's messages on its first talk, and a cap of 0 stays 0.
-        return min(LARGEST_COUNT, round(now * max(1, dial)))
+        return max(now, min(highest_cap, round(now * dial)))
 
     share = min(limits.share_of_talk * dial, max(limits.share_of_talk, LARGEST_SHARE))
     return {
         "thresholds": {
-            "join_messages": min(LARGEST_COUNT, math.ceil(round(thresholds.join_messages / dial, 6))),
+            "join_messages": min(LARGEST_COUNT, max(1, round(thresholds.join_messages / dial))),
             "cooldown": wait(thresholds.cooldown, SHORTEST_COOLDOWN_S),
             "silence": wait(thresholds.silence, SHORTEST_SILENCE_S),
         },
@@ -50,12 +49,12 @@ def turned(rules: Rules, dial: float) -> Sections:
     }
 
 
-def with_dial(trial: Trial, dial: float) -> Trial:
+def with_sections(trial: Trial, moved: Sections) -> Trial:
     """The dial's settings go on the log's channel, where nothing can override them."""
     settings, origin = trial.config.settings, trial.origin
     server = settings.servers.get(origin.server, ServerSettings())
     own = server.channels.get(origin.channel, ChannelSettings())
-    changes = ChannelSettings.model_validate(turned(trial.policy.rules, dial))
+    changes = ChannelSettings.model_validate(moved)
     channel = own.model_copy(
         update={
             "thresholds": overlay(own.thresholds, changes.thresholds),
@@ -67,10 +66,9 @@ def with_dial(trial: Trial, dial: float) -> Trial:
     return replace(trial, config=replace(trial.config, settings=settings))
 
 
-def as_yaml(trial: Trial, dial: float) -> str:
+def as_yaml(trial: Trial, moved: Sections) -> str:
     """Whole sections, with the admin's other choices kept, so that they can replace the ones in the config."""
     rules, settings = trial.policy.rules, trial.config.settings
-    moved = turned(rules, dial)
     overridden = _is_overridden(trial)
     base = settings if overridden else Rules()
     document: dict[str, object] = {

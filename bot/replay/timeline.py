@@ -14,7 +14,7 @@ WIDTHS_S = (
     *(hours * HOUR_S for hours in (1, 2, 3, 6, 12)),
     *(days * DAY_S for days in (1, 2, 7, 14, 28, 91, 364)),
 )
-MOST_TICKS = 5
+MOST_TICKS = 4  # as many as fit on a phone
 
 
 @dataclass(frozen=True, slots=True)

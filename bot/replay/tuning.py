@@ -15,6 +15,7 @@ NEUTRAL_TEXT = "we went over the second part of the list today"
 CLOSE_ENOUGH = 0.02  # ends the search
 REACHED = 0.15  # a larger miss is reported as one; real text moves the rate a little further
 MOST_TRIES = 12
+CAP_ROOM = 3  # a cap is a safety net, and rises to no more than this many usual days' worth
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,8 @@ class Tuning:
     trial: Trial
     span: Span
     wanted_per_day: float
-    dial: float
+    position: float
+    sections: dial.Sections
     sent: int
 
     @property
@@ -53,9 +55,9 @@ class Tuning:
             f"That is {span.per_active_day(self.sent)} a day with messages, "
             f"and {span.per_100(self.sent)} for every 100 messages by people.",
             f"For {' '.join(self.trial.cast.split())}, awake {self.trial.policy.day.hours} "
-            f"{self.trial.policy.day.zone}. The dial is at {self.dial:.3g}, where 1 is your config.",
+            f"{self.trial.policy.day.zone}. The dial is at {self.position:.3g}, where 1 is your config.",
         ]
-        return "".join(f"# {note}\n" for note in notes) + dial.as_yaml(self.trial, self.dial)
+        return "".join(f"# {note}\n" for note in notes) + dial.as_yaml(self.trial, self.sections)
 
 
 def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) -> Tuning:
@@ -64,11 +66,13 @@ def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) ->
     entries = [Entry(entry.at, entry.author, "member", NEUTRAL_TEXT, entry.bot) for entry in log.entries]
     span = Span.of(entries, trial.policy.day.zone)
     wanted = per_day * span.days
+    highest_cap = math.ceil(CAP_ROOM * wanted / max(1, span.active_days))
     tries: dict[float, int] = {}
     low, position, high = dial.LOWEST, 1.0, float(dial.HIGHEST)
     for attempt in range(1, MOST_TRIES + 1):
         label = f"Try {attempt} of at most {MOST_TRIES}"
-        sent = tries[position] = len(dial.with_dial(trial, position).run(entries, progress, label).unprompted)
+        turned = dial.with_sections(trial, dial.turned(trial.policy.rules, position, highest_cap))
+        sent = tries[position] = len(turned.run(entries, progress, label).unprompted)
         if abs(sent - wanted) <= max(0.5, CLOSE_ENOUGH * wanted):
             break
         low, high = (position, high) if sent < wanted else (low, position)
@@ -77,4 +81,4 @@ def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) ->
             break
     # Of equals, the one that changes the config least.
     best = min(tries, key=lambda tried: (abs(tries[tried] - wanted), abs(math.log(tried))))
-    return Tuning(trial, span, per_day, best, tries[best])
+    return Tuning(trial, span, per_day, best, dial.turned(trial.policy.rules, best, highest_cap), tries[best])

@@ -1,0 +1,20 @@
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.config.load import load_config
+from bot.replay.logs import read_log
+from bot.replay.trial import Trial
+from tests.replay.chats import save
+
+
+@pytest.fixture
+def opened(tmp_path):
+    """A log's text and a config's, as the log and its trial."""
+
+    def open_(text, yaml="", **options):
+        log = read_log(save(tmp_path, text))
+        config = load_config(save(tmp_path, yaml, "config.yaml"), default_zone=ZoneInfo("UTC"))
+        return log, Trial(config, log.origin, **options)
+
+    return open_
