@@ -44,7 +44,10 @@ REASONS = {
     Reason.SNOOZED: "it is snoozed",
     Reason.ASLEEP: "it starts nothing outside waking hours",
     # One wording again, so that it gives away nothing about any member.
-    **dict.fromkeys((Reason.MEMBER_UNAVAILABLE, Reason.NOBODY_AROUND), "it did not seem the right moment"),
+    **dict.fromkeys(
+        (Reason.MEMBER_UNAVAILABLE, Reason.NOBODY_AROUND, Reason.DELICATE, Reason.WINDING_DOWN),
+        "it did not seem the right moment",
+    ),
     Reason.ENGAGED_TODAY: "it greets a member at most once a day",
     Reason.REPLY_RATE: "it had answered that member a lot already",
     Reason.SOMEONE_TYPING: "someone was typing",

@@ -1,6 +1,6 @@
 # Half listening.
-energy: 0.4
-sociability: 0.48
+energy: 0.5
+sociability: 0.56
 impulsiveness: 0.5
 voice: You feel a bit bored, so you sound dry and low-key.
 delivery:

@@ -1,7 +1,7 @@
 # Wants to know more; a little readier to speak than neutral.
-energy: 0.7
-sociability: 0.72
-impulsiveness: 0.7
+energy: 0.8
+sociability: 0.8
+impulsiveness: 0.75
 voice: You feel curious and want to know more.
 delivery:
   typing_speed: 15

@@ -1,7 +1,7 @@
 # An ordinary day: a regular who speaks up once or twice in a busy hour.
-energy: 0.6
-sociability: 0.6
-impulsiveness: 0.6
+energy: 0.7
+sociability: 0.7
+impulsiveness: 0.7
 voice: You feel relaxed and easy-going.
 delivery:
   typing_speed: 14

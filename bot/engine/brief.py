@@ -70,4 +70,5 @@ class Brief:
     lines: tuple[Line, ...]  # the latest talk, oldest first
     focus: tuple[Line, ...] = ()  # the run of messages to answer, or the thread to pick up
     member_name: str = ""  # whom it answers or engages
+    topic: tuple[str, ...] = ()  # words that the talk keeps returning to
     detail: str = ""  # the game or status text; members' input

@@ -2,7 +2,9 @@
 
 from bot.engine.brief import Action, Brief, Line, Shape
 from bot.engine.moment import Moment
+from bot.engine.reading.topic import topic
 
+TALK_ACTIONS = (Action.JOIN, Action.FOMO)
 SHAPES = {
     Action.JOIN: (Shape.FEW_WORDS, Shape.REMARK, Shape.REMARK, Shape.QUESTION),
     Action.FOMO: (Shape.FEW_WORDS, Shape.REMARK, Shape.QUESTION, Shape.CALLBACK),
@@ -40,5 +42,6 @@ def brief_for(moment: Moment, shape: Shape) -> Brief:
         lines=tuple(lines[-moment.rules.writing.context_messages :]),
         focus=focus_lines(moment),
         member_name=wish.member_name or next(their_names, ""),
+        topic=topic(line.text for line in lines if not line.persona) if wish.action in TALK_ACTIONS else (),
         detail=wish.detail,
     )

@@ -1,7 +1,10 @@
 """Gates for how much it says, across triggers and personas."""
 
+import math
+
 from bot.config.values import DAY_S, HOUR_S
-from bot.engine.decision import NO_END, Reason, Refusal
+from bot.engine.brief import Action
+from bot.engine.decision import Reason, Refusal
 from bot.engine.ledger import Spend
 from bot.engine.moment import Moment
 from bot.engine.room import Room
@@ -23,28 +26,34 @@ def spend(moment: Moment) -> None:
 
 
 def channel_cap(moment: Moment) -> Refusal | None:
-    return _daily(Reason.CHANNEL_CAP, _channel_spends(moment), moment.rules.limits.unprompted_per_day, moment.now)
+    """A reserved mood keeps to a part of the cap, or in a busy channel all moods would speak equally often."""
+    cap = math.ceil(moment.rules.limits.unprompted_per_day * min(1, moment.temperament.liveliness))
+    return _daily(Reason.CHANNEL_CAP, _channel_spends(moment), cap, moment)
 
 
 def server_cap(moment: Moment) -> Refusal | None:
     cap = moment.rules.limits.unprompted_per_server_day
     # Spacing is judged once, before the model is paid for; a finished draft only has to fit under the cap.
     spends = _server_spends(moment)
-    return None if moment.intent and len(spends) < cap else _daily(Reason.SERVER_CAP, spends, cap, moment.now)
+    return None if moment.intent and len(spends) < cap else _daily(Reason.SERVER_CAP, spends, cap, moment)
 
 
 def pacing(moment: Moment) -> Refusal | None:
     most, spends = moment.rules.limits.unprompted_per_hour, _channel_spends(moment)
-    if len(spends) < most:
-        return None
+    if not most:
+        return Refusal(Reason.PACING)
     window_s = HOUR_S / moment.temperament.liveliness
-    until = spends[-most].at + window_s if most else NO_END
+    until = spends[-most].at + window_s if len(spends) >= most else 0
     return Refusal(Reason.PACING, until, {"sent": most, "window_s": window_s}) if until > moment.now else None
 
 
 def share_of_talk(moment: Moment) -> Refusal | None:
-    left = moment.rules.limits.allowance - moment.room.conduct.spent
-    return Refusal(Reason.SHARE_OF_TALK, numbers={"allowance_left": left}) if left < 1 else None
+    allowance = moment.rules.limits.allowance
+    left = allowance - moment.room.conduct.spent
+    # Breaking a silence is the least wanted action, so only a lively mood spends its savings on one.
+    thrifty = moment.wish.action is Action.BREAK_SILENCE
+    needed = max(1, allowance / max(1, moment.temperament.liveliness)) if thrifty else 1
+    return Refusal(Reason.SHARE_OF_TALK, numbers={"allowance_left": left}) if left < needed else None
 
 
 def opener_spacing(moment: Moment) -> Refusal | None:
@@ -77,7 +86,7 @@ def _server_spends(moment: Moment) -> list[Spend]:
     return spends
 
 
-def _daily(reason: Reason, spends: list[Spend], cap: int, now: float) -> Refusal | None:
+def _daily(reason: Reason, spends: list[Spend], cap: int, moment: Moment) -> Refusal | None:
     """A hard cap in any 24 hours. The more is used, the more evenly the rest is spread, so it lasts the day."""
     if not cap:
         return Refusal(reason, numbers={"daily_cap": 0})
@@ -85,7 +94,7 @@ def _daily(reason: Reason, spends: list[Spend], cap: int, now: float) -> Refusal
         until = spends[-cap].at + DAY_S
     elif spends:
         even_gap_s = (spends[0].at + DAY_S - spends[-1].at) / (cap - len(spends) + 1)
-        until = spends[-1].at + even_gap_s * (len(spends) / cap) ** 2
+        until = spends[-1].at + even_gap_s * (len(spends) / cap) ** (2 * max(1, moment.temperament.liveliness))
     else:
         return None
-    return Refusal(reason, until, {"sent_today": len(spends), "daily_cap": cap}) if until > now else None
+    return Refusal(reason, until, {"sent_today": len(spends), "daily_cap": cap}) if until > moment.now else None

@@ -29,6 +29,8 @@ class Reason(StrEnum):
     SOMEONE_TYPING = "someone_typing"
     NO_GAP = "no_gap"
     TWO_PERSON = "two_person"
+    WINDING_DOWN = "winding_down"
+    DELICATE = "delicate"
     ROOM_EMPTIED = "room_emptied"
     MOVED_ON = "moved_on"
 

@@ -1,33 +1,31 @@
 """Gates for the floor: wanting to speak is not yet a moment to speak in."""
 
+from bot.config.values import DAY_S, MINUTE_S
 from bot.engine.brief import Action
 from bot.engine.decision import Reason, Refusal
 from bot.engine.moment import Moment
+from bot.engine.reading.turns import ends_in_question, is_farewell, is_sign_off
 from bot.engine.signals import LIVE_S, VOICE_WINDOW_S, Signals
 
-FLOOR_REASONS = frozenset({Reason.SOMEONE_TYPING, Reason.NO_GAP, Reason.TWO_PERSON, Reason.ROOM_EMPTIED})
+FLOOR_REASONS = frozenset(
+    {Reason.SOMEONE_TYPING, Reason.NO_GAP, Reason.TWO_PERSON, Reason.WINDING_DOWN, Reason.ROOM_EMPTIED, Reason.DELICATE}
+)
 
 SHORTEST_GAP_SHARE = 0.05  # of `pause`; the least it waits in even the fastest room
+QUESTION_GAP_SHARE = 1 / 3
 CLEAR_GAP = 2.5  # times the room's usual gap
+STRAGGLER_S = 4 * MINUTE_S
+PAIR_ROOM_S = 14 * DAY_S  # without a third voice
+SLOW_EXCHANGE_S = 5 * MINUTE_S  # for its last four messages
 CROWD_GAP_S = 8
 CROWD_VOICES = 4
 CROWD_SLACK = 5  # messages that may pass while it writes
 
 
-def is_crowd(signals: Signals, now: float) -> bool:
-    """So many talk so fast that somebody is always typing, and nobody expects a clear floor."""
-    return signals.usual_gap_s() < CROWD_GAP_S and signals.voices(now) >= CROWD_VOICES
-
-
-def is_exchange(signals: Signals, now: float) -> bool:
-    """Fewer than three voices are among the last four messages."""
-    return len({author for at, author in signals.turns[-4:] if now - at <= VOICE_WINDOW_S}) < 3
-
-
 def typing(moment: Moment) -> Refusal | None:
     signals = moment.room.signals
     typists = signals.typists
-    if typists and is_crowd(signals, moment.now):
+    if typists and _is_crowd(signals, moment.now):
         typists = {member: until for member, until in typists.items() if member == signals.turns[-1][1]}
     until = max(typists.values(), default=0)
     return Refusal(Reason.SOMEONE_TYPING, until) if until > moment.now else None
@@ -36,34 +34,68 @@ def typing(moment: Moment) -> Refusal | None:
 def gap(moment: Moment) -> Refusal | None:
     signals, thresholds = moment.room.signals, moment.rules.thresholds
     if moment.intent:
-        slack = CROWD_SLACK if is_crowd(signals, moment.now) else 0
+        slack = CROWD_SLACK if _is_crowd(signals, moment.now) else 0
         passed = moment.intent.messages_since
         return Refusal(Reason.MOVED_ON, numbers={"messages_while_writing": passed}) if passed > slack else None
     if moment.opener:
         return None
-    if is_exchange(signals, moment.now):
-        if moment.wish.action is Action.JOIN:
-            return Refusal(Reason.TWO_PERSON)
+    if _is_group(signals):
+        reason, needed_s = Reason.NO_GAP, _group_gap_s(moment)
+    elif _may_enter_exchange(moment):
         reason, needed_s = Reason.TWO_PERSON, thresholds.pair_pause
     else:
-        reason, needed_s = Reason.NO_GAP, _group_gap_s(moment)
+        return Refusal(Reason.TWO_PERSON)
     until = signals.last_at + needed_s
     return Refusal(reason, until, {"gap_needed_s": needed_s}) if until > moment.now else None
 
 
-def _group_gap_s(moment: Moment) -> float:
-    """A fresh wish holds out for a full pause. As it ages, a gap that is clear by this room's pace will do."""
-    signals, thresholds = moment.room.signals, moment.rules.thresholds
-    clear_s = min(thresholds.pause, max(thresholds.pause * SHORTEST_GAP_SHARE, CLEAR_GAP * signals.usual_gap_s()))
-    age = min(1.0, max(0.0, signals.last_at - moment.wish.since) / max(1.0, thresholds.patience / 2))
-    return thresholds.pause + (clear_s - thresholds.pause) * age
-
-
 def liveness(moment: Moment) -> Refusal | None:
+    """No late echo: the talk must still be going."""
     if moment.wish.action not in (Action.JOIN, Action.FOMO):
         return None
-    silence_s = moment.room.signals.silence_s(moment.now)
-    thresholds = moment.rules.thresholds
-    if silence_s > max(LIVE_S, thresholds.pair_pause + thresholds.pause):
+    signals, thresholds = moment.room.signals, moment.rules.thresholds
+    if signals.silence_s(moment.now) > max(LIVE_S, thresholds.pair_pause + thresholds.pause):
         return Refusal(Reason.ROOM_EMPTIED)
+    # One late message does not bring a room back.
+    if len(signals.turns) > 1 and signals.last_at - signals.turns[-2][0] > STRAGGLER_S:
+        return Refusal(Reason.ROOM_EMPTIED)
+    # A pair's lull follows a laugh as often as not, and in a crowd somebody else carries on.
+    latest = moment.room.transcript.lines[-3:]
+    closed = latest and is_sign_off(latest[-1].text) and _is_group(signals) and not _is_crowd(signals, moment.now)
+    if closed or any(is_farewell(line.text) for line in latest):
+        return Refusal(Reason.WINDING_DOWN)
     return None
+
+
+def _is_group(signals: Signals) -> bool:
+    """Three voices are among the last four messages."""
+    return len({author for at, author in signals.turns[-4:] if signals.last_at - at <= VOICE_WINDOW_S}) >= 3
+
+
+def _is_crowd(signals: Signals, now: float) -> bool:
+    """So many talk so fast that somebody is always typing, and nobody expects a clear floor."""
+    return signals.usual_gap_s() < CROWD_GAP_S and signals.voices(now) >= CROWD_VOICES
+
+
+def _may_enter_exchange(moment: Moment) -> bool:
+    """Two friends' own room expects it to take part. In a wider one their talk is theirs, until it is very long."""
+    if moment.wish.action is not Action.FOMO:
+        return moment.wish.action is not Action.JOIN
+    signals, conduct = moment.room.signals, moment.room.conduct
+    if moment.now - conduct.third_voice_at > PAIR_ROOM_S:
+        return True
+    slow = signals.last_at - signals.turns[-4:][0][0] > SLOW_EXCHANGE_S
+    return conduct.messages_since >= moment.temperament.exchange_messages * (1 if slow else 2)
+
+
+def _group_gap_s(moment: Moment) -> float:
+    """A fresh wish holds out for a full pause. As it ages, a gap that is clear by this room's pace will do."""
+    signals, pause_s = moment.room.signals, moment.temperament.pause_s
+    clear_s = min(pause_s, max(pause_s * SHORTEST_GAP_SHARE, CLEAR_GAP * signals.usual_gap_s()))
+    age = min(1.0, max(0.0, signals.last_at - moment.wish.since) / max(1.0, moment.rules.thresholds.patience / 2))
+    needed_s = pause_s + (clear_s - pause_s) * age
+    # A question to the whole room hands over the floor.
+    for line in moment.room.transcript.lines[-1:]:
+        if ends_in_question(line.text) and not line.addressees and "@" not in line.text:
+            return min(needed_s, pause_s * QUESTION_GAP_SHARE)
+    return needed_s

@@ -1,6 +1,6 @@
 """The one list of gates that stands before every message of every persona. Gates only refuse."""
 
-from bot.engine import backoff, budget, consent, floor
+from bot.engine import backoff, budget, consent, floor, tact
 from bot.engine.availability import availability
 from bot.engine.decision import Refusal
 from bot.engine.moment import Gate, Moment
@@ -29,12 +29,19 @@ GATES: tuple[Gate, ...] = (
     backoff.unanswered,
     backoff.told_off,
     backoff.spoke_last,
+    tact.delicate,
 )
+FIRST_COSTLY = tact.delicate  # from here on gates read text, which is wasted once another has refused
 
 
 def refusals(moment: Moment) -> list[Refusal]:
-    gates = GATES if moment.wish.unprompted else FOR_EVERY_MESSAGE
-    return [refusal for gate in gates if (refusal := gate(moment))]
+    found: list[Refusal] = []
+    for gate in GATES if moment.wish.unprompted else FOR_EVERY_MESSAGE:
+        if found and gate is FIRST_COSTLY:
+            break
+        if refusal := gate(moment):
+            found.append(refusal)
+    return found
 
 
 def longest_refusal(moment: Moment) -> Refusal | None:

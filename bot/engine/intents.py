@@ -11,6 +11,7 @@ from bot.engine.moment import Moment
 from bot.engine.reporting import give_up, report_quiet, report_spoken
 from bot.engine.requests import Abandon, Announce, React, Refill, Send, Write
 from bot.engine.room import Room
+from bot.engine.tact import room_sentiment
 from bot.engine.transcript import MOST_LINES
 from bot.engine.wish import Intent
 from bot.engine.world import World
@@ -28,19 +29,23 @@ def request_refill(world: World, room: Room) -> None:
     room.refilled = True
 
 
+def count_reply(world: World, member: int) -> None:
+    recent = [at for at in world.reply_times.get(member, ()) if world.now - at < HOUR_S]
+    world.reply_times[member] = [*recent, world.now]
+
+
 def begin(moment: Moment) -> None:
     world, room, wish = moment.world, moment.room, moment.wish
     room.wishes.remove(wish)
     shape = choose_shape(moment)
     if wish.action in (Action.JOIN, Action.FOMO):
-        wish.numbers["gap_s"] = room.signals.silence_s(world.now)
+        wish.numbers |= {"gap_s": room.signals.silence_s(world.now), "sentiment": room_sentiment(room)}
         room.next_stretch_at = world.now + moment.rules.thresholds.patience / 2
     if moment.shadow:
         _commit(moment, shape, Outcome.WOULD_SPEAK)
         return
     if not wish.unprompted:
-        recent = [at for at in world.reply_times.get(wish.member, ()) if world.now - at < HOUR_S]
-        world.reply_times[wish.member] = [*recent, world.now]
+        count_reply(world, wish.member)
     deadline = world.now + 2 * world.config.settings.llm.timeout + GRACE_S
     intent = Intent(next(world.intent_ids), room.key, room.place.server, wish, shape, moment.opener, deadline)
     room.intent = world.intents[intent.id] = intent
@@ -84,9 +89,11 @@ def on_sent(world: World, event: Sent) -> None:
     if not (intent := world.intents.get(event.intent)):
         return
     room, persona = world.rooms[intent.room], intent.wish.persona
+    name, addressees = world.config.personas[persona].name, frozenset(filter(None, [intent.wish.member]))
     for message, text in event.bubbles:
-        if room.transcript.first_sight(message):
-            room.transcript.add(Line(message, world.now, 0, world.config.personas[persona].name, text, persona))
+        # Discord's echo may have come first, but it does not say whom the message was for.
+        if room.transcript.first_sight(message) or room.transcript.find(message):
+            room.transcript.put(Line(message, world.now, 0, name, text, persona, addressees))
     _end(world, room, intent)
 
 
@@ -139,6 +146,7 @@ def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
         if not moment.shadow:
             backoff.await_answer(moment)
         conduct.unprompted_at, conduct.spoke_last = world.now, True
+        room.guessed_turns = 0
         conduct.shapes = [*conduct.shapes[-1:], shape]
         world.commit_server(room.server)
     if wish.action is Action.ENGAGE:

@@ -7,4 +7,5 @@ JOINED = (
 ACTIVE = "Hi, I'm {name}, an AI chat bot. I'll chime in here now and then. `/why` explains my timing."
 MODEL_DOWN = "Sorry, I can't think right now. Try me again in a little while."
 MODEL_DOWN_EMOJI = "😵‍💫"
+HINT_TAKEN_EMOJI = "👍"
 NOTHING_TO_SAY_EMOJI = "👀"

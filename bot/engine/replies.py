@@ -1,13 +1,18 @@
-"""The `reply` trigger: who is being spoken to, and gathering a run of messages for one answer."""
-
-import re
+"""The `reply` trigger: taking hints, and gathering a run of messages for one answer."""
 
 from bot.config.values import MINUTE_S
-from bot.engine import intents
+from bot.engine import backoff, intents, notices, presence
+from bot.engine.addressing import names_of
 from bot.engine.brief import Action, Cause
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Message
-from bot.engine.reporting import report_quiet
+from bot.engine.gates import longest_refusal
+from bot.engine.moment import Moment
+from bot.engine.reading.distress import is_distress
+from bot.engine.reading.hints import is_hint
+from bot.engine.reading.turns import ends_in_question, is_question, is_sign_off
+from bot.engine.reporting import give_up, report_quiet
+from bot.engine.requests import React
 from bot.engine.room import Room
 from bot.engine.wish import Wish
 from bot.engine.world import World
@@ -17,28 +22,51 @@ LONGEST_RUN_S = 20  # a member who never stops still gets an answer
 SLEEPY_DELAY_S = 2
 MOST_WAITING = 12
 MOST_IN_RUN = 8
+MOST_GUESSED_TURNS = 4
 
 
-def addressed(world: World, room: Room, message: Message) -> dict[str, Cause]:
-    """The personas that a message is spoken to."""
-    if room.place.is_dm:
-        return dict.fromkeys(room.place.personas, Cause.DIRECT_MESSAGE)
-    if message.mentions:
-        return {name: Cause.MENTIONED for name in world.resting_moods if name in message.mentions}
-    if room.policy.mention_only:
-        return {}
-    if message.replied_persona in world.resting_moods:
-        return {message.replied_persona: Cause.REPLIED_TO}
-    text = message.text.lower()
-    return {
-        preset: Cause.NAMED
-        for preset, persona in world.config.personas.items()
-        for name in (persona.name, *persona.aliases)
-        if name.lower() in text and re.search(rf"\b{re.escape(name.lower())}\b", text)
-    }
+def hear(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
+    """Somebody spoke to a persona: take the hint, or count it as an answer and give one."""
+    guessed = cause is Cause.FOLLOWED_UP
+    if is_hint(message.text, names_of(world, persona)):
+        _take_hint(world, room, message, persona)
+        return
+    backoff.note_answer(world, room, certain=not guessed)
+    presence.note_acquaintance(world, room, persona, message.author)
+    if not guessed:
+        room.guessed_turns = 0
+    elif continue_run(world, room, message):
+        return
+    elif not _calls_for_more(room, message) or room.conduct.told_off_until > world.now:
+        return
+    else:
+        room.guessed_turns += 1
+    _ask(world, room, message, persona, cause)
 
 
-def ask(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
+def _calls_for_more(room: Room, message: Message) -> bool:
+    """A guess can be wrong, so it goes on for a few turns only, and "thanks" is left as the last word."""
+    own = next(line for line in reversed(room.transcript.lines) if line.persona)
+    if room.guessed_turns >= MOST_GUESSED_TURNS:
+        return False
+    if ends_in_question(own.text) or ends_in_question(message.text):
+        return True
+    # Somebody who only agrees with a remark to the room has not started a conversation.
+    return message.author in own.addressees and not is_sign_off(message.text)
+
+
+def _take_hint(world: World, room: Room, message: Message, persona: str) -> None:
+    """Words would be one more message, so a reaction shows that it heard."""
+    backoff.take_hint(world, room)
+    if waiting := _run_so_far(world, room, message.author, persona):
+        give_up(world, room, waiting, Refusal(Reason.TOLD_OFF))
+    wish = Wish(Action.REPLY, Cause.MENTIONED, persona, world.now, world.now, world.now, member=message.author)
+    if world.now - message.at <= FRESH_S and not longest_refusal(Moment.of(world, room, wish)):
+        intents.count_reply(world, message.author)
+        world.requests.append(React(persona, room.place, message.id, notices.HINT_TAKEN_EMOJI))
+
+
+def _ask(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
     now = world.now
     if wish := _run_so_far(world, room, message.author, persona):
         _extend(world, room, wish, message)
@@ -71,7 +99,9 @@ def wait_for_typist(world: World, room: Room, member: int) -> None:
 def leaves_on_read(world: World, room: Room, wish: Wish) -> bool:
     chance = world.temperament(room, wish.persona).mood.delivery.leave_on_read
     lines = filter(None, map(room.transcript.find, wish.focus))
-    return bool(chance) and not any("?" in line.text for line in lines) and world.rng.random() < chance
+    if not chance or any(is_question(line.text) or is_distress(line.text) for line in lines):
+        return False
+    return world.rng.random() < chance
 
 
 def _run_so_far(world: World, room: Room, member: int, persona: str | None = None) -> Wish | None:

@@ -22,6 +22,7 @@ class Conduct:
     active_at: float
     spent: float = 0  # of the allowance; people's messages pay it back
     messages_since: int = 0  # by people, since it last spoke
+    third_voice_at: float = 0  # when more than two people last took part
     spoke_at: float = 0
     unprompted_at: float = 0
     spoke_last: bool = False  # no person has written since its last unprompted message
@@ -59,6 +60,8 @@ class Room:
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll
+    delicate_at: float = -math.inf
+    guessed_turns: int = 0  # follow-ups answered in a row
     refilled: bool = False
     refill_deadline: float = -math.inf
     apologised_at: float = -math.inf

@@ -9,7 +9,7 @@ LIVE_S = 5 * MINUTE_S  # a room is live for this long after a person's message
 TYPING_S = 10  # how long Discord shows one typing event
 
 HEAT_DECAY_S = 600
-FULL_HEAT = 6.4  # so five brisk messages give a momentum a little over 0.7
+FULL_HEAT = 5.6  # so five brisk messages among three people are clearly past 0.7
 VOICE_WINDOW_S = 10 * MINUTE_S
 VOICE_WEIGHTS = (0.0, 0.3, 0.6, 1.0)  # three voices are a group, so a small room can reach the top
 CONVERSATION_BREAK_S = 15 * MINUTE_S
@@ -18,14 +18,13 @@ MOST_TURNS = 8
 
 
 class Signals:
-    __slots__ = ("_heat", "_minute", "_per_minute", "conversation_size", "last_at", "speakers", "turns", "typists")
+    __slots__ = ("_heat", "_minute", "_per_minute", "last_at", "speakers", "turns", "typists")
 
     def __init__(self) -> None:
         self.last_at = -math.inf
         self.speakers: dict[int, float] = {}  # when each last wrote, latest last
         self.turns: list[tuple[float, int]] = []  # time and author of the latest messages
         self.typists: dict[int, float] = {}  # until when
-        self.conversation_size = 0
         self._heat = 0.0  # a count of messages in which each one fades with age
         self._minute = 0
         self._per_minute = [0] * 60
@@ -33,7 +32,6 @@ class Signals:
     def note_message(self, at: float, author: int) -> None:
         self.note_turn(at, author)
         self._heat += math.exp((at - self.last_at) / HEAT_DECAY_S)
-        self.conversation_size += 1
         self.speakers.pop(author, None)
         self.speakers[author] = at
         if len(self.speakers) > MOST_SPEAKERS:
@@ -49,8 +47,6 @@ class Signals:
     def note_turn(self, at: float, author: int) -> None:
         """Someone took the floor. Alone, this is for a person whose words the bot may not use."""
         if at > self.last_at:
-            if at - self.last_at > CONVERSATION_BREAK_S:
-                self.conversation_size = 0
             self._heat = self.heat(at)
             self.last_at = at
         self.turns.append((at, author))

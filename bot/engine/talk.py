@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from bot.config.settings import Mode
-from bot.engine import backoff, budget, floor, intents, presence, replies, triggers
-from bot.engine.brief import Action, Cause, Line
+from bot.engine import addressing, backoff, budget, floor, intents, replies, triggers
+from bot.engine.brief import Action, Line
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import HistoryLoaded, Message, MessageEdited, MessagesDeleted, Reaction, Typing
 from bot.engine.reporting import give_up
@@ -40,15 +40,17 @@ def on_message(world: World, message: Message) -> None:
         room.signals.note_turn(at, message.author)
         return
     room.signals.note_message(at, message.author)
-    room.transcript.add(_line(message, at))
     room.conduct.messages_since += 1
-    _answer_if_addressed(world, room, message)
+    if len(room.signals.speakers) > 2:
+        room.conduct.third_voice_at = at
+    _take_line(world, room, message, at)
     if room.policy.speaks_unprompted and (personas := world.speakers(room)):
         _propose(world, room, personas, fresh=world.now - at <= replies.FRESH_S)
 
 
-def _line(message: Message, at: float) -> Line:
-    return Line(message.id, at, message.author, message.name, message.text, message.persona)
+def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()) -> Line:
+    text = message.text
+    return Line(message.id, at, message.author, message.name, text, message.persona, message.addressees, to_personas)
 
 
 def _is_usable(room: Room, message: Message) -> bool:
@@ -68,12 +70,12 @@ def _note_person(world: World, room: Room) -> None:
             give_up(world, room, wish, wish.refusal or Refusal(Reason.MOVED_ON))
 
 
-def _answer_if_addressed(world: World, room: Room, message: Message) -> None:
-    addressed = replies.addressed(world, room, message)
+def _take_line(world: World, room: Room, message: Message, at: float) -> None:
+    line = _line(message, at)
+    addressed = addressing.addressed(world, room, message) or addressing.followed_up(world, room, line)
+    room.transcript.add(_line(message, at, frozenset(addressed)) if addressed else line)
     for persona, cause in addressed.items():
-        backoff.note_answer(world, room, certain=cause is not Cause.FOLLOWED_UP)
-        presence.note_acquaintance(world, room, persona, message.author)
-        replies.ask(world, room, message, persona, cause)
+        replies.hear(world, room, message, persona, cause)
     if not addressed and (room.wishes or room.intent):
         replies.continue_run(world, room, message)
 

@@ -34,6 +34,10 @@ class Transcript:
         if len(self.lines) > MOST_LINES:
             del self.lines[0]
 
+    def put(self, line: Line) -> None:
+        self.delete({line.id})
+        self.merge([line])
+
     def merge(self, lines: Iterable[Line]) -> None:
         by_id = {line.id: line for line in (*lines, *self.lines)}
         self.lines = [by_id[message] for message in sorted(by_id)[-MOST_LINES:]]

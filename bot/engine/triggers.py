@@ -5,15 +5,16 @@ import math
 from bot.config.values import HOUR_S
 from bot.engine.brief import Action, Cause, Line
 from bot.engine.decision import Numbers, Reason, Refusal
-from bot.engine.reporting import report_quiet
+from bot.engine.reading.questions import open_question
+from bot.engine.reading.turns import is_farewell, is_sign_off
+from bot.engine.reporting import give_up, report_quiet
 from bot.engine.room import Room
 from bot.engine.signals import CONVERSATION_BREAK_S
 from bot.engine.temperament import Temperament
 from bot.engine.wish import Wish
 from bot.engine.world import World
 
-FOMO_HEAT = 4.0  # slow talk must still be talk: about this many messages in the last ten minutes
-SUBSTANCE_MESSAGES = 5
+MOST_SUBSTANCE_NEEDED = 12  # messages; a livelier mood needs only as many as it needs to join
 SUBSTANCE_CHARACTERS = 100
 THREAD_LINES = 3
 THREAD_LIFE_S = 18 * HOUR_S  # long enough to pick up last night's talk in the morning
@@ -24,9 +25,11 @@ def on_talk(world: World, room: Room, personas: list[str]) -> None:
     now, conduct = world.now, room.conduct
     thresholds = room.policy.rules.thresholds
     since_action_s = now - conduct.spoke_at
+    for wish in [wish for wish in room.wishes if wish.action is Action.JOIN or wish.action is Action.FOMO]:
+        if now - wish.since <= thresholds.patience:
+            return
+        give_up(world, room, wish, wish.refusal or Refusal(Reason.NO_GAP))
     if now < room.next_stretch_at or since_action_s <= thresholds.cooldown or room.intent:
-        return
-    if any(wish.action is Action.JOIN or wish.action is Action.FOMO for wish in room.wishes):
         return
     candidates = []
     for persona in personas:
@@ -46,7 +49,9 @@ def on_talk(world: World, room: Room, personas: list[str]) -> None:
     if conduct.spoke_at:
         numbers |= {"since_action_s": since_action_s, "cooldown_s": thresholds.cooldown}
     cause = Cause.LIVELY_TALK if lively else Cause.MISSED_TALK
-    wish = Wish(action, cause, persona, now, now, now + thresholds.patience, numbers)
+    # A gap that opens while the wish lasts may still be waited out.
+    expires = now + thresholds.patience + max(thresholds.pause, thresholds.pair_pause)
+    wish = Wish(action, cause, persona, now, now, expires, numbers)
     room.next_stretch_at = now + thresholds.patience / 2
     # `fomo` has no roll: it is what keeps a small server from never hearing the bot.
     if not lively or wins_roll(world, room, wish):
@@ -58,7 +63,9 @@ def _talk_action(room: Room, temperament: Temperament, now: float) -> Action | N
     if signals.momentum(now) > temperament.momentum_bar:
         return Action.JOIN
     missed_much = room.conduct.messages_since >= temperament.fomo_messages
-    return Action.FOMO if missed_much and signals.heat(now) >= FOMO_HEAT and signals.voices(now) > 1 else None
+    return (
+        Action.FOMO if missed_much and signals.heat(now) >= temperament.fomo_heat and signals.voices(now) > 1 else None
+    )
 
 
 def wins_roll(world: World, room: Room, wish: Wish) -> bool:
@@ -86,15 +93,16 @@ def on_silence(world: World, room: Room) -> None:
         return
     room.judged_silence = signals.last_at
     expires = signals.last_at + THREAD_LIFE_S
-    if expires <= world.now or not (thread := _loose_thread(room)):
-        return
     ready = [name for name in personas if signals.last_at + world.temperament(room, name).silence_s <= world.now]
     persona = world.rng.choice(ready)
+    if expires <= world.now or not (found := _thread(room, world.temperament(room, persona))):
+        return
+    cause, thread = found
     numbers = {
         "silence_s": signals.silence_s(world.now),
         "silence_needed_s": world.temperament(room, persona).silence_s,
     }
-    wish = Wish(Action.BREAK_SILENCE, Cause.LOOSE_THREAD, persona, world.now, world.now, expires, numbers)
+    wish = Wish(Action.BREAK_SILENCE, cause, persona, world.now, world.now, expires, numbers)
     wish.focus = tuple(line.id for line in thread)
     if wins_roll(world, room, wish):
         room.wishes.append(wish)
@@ -112,11 +120,16 @@ def last_conversation(room: Room) -> list[Line]:
     return lines[::-1]
 
 
-def _loose_thread(room: Room) -> list[Line]:
+def _thread(room: Room, temperament: Temperament) -> tuple[Cause, list[Line]] | None:
     lines = last_conversation(room)
+    if question := open_question(room.transcript.lines):
+        return Cause.OPEN_QUESTION, [question]
     substantial = (
-        len(lines) >= SUBSTANCE_MESSAGES
+        len(lines) >= min(temperament.join_messages, MOST_SUBSTANCE_NEEDED)
         and len({line.author for line in lines}) > 1
         and sum(len(line.text) for line in lines) >= SUBSTANCE_CHARACTERS
     )
-    return lines[-THREAD_LINES:] if substantial else []
+    # After goodbyes the conversation is over, not trailing off.
+    if not substantial or any(is_farewell(line.text) for line in lines[-THREAD_LINES:]):
+        return None
+    return Cause.LOOSE_THREAD, ([line for line in lines if not is_sign_off(line.text)] or lines)[-THREAD_LINES:]

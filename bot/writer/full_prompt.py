@@ -79,6 +79,7 @@ def _note(brief: Brief) -> str:
         brief.mood.voice,
         "It is past your hours, so you sound sleepy." if brief.sleepy else "",
         _REASONS[brief.cause].format(member=member, detail=detail),
+        f"They keep returning to {_quote(as_data(', '.join(brief.topic), 40))}." if brief.topic else "",
         _SHAPES[brief.shape],
         "Say plainly that you are a bot." if is_asked_if_human(brief) else "",
         "" if brief.action is Action.REPLY else f"If you have nothing to add or would intrude, write only {DECLINE}",

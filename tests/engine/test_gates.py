@@ -141,7 +141,7 @@ class TestBackoff:
 
     def test_a_mention_is_answered_at_the_stop_and_lifts_it(self):
         scene = self.ignored()
-        scene.mention(ANA)
+        scene.mention(DEV)
         scene.wait(2)
         assert scene.actions[3:] == ["reply"]
         lively(scene, 10)

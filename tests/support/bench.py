@@ -70,7 +70,7 @@ class Bench:
     def texts(self):
         return [posted.text for posted in self.transport.sent]
 
-    def say(self, author, text="I think the second level is the hard one", place=None, **details):
+    def say(self, author, text="the second level is the hard one", place=None, **details):
         id_, name = next(self.transport.ids), NAMES[author]
         message = Message(id_, place or self.place, self.clock.now(), author, name, text, **details)
         self.runner.submit(message)

@@ -101,7 +101,7 @@ class Scene:
     def tell(self, event):
         self._carry_out(self.engine.handle(event, self.now, self.rng))
 
-    def say(self, author, text="I think the second level is the hard one", place=None, **details):
+    def say(self, author, text="the second level is the hard one", place=None, **details):
         fields = {"id": next(self.ids), "at": self.now, "name": NAMES.get(author, "someone"), **details}
         message = events.Message(place=place or self.place, author=author, text=text, **fields)
         self.tell(message)

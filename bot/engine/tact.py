@@ -1,0 +1,31 @@
+"""Gates that read the words, and so run only when every cheaper gate has passed."""
+
+from bot.config.values import MINUTE_S
+from bot.engine.decision import Reason, Refusal
+from bot.engine.moment import Moment
+from bot.engine.reading.distress import is_distress, is_moderation
+from bot.engine.reading.sentiment import sentiment
+from bot.engine.room import Room
+
+DELICATE_S = 30 * MINUTE_S
+SENTIMENT_LINES = 8
+SOUR = -0.4
+
+
+def room_sentiment(room: Room) -> float:
+    return sentiment(line.text for line in room.transcript.lines[-SENTIMENT_LINES:] if not line.persona)
+
+
+def delicate(moment: Moment) -> Refusal | None:
+    """Stay out of distress and moderation. Quiet after either is no silence to break, however long it lasts."""
+    room = moment.room
+    for line in reversed(room.transcript.lines):
+        if room.signals.last_at - line.at > DELICATE_S:
+            break
+        if not line.persona and (is_distress(line.text) or is_moderation(line.text)):
+            # In a fast room the line soon scrolls out of the transcript, so its time is kept.
+            room.delicate_at = max(room.delicate_at, line.at)
+            break
+    if room.signals.last_at - room.delicate_at <= DELICATE_S or room_sentiment(room) < SOUR:
+        return Refusal(Reason.DELICATE)
+    return None
