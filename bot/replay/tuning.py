@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import cycle
 
 from bot.replay import dial
 from bot.replay.entry import Entry
@@ -10,8 +11,11 @@ from bot.replay.progress import SILENT, Progress
 from bot.replay.summary import Span, counted, figure
 from bot.replay.trial import Trial
 
-# Stands for every message: of usual length, and no question, name, feeling or hint.
-NEUTRAL_TEXT = "we went over the second part of the list today"
+# These stand for every message: of usual length, with no name, feeling or hint. Some must be questions, because one
+# left open is a reason to speak, and without any the real rate of a small room comes out far higher.
+REMARK = "we went over the second part of the list today"
+QUESTION = "does anyone know where the second list went?"
+QUESTION_EVERY = 16
 CLOSE_ENOUGH = 0.02  # ends the search
 REACHED = 0.15  # a larger miss is reported as one; real text moves the rate a little further
 MOST_TRIES = 12
@@ -63,7 +67,8 @@ class Tuning:
 def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) -> Tuning:
     """Halves the dial's range, on a logarithmic scale. Rolls make the rate uneven, so the best try of all is kept."""
     # Addressees go too, as some are read from the text.
-    entries = [Entry(entry.at, entry.author, "member", NEUTRAL_TEXT, entry.bot) for entry in log.entries]
+    texts = cycle([REMARK] * (QUESTION_EVERY - 1) + [QUESTION])
+    entries = [Entry(entry.at, entry.author, "member", next(texts), entry.bot) for entry in log.entries]
     span = Span.of(entries, trial.policy.day.zone)
     wanted = per_day * span.days
     highest_cap = math.ceil(CAP_ROOM * wanted / max(1, span.active_days))
