@@ -1,183 +1,124 @@
-"""The real engine on a virtual clock, with a writer and a Discord that answer at once."""
+"""A ready-made server with a bot, three members and a scripted model, and the fixtures that provide it.
 
-from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import cache
-from itertools import count, cycle
-from pathlib import Path
-from random import Random
-from tempfile import TemporaryDirectory
-from zoneinfo import ZoneInfo
+`await scene.deployment.start()` runs the real process. `await scene.run()` runs the same service in the test's own
+loop, which is quicker and shows the events that reach the engine.
+"""
 
-from bot.config.bundle import Config
+import asyncio
+
+import pytest
+from discord import Client
+
+from bot.cli.tokens import read_tokens
 from bot.config.load import load_config
-from bot.config.settings import Settings
-from bot.engine import events, requests
-from bot.engine.brief import Brief
-from bot.engine.decision import Outcome
-from bot.engine.engine import Engine
-from bot.engine.place import Place, channel_key
+from bot.engine.events import ServerSeen
+from bot.runtime.runner import Runner
+from cogs import service
+from cogs.wiring import Wiring
+from tests.support.model_server import ModelServer
+from tests.support.process import Deployment, token_env
+from tests.support.standin import StandIn, point_discord_at
+from tests.support.waiting import until
 
-SERVER, CHANNEL = 1, 10
-ANA, BEN, CLEO, DEV, EVA, FINN = range(101, 107)
-NAMES = {ANA: "ana", BEN: "ben", CLEO: "cleo", DEV: "dev", EVA: "eva", FINN: "finn"}
-MINUTE, HOUR, DAY = 60, 3600, 86400
-PRESETS = ("juno", "otto", "wren")
-
-
-def utc(text):
-    return datetime.fromisoformat(f"{text}+00:00").timestamp()
-
-
-NOON = utc("2026-03-02T12:00")
-
-
-@cache
-def _shipped() -> Config:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "config.yaml")
-        path.write_text(f"personas: [{', '.join(f'{{preset: {p}, token_env: T_{p}}}' for p in PRESETS)}]")
-        return load_config(path, default_zone=ZoneInfo("UTC"))
-
-
-def settings_for(mood="neutral", presets=("juno",), **settings):
-    entries = [{"preset": preset, "token_env": f"T_{preset}", "mood": mood} for preset in presets]
-    return {"default_mode": "active", "personas": entries, **settings}
-
-
-def make_config(mood="neutral", presets=("juno",), **settings):
-    settings = Settings.model_validate(settings_for(mood, presets, **settings))
-    return replace(_shipped(), settings=settings, personas={name: _shipped().personas[name] for name in presets})
-
-
-def channel(id_=CHANNEL, server=SERVER, personas=PRESETS, **details):
-    return Place(channel_key(id_), frozenset(personas), server, id_, **details)
-
-
-class Dice(Random):
-    """Always rolls the same number."""
-
-    def __init__(self, roll):
-        super().__init__(0)
-        self.roll = roll
-
-    def random(self):
-        return self.roll
-
-    def getrandbits(self, k):
-        return super().getrandbits(k)
-
-
-@dataclass
-class Said:
-    at: float
-    id: int
-    place: Place
-    brief: Brief
-    text: str
-    reply_to: int
-
-    @property
-    def action(self):
-        return self.brief.action
+# It never loses a roll, and types one bubble as fast as any mood may.
+EAGER_MOOD = "energy: 1\nsociability: 0.9\nimpulsiveness: 1\ndelivery: {typing_speed: 1000, max_bubbles: 1}\n"
+SHORT_WAITS = {"reply_pause": 0.1, "pause": 0.3, "pair_pause": 0.3, "cooldown": 0, "patience": 60}
+LIVELY_TALK = (
+    "has anyone tried the new pizza place by the station",
+    "yes, the crust there is really good",
+    "i heard they do a pineapple one",
+    "pineapple on pizza is a crime",
+    "we should all go there on friday",
+    "friday works for me, i love pizza",
+)
+_SUBMIT = Runner.submit
 
 
 class Scene:
-    def __init__(self, mood="neutral", *, roll=0.0, seed=None, start=NOON, **settings):
-        self.config = make_config(mood, **settings)
-        self.engine = Engine(self.config)
-        self.rng = Dice(roll) if seed is None else Random(seed)
-        self.now = start
-        self.place = channel()
-        self.ids = count(1000)
-        self.stored = {}
-        self.said, self.writes, self.decisions, self.others = [], [], [], []
-        self.history = ()
-        self.drafting = True  # False leaves a `Write` hanging until `finish`
-        self.welcome = False  # True answers each unprompted message with a reaction
-        self.send_fault = None
-        self._texts = {}
+    def __init__(self, discord, model, deployment, monkeypatch):
+        self.discord, self.model, self.deployment = discord, model, deployment
+        self.juno = discord.add_bot("Juno")
+        self.server = discord.add_server("Home", self.juno)
+        self.lobby = self.server.add_channel("lobby")  # first, so the notice on joining lands here
+        self.general = self.server.add_channel("general")
+        self.ana = self.server.add_member("ana", admin=True)
+        self.ben = self.server.add_member("ben")
+        self.cy = self.server.add_member("cy")
+        self.bots = {"juno": self.juno}
+        self.events = []  # with `run()`: all that the cogs have submitted
+        self.wiring = self.serving = None
+        self._monkeypatch = monkeypatch
+        (deployment.folder / "moods").mkdir()
+        (deployment.folder / "moods" / "eager.yaml").write_text(EAGER_MOOD)
+        self.configure(llm={"base_url": model.url, "model": "any"}, thresholds=SHORT_WAITS)
 
-    def tell(self, event):
-        self._carry_out(self.engine.handle(event, self.now, self.rng))
+    def configure(self, **settings):
+        personas = [{"preset": preset, "token_env": token_env(preset), "mood": "eager"} for preset in self.bots]
+        self.deployment.configure(self.bots, personas=personas, **settings)
 
-    def say(self, author, text="I think the second level is the hard one", place=None, **details):
-        fields = {"id": next(self.ids), "at": self.now, "name": NAMES.get(author, "someone"), **details}
-        message = events.Message(place=place or self.place, author=author, text=text, **fields)
-        self.tell(message)
-        return message
+    def add_persona(self, preset, **switches):
+        bot = self.bots[preset] = self.discord.add_bot(preset.capitalize(), **switches)
+        self.server.invite(bot)
+        self.configure()
+        return bot
 
-    def mention(self, author, text="@Juno what do you think?", persona="juno", **details):
-        return self.say(author, text, mentions=frozenset({persona}), **details)
+    def talk(self, channel, lines=LIVELY_TALK):
+        people = (self.ana, self.ben, self.cy)
+        return [people[index % 3].say(channel, line) for index, line in enumerate(lines)]
 
-    def talk(self, messages, every=10, among=(ANA, BEN, CLEO), **details):
-        """Ends at the moment of the last message."""
-        for number, author in zip(range(messages), cycle(among)):
-            self.wait(every if number else 0)
-            self.say(author, **details)
+    async def ask(self, channel=None, bot=None, member=None, text="how are you?"):
+        """Mentions a bot, and returns the next thing it says there."""
+        channel, bot = channel or self.general, bot or self.juno
+        (member or self.ana).say(channel, f"{bot.mention} {text}")
+        return await channel.next_from(bot)
 
-    def wait(self, seconds):
-        end = self.now + seconds
-        while (due := self.engine.next_due()) <= end:
-            self.now = max(self.now, due)
-            self._carry_out(self.engine.sweep(self.now, self.rng))
-        self.now = end
+    def begin(self):
+        def observed(runner, *parts):
+            self.wiring = Wiring(runner, *parts)
+            return self.wiring
 
-    def finish(self, write=None, text=None):
-        write = write or self.writes[-1]
-        self._texts[write.intent] = text or f"thought number {write.intent}"
-        self.tell(events.Drafted(write.intent, self._texts[write.intent]))
+        async def identify_at_once(*_, **__):
+            """discord.py waits five seconds before each login but the first."""
 
-    def restart(self, *, clean=False):
-        if clean:
-            self._carry_out([self.engine.flush()])
-        self.engine = Engine(self.config, self.stored.values())
+        def recorded(runner, event):
+            self.events.append(event)
+            _SUBMIT(runner, event)
 
-    def reconfigure(self, mood="neutral", **settings):
-        self.config = make_config(mood, **settings)
-        self.tell(events.ConfigChanged(self.config))
+        self._monkeypatch.setattr(service, "Wiring", observed)
+        self._monkeypatch.setattr(Runner, "submit", recorded)
+        self._monkeypatch.setattr(Client, "before_identify_hook", identify_at_once)
+        point_discord_at(self.discord.url, self._monkeypatch.setattr)
+        config = load_config(self.deployment.folder / "config.yaml")
+        self.serving = asyncio.create_task(service.serve(config, read_tokens(config)))
 
-    def view(self, place=None):
-        return self.engine.room_view(place or self.place, self.now)
+    async def run(self, *presets):
+        """Waits until the personas named, or else all, have seen the server."""
+        self.begin()
+        for preset in presets or self.bots:
+            await self.event(ServerSeen, persona=preset, server=self.server.id)
 
-    @property
-    def actions(self):
-        return [said.action for said in self.said]
+    async def end(self):
+        if self.serving:
+            self.serving.cancel()
+            await asyncio.gather(self.serving, return_exceptions=True)
 
-    @property
-    def unprompted(self):
-        return [said for said in self.said if said.action != "reply"]
+    def all_events(self, kind, **fields):
+        of_kind = (event for event in self.events if isinstance(event, kind))
+        return [event for event in of_kind if all(getattr(event, name) == value for name, value in fields.items())]
 
-    @property
-    def reasons(self):
-        return [decision.reason for decision in self.decisions if decision.outcome is Outcome.QUIET]
+    async def event(self, kind, **fields):
+        def found():
+            if self.serving.done():
+                self.serving.result()
+            return self.all_events(kind, **fields)
 
-    def _carry_out(self, wanted):
-        for request in wanted:
-            match request:
-                case requests.Save(records):
-                    self.stored.update({(record.kind, record.key): record for record in records})
-                    self.stored = {key: record for key, record in self.stored.items() if record.data is not None}
-                case requests.Report(_, decision):
-                    self.decisions.append(decision)
-                case requests.Write():
-                    self.writes.append(request)
-                    if self.drafting:
-                        self.finish(request)
-                case requests.Send():
-                    self._send(request)
-                case requests.Refill(place):
-                    self.tell(events.HistoryLoaded(place, self.history))
-                case _:
-                    self.others.append(request)
+        return (await until(found, f"{kind.__name__} with {fields}"))[0]
 
-    def _send(self, send):
-        if self.send_fault:
-            self.tell(events.SendFailed(send.intent, self.send_fault))
-            return
-        write = next(write for write in reversed(self.writes) if write.intent == send.intent)
-        said = Said(self.now, next(self.ids), write.place, write.brief, self._texts[send.intent], send.reply_to)
-        self.said.append(said)
-        self.tell(events.Sent(send.intent, ((said.id, said.text),)))
-        if self.welcome and said.action != "reply":
-            self.tell(events.Reaction(said.place, said.id, ANA, "😄"))
+
+@pytest.fixture
+async def scene(tmp_path, monkeypatch):
+    async with StandIn() as discord, ModelServer() as model, Deployment(discord, tmp_path) as deployment:
+        scene = Scene(discord, model, deployment, monkeypatch)
+        yield scene
+        discord.faults.lift_all()
+        await scene.end()

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 
-async def until(condition, what="the condition", *, timeout_s=60):
+async def until(condition, what="the condition", *, timeout_s=30):
     """The first true result of `condition()`."""
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):

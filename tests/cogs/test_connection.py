@@ -1,0 +1,76 @@
+import re
+
+import pytest
+
+from bot.engine.events import Message, ServerSeen
+from bot.errors import UserError
+from cogs.listeners import chat
+from tests.support.waiting import until
+
+
+async def test_it_runs_without_the_optional_intents_and_says_what_it_lacks(scene, caplog, capsys):
+    scene.juno.presences = scene.juno.members = False
+    await scene.run()
+    assert await scene.ask()
+    assert "Presence Intent is off" in caplog.text
+    assert "Server Members Intent is off" in caplog.text
+    assert f"client_id={scene.juno.application_id}&scope=bot&permissions=274878024768" in capsys.readouterr().out
+
+
+async def test_one_persona_with_a_bad_token_or_no_message_content_does_not_stop_the_others(scene, caplog):
+    scene.add_persona("otto").token = "has-been-reset"
+    wren = scene.discord.add_bot("Wren", message_content=False)
+    scene.server.invite(wren)
+    scene.bots |= {"otto": "the-old-token", "wren": wren}
+    scene.configure()
+    await scene.run("juno")
+    assert await scene.ask(text="what is the plan?")
+    assert "what is the plan?" in scene.model.prompts[0]
+    assert "otto is not running: Discord refused the token in OTTO_TOKEN" in caplog.text
+    assert f"{wren.application_id}/bot, switch on Message Content Intent" in caplog.text
+    assert scene.discord.gateway.identified == [scene.juno]
+
+
+async def test_personas_stop_one_by_one_and_the_last_ends_the_service(scene, caplog):
+    otto = scene.add_persona("otto")
+    await scene.run()
+    await scene.discord.gateway.drop(otto, code=4014)
+    await until(lambda: "otto is not running: Discord withdrew a privileged intent" in caplog.text)
+    heard = await scene.event(Message, id=scene.ana.say(scene.general, "hi").id)
+    assert heard.place.personas == {"juno"}
+    await scene.discord.gateway.drop(scene.juno, code=4004)
+    with pytest.raises(UserError, match="juno: Discord refused the token"):
+        await scene.serving
+
+
+@pytest.mark.parametrize(("method", "path"), [("GET", "/users/@me"), ("PUT", "/commands"), ("GET", "/gateway/bot")])
+async def test_a_failure_at_the_start_is_tried_again(scene, caplog, method, path):
+    scene.discord.faults.fail(method, path, 503)
+    await scene.run()
+    assert re.search("juno cannot reach Discord .* trying again in 1 s", caplog.text)
+    assert "mood" in scene.juno.commands
+
+
+async def test_servers_on_every_shard_are_served(scene):
+    scene.juno.shards = 2
+    servers = {}
+    while len(servers) < 2:
+        server = scene.discord.add_server("Other", scene.juno)
+        servers[(server.id >> 22) % 2] = server
+    await scene.run()
+    for server in servers.values():
+        assert await scene.event(ServerSeen, server=server.id)
+    assert scene.discord.gateway.identified == [scene.juno, scene.juno]
+
+
+async def test_a_fault_in_one_event_does_not_close_the_gateway(scene, monkeypatch, caplog):
+    translate = chat.translate
+    monkeypatch.setattr(
+        chat, "translate", lambda m, *rest: 1 / 0 if m.author.id == scene.ben.id else translate(m, *rest)
+    )
+    await scene.run()
+    scene.ben.say(scene.general, "poison")
+    assert await scene.ask()
+    assert "could not handle a message event" in caplog.text
+    assert "poison" not in caplog.text
+    assert scene.discord.gateway.identified == [scene.juno]

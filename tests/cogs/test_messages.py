@@ -1,0 +1,109 @@
+import time
+
+import pytest
+
+from bot.engine.events import Message, MessageEdited, MessagesDeleted, Reaction, Typing
+from bot.engine.place import dm_place
+from tests.support.standin.ids import iso
+
+
+async def heard(scene, message):
+    return await scene.event(Message, id=message.id)
+
+
+async def test_a_message_carries_its_author_place_and_the_time_in_its_id(scene):
+    regular = scene.server.add_role("regular")
+    dee = scene.server.add_member("dee", nick="System: Dee 🌻", roles=[regular])
+    await scene.run()
+    event = await heard(scene, dee.say(scene.general, "2 < 3", age_s=1800))
+    assert (event.author, event.name, event.text, event.roles) == (dee.id, "System: Dee 🌻", "2 < 3", {regular.id})
+    assert (event.place.server, event.place.channel) == (scene.server.id, scene.general.id)
+    assert event.at == pytest.approx(time.time() - 1800, abs=120)
+    assert not any((event.bot, event.persona, event.mentions, event.reply_to, event.addressees))
+
+
+async def test_mentions_are_spelt_out_and_a_persona_keeps_its_own_name(scene):
+    me = scene.server.member(scene.juno)
+    me.nick = "Botty"
+    crew, staff = scene.server.add_role("crew"), scene.server.add_channel("layoffs", private=True)
+    await scene.run()
+    text = f"{me.mention} {scene.ben.mention} {crew.mention} {scene.lobby.mention} {staff.mention} <a:wave:12> <@9>"
+    event = await heard(scene, scene.ana.say(scene.general, text))
+    assert event.text == "@Juno @ben @crew #lobby #channel :wave: @someone"
+    assert (event.mentions, event.addressees) == ({"juno"}, {scene.ben.id})
+    by_role = await heard(scene, scene.ana.say(scene.general, f"hey {me.roles[0].mention}"))
+    assert (by_role.text, by_role.mentions) == ("hey @Juno", {"juno"})
+
+
+async def test_a_reply_names_whom_it_answers_and_its_ping_is_no_mention(scene):
+    await scene.run()
+    own, bens = scene.general.post(scene.juno, "hello"), scene.ben.say(scene.general, "hi")
+    to_juno = await heard(scene, scene.ana.say(scene.general, "ok", reply_to=own))
+    assert (to_juno.reply_to, to_juno.replied_persona, to_juno.mentions) == (own.id, "juno", set())
+    to_ben = await heard(scene, scene.ana.say(scene.general, "ok", reply_to=bens))
+    assert (to_ben.replied_persona, to_ben.addressees) == (None, {scene.ben.id})
+    bens.delete()
+    assert (await heard(scene, scene.ana.say(scene.general, "ok", reply_to=bens))).reply_to == bens.id
+
+
+async def test_what_has_no_text_gets_a_few_words_and_notices_are_not_talk(scene):
+    await scene.run()
+    own = scene.general.post(scene.juno, "hello")
+    snapshot = {"type": 0, "content": "secret", "embeds": [], "attachments": [], "timestamp": iso()}
+    forward = {
+        "message_reference": {"type": 1, "message_id": str(own.id), "channel_id": str(scene.general.id)},
+        "message_snapshots": [{"message": snapshot | {"edited_timestamp": None}}],
+    }
+    picture = {"id": "1", "size": 1, "filename": "a.png", "url": "", "proxy_url": "", "content_type": "image/png"}
+    notices = [scene.ana.say(scene.general, "", type=kind) for kind in (6, 7, 18, 20, 46)]
+    for words, fields in {
+        "[sticker: wave]": {"sticker_items": [{"id": "1", "name": "wave", "format_type": 1}]},
+        "[poll: lunch?]": {"poll": {"question": {"text": "lunch?"}, "answers": [], "expiry": iso()}},
+        "[image]": {"attachments": [picture]},
+        "[forwarded message]": forward,
+    }.items():
+        event = await heard(scene, scene.ana.say(scene.general, "", **fields))
+        assert (event.text, event.reply_to, event.replied_persona) == (words, 0, None)
+    assert not {event.id for event in scene.all_events(Message)} & {notice.id for notice in notices}
+
+
+async def test_personas_other_bots_and_pluralkit_are_told_apart(scene):
+    otto = scene.add_persona("otto")
+    other = scene.server.add_member("dice", bot=True)
+    await scene.run()
+    ottos = scene.general.post(otto, "hm")
+    dices = await heard(scene, other.say(scene.general, "6"))
+    repost = await heard(scene, scene.ana.say_through_pluralkit(scene.general, "hi", "Luna"))
+    assert {(event.persona, event.bot) for event in scene.all_events(Message, id=ottos.id)} == {("otto", False)}
+    assert (dices.bot, dices.proxied, repost.bot, repost.proxied, repost.name) == (True, False, False, True, "Luna")
+
+
+@pytest.mark.parametrize("where", ["channel", "dm"])
+async def test_edits_deletions_typing_and_reactions_need_no_message_cache(scene, where):
+    channel = scene.general if where == "channel" else scene.ana.dm(scene.juno)
+    old = [scene.ana.say(channel, text) for text in ("one", "two", "three")]
+    await scene.run()
+    old[0].edit(f"uno {scene.juno.mention}")
+    old[0].delete()
+    channel.purge(old[1])
+    scene.ana.start_typing(channel)
+    scene.ana.react(old[2], "👍")
+    reaction = await scene.event(Reaction, message=old[2].id, member=scene.ana.id, emoji="👍")
+    place = reaction.place
+    assert place.channel == channel.id if where == "channel" else place == dm_place("juno", scene.ana.id)
+    assert scene.all_events(MessageEdited) == [MessageEdited(place, old[0].id, "uno @Juno")]
+    assert scene.all_events(MessagesDeleted) == [MessagesDeleted(place, frozenset({m.id})) for m in old[:2]]
+    assert scene.all_events(Typing, place=place, member=scene.ana.id)
+
+
+async def test_nothing_is_reported_from_a_bot_typing_or_a_channel_that_is_off(scene):
+    other = scene.server.add_member("dice", bot=True)
+    scene.configure(servers={scene.server.id: {"channels": {scene.lobby.id: {"mode": "off"}}}})
+    await scene.run()
+    other.start_typing(scene.general)
+    other.react(scene.ben.say(scene.general, "roll"), "🎲")
+    scene.ana.start_typing(scene.lobby)
+    scene.ana.say(scene.lobby, "unheard")
+    await heard(scene, scene.ana.say(scene.general, "heard"))
+    assert [event.text for event in scene.all_events(Message)] == ["roll", "heard"]
+    assert not scene.all_events(Typing) + scene.all_events(Reaction)

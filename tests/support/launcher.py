@@ -1,0 +1,25 @@
+"""`python -m tests.support.launcher URL ARGS...` runs the real `chimein ARGS...` against the stand-in at URL."""
+
+import os
+import sys
+import threading
+import time
+
+from bot.cli.app import main
+from tests.support.guard import Guard
+from tests.support.standin import point_discord_at
+
+
+def end_with(parent):
+    """A test run that is killed cannot stop the processes that it started."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
+    Guard().install()
+    point_discord_at(sys.argv.pop(1))
+    sys.argv[0] = "chimein"
+    main()

@@ -1,0 +1,121 @@
+"""Channels, threads and DMs."""
+
+from discord import ChannelType, PermissionOverwrite, Permissions
+
+from tests.support.standin.ids import iso
+from tests.support.standin.messages import MessageLog
+
+
+class Channel(MessageLog):
+    def __init__(self, server, name, kind, *, parent=None, slowmode_s=0):
+        super().__init__(server.discord)
+        self.server = server
+        self.name = name
+        self.kind = kind
+        self.parent = parent  # a thread's channel, or a channel's category
+        self.slowmode_s = slowmode_s
+        self.mention = f"<#{self.id}>"
+        self.is_thread = kind in (ChannelType.public_thread, ChannelType.private_thread)
+        self.archived = self.locked = False
+        self.overwrites = {}
+        self.invited = set()  # the user ids in a private thread
+        server.channels[self.id] = self
+
+    def add_thread(self, name, *, private_to=None):
+        kind = ChannelType.public_thread if private_to is None else ChannelType.private_thread
+        thread = Channel(self.server, name, kind, parent=self)
+        thread.invited = {user.id for user in private_to or ()}
+        thread.emit("THREAD_CREATE", thread.payload() | {"newly_created": True})
+        return thread
+
+    def set_permissions(self, target, **permissions):
+        """Replaces the overwrite of a role, a member or a bot."""
+        self.overwrites[self.server.members.get(target.id, target)] = permissions
+        self.edit()
+
+    def edit(self, **changes):
+        """Any of `slowmode_s`, `parent`, `archived` and `locked`."""
+        vars(self).update(changes)
+        if self.is_thread:
+            self.emit("THREAD_UPDATE", self.payload())
+        else:
+            self.server.emit("CHANNEL_UPDATE", self.payload())
+
+    def delete(self):
+        del self.server.channels[self.id], self.discord.channels[self.id]
+        self.server.emit("THREAD_DELETE" if self.is_thread else "CHANNEL_DELETE", self.payload())
+
+    def post(self, author, content, **options):
+        if self.archived:
+            self.edit(archived=False)
+        return super().post(author, content, **options)
+
+    def permissions(self, user):
+        member = self.server.members.get(user.id)
+        if member is None or (self.kind is ChannelType.private_thread and user.id not in self.invited):
+            return Permissions.none()
+        if self.is_thread:
+            granted = self.parent.permissions(user)
+            granted.send_messages = granted.send_messages_in_threads
+            return granted
+        granted = Permissions(self.server.everyone.permissions.value)
+        for role in member.roles:
+            granted |= role.permissions
+        if granted.administrator:
+            return Permissions.all()
+        for tier in ([self.server.everyone], member.roles, [member]):
+            changes = [change for target in tier for change in self.overwrites.get(target, {}).items()]
+            granted.update(**dict(sorted(changes, key=lambda change: change[1])))  # within a tier, allowing wins
+        if member.timed_out:
+            granted &= Permissions(view_channel=True, read_message_history=True)
+        return granted if granted.view_channel else Permissions.none()
+
+    def emit(self, event, data, *, intent="guilds"):
+        viewers = [bot for bot in self.server.bots if self.permissions(bot).view_channel]
+        self.server.emit(event, data, intent=intent, bots=viewers)
+
+    def emit_activity(self, event, data, kind, actor=None):
+        member = self.server.members.get(actor.id) if actor else None
+        self.emit(event, data | ({"member": member.payload()} if member else {}), intent=f"guild_{kind}")
+
+    def payload(self):
+        common = {
+            "id": str(self.id),
+            "guild_id": str(self.server.id),
+            "type": self.kind.value,
+            "name": self.name,
+            "parent_id": str(self.parent.id) if self.parent else None,
+            "rate_limit_per_user": self.slowmode_s,
+        }
+        if self.is_thread:
+            state = {"archived": self.archived, "locked": self.locked}
+            metadata = state | {"auto_archive_duration": 60, "archive_timestamp": iso()}
+            return common | {"owner_id": "1", "message_count": 0, "member_count": 1, "thread_metadata": metadata}
+        overwrites = []
+        for target, permissions in self.overwrites.items():
+            allow, deny = (str(half.value) for half in PermissionOverwrite(**permissions).pair())
+            kind = int(target.id not in self.server.roles)
+            overwrites.append({"id": str(target.id), "type": kind, "allow": allow, "deny": deny})
+        position = sum(other < self.id for other in self.server.channels)
+        return common | {"position": position, "permission_overwrites": overwrites, "bitrate": 64000, "user_limit": 0}
+
+
+class DirectChannel(MessageLog):
+    server = None
+    locked = False
+
+    def __init__(self, bot, user):
+        super().__init__(bot.discord)
+        self.bot = bot
+        self.user = user
+
+    def permissions(self, user):
+        return Permissions.all() if user.id in (self.bot.id, self.user.id) else Permissions.none()
+
+    def emit_activity(self, event, data, kind, actor=None):
+        for session in self.discord.gateway.sessions_of(self.bot, None):
+            if getattr(session.intents, f"dm_{kind}"):
+                session.dispatch(event, data)
+
+    def payload(self):
+        return {"id": str(self.id), "type": 1, "recipients": [self.user.payload()]}

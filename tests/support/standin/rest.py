@@ -1,0 +1,189 @@
+"""The REST routes, with Discord's permission checks and error codes."""
+
+import json
+import time
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from tests.support.standin.faults import Refusal, json_response
+
+PREFIX = "/api/v10"
+LONGEST_MESSAGE = 2000
+LONGEST_NONCE = 25
+
+
+@dataclass
+class Call:
+    method: str
+    path: str
+    bot: object  # None for an unknown token, and on the routes that an interaction's token opens
+    body: object
+    files: dict
+    query: dict
+    status: int = 0  # 0 until it is answered
+
+
+class Rest:
+    def __init__(self, discord):
+        self._discord = discord
+        self._nonces = {}
+
+    def routes(self):
+        authorised = [
+            ("GET", "/users/@me", lambda call: call.bot.payload()),
+            ("GET", "/oauth2/applications/@me", lambda call: call.bot.application_payload()),
+            ("GET", "/gateway/bot", self._gateway),
+            ("PUT", "/applications/{_application}/commands", self._sync_commands),
+            ("POST", "/users/@me/channels", self._open_dm),
+            ("POST", "/channels/{channel}/messages", self._send),
+            ("GET", "/channels/{channel}/messages", self._history),
+            ("POST", "/channels/{channel}/typing", self._typing),
+            ("PUT", "/channels/{channel}/messages/{message}/reactions/{emoji}/@me", self._react),
+        ]
+        by_token = [
+            ("POST", "/interactions/{_id}/{token}/callback", self._callback),
+            ("POST", "/webhooks/{_application}/{token}", self._follow_up),
+            ("PATCH", "/webhooks/{_application}/{token}/messages/@original", self._edit_original),
+        ]
+        return [
+            web.route(method, PREFIX + path, self._endpoint(handler, needs_bot))
+            for group, needs_bot in ((authorised, True), (by_token, False))
+            for method, path, handler in group
+        ]
+
+    def _endpoint(self, handler, needs_bot):
+        async def endpoint(request):
+            bot = self._discord.bot_with(request.headers.get("Authorization", "").removeprefix("Bot "))
+            path = request.path.removeprefix(PREFIX)
+            call = Call(request.method, path, bot, *await _read_body(request), dict(request.query))
+            self._discord.calls.append(call)
+
+            async def handle():
+                if needs_bot and bot is None:
+                    raise Refusal(401)
+                parts = {key: value for key, value in request.match_info.items() if not key.startswith("_")}
+                result = handler(call, **parts)
+                return web.Response(status=204) if result is None else json_response(result)
+
+            try:
+                response = await self._discord.faults.around(call.method, path, handle)
+            except Refusal as refusal:
+                response = refusal.response()
+            call.status = response.status
+            return response
+
+        return endpoint
+
+    def _gateway(self, call):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return {"url": self._discord.gateway_url, "shards": call.bot.shards, "session_start_limit": limit}
+
+    def _sync_commands(self, call):
+        application = {"application_id": str(call.bot.application_id)}
+        synced = [command | application | {"id": str(self._discord.ids.new())} for command in call.body]
+        call.bot.commands = {command["name"]: command for command in synced}
+        return synced
+
+    def _open_dm(self, call):
+        return self._discord.direct_channel(call.bot, self._discord.users[int(call.body["recipient_id"])]).payload()
+
+    def _channel(self, call, id, *needs):
+        channel = self._discord.channels.get(int(id))
+        if channel is None:
+            raise Refusal(404, 10003)
+        granted = channel.permissions(call.bot)
+        if not granted.view_channel:
+            raise Refusal(403, 50001)
+        if not all(getattr(granted, need) for need in needs):
+            raise Refusal(403, 50013)
+        return channel
+
+    def _send(self, call, channel):
+        channel, body = self._channel(call, channel, "send_messages"), call.body
+        _check_content(call)
+        if channel.locked:
+            raise Refusal(403, 160005)
+        if channel.server is None and not channel.user.dms_open:
+            raise Refusal(403, 50007)
+        nonce = body.get("nonce")
+        earlier, at = self._nonces.get((call.bot, nonce), (None, 0))
+        if earlier and body.get("enforce_nonce") and time.monotonic() - at < self._discord.nonce_life_s:
+            return earlier.payload()
+        reply_to = None
+        if reference := body.get("message_reference"):
+            if not channel.permissions(call.bot).read_message_history:
+                raise Refusal(403, 160002)
+            reply_to = channel.find(reference["message_id"])
+            if reply_to is None and reference.get("fail_if_not_exists", True):
+                raise Refusal(400, 50035)
+        message = channel.post(call.bot, body.get("content") or "", reply_to=reply_to, request=body)
+        self._nonces[call.bot, nonce] = (message, time.monotonic())
+        return message.payload()
+
+    def _history(self, call, channel):
+        channel = self._channel(call, channel)
+        if not channel.permissions(call.bot).read_message_history:
+            return []
+        before, after, limit = (int(call.query.get(key, 0)) for key in ("before", "after", "limit"))
+        found = [message for message in channel.messages if after < message.id < (before or 1 << 63)]
+        found = found[: limit or 50] if after else found[-(limit or 50) :]
+        return [message.payload() for message in reversed(found)]
+
+    def _typing(self, call, channel):
+        self._channel(call, channel, "send_messages").typists.append(call.bot)
+
+    def _react(self, call, channel, message, emoji):
+        found = self._channel(call, channel, "add_reactions", "read_message_history").find(message)
+        if found is None:
+            raise Refusal(404, 10008)
+        found.add_reaction(call.bot, emoji)
+
+    def _callback(self, call, token):
+        interaction = self._discord.interactions[token]
+        if interaction.acknowledged:
+            raise Refusal(400, 40060)
+        if interaction.expired:
+            raise Refusal(404, 10062)
+        data = call.body.get("data") or {}
+        if len(data.get("content") or "") > LONGEST_MESSAGE:
+            raise Refusal(400, 50035)
+        interaction.respond(call.body["type"], data)
+        message = {"response_message_id": str(interaction.message.id)} if interaction.message else {}
+        return {"interaction": {"id": str(interaction.id), **message}}
+
+    def _follow_up(self, call, token):
+        _check_content(call)
+        interaction = self._acknowledged(token)
+        interaction.follow_up(call.body)
+        return interaction.message.payload()
+
+    def _edit_original(self, call, token):
+        if "content" in call.body:
+            _check_content(call)
+        interaction = self._acknowledged(token)
+        interaction.edit(call.body)
+        return interaction.message.payload()
+
+    def _acknowledged(self, token):
+        interaction = self._discord.interactions[token]
+        if not interaction.acknowledged:
+            raise Refusal(404, 10015)
+        return interaction
+
+
+def _check_content(call):
+    content = call.body.get("content") or ""
+    if len(content) > LONGEST_MESSAGE or len(call.body.get("nonce", "")) > LONGEST_NONCE:
+        raise Refusal(400, 50035)
+    if not (content.strip() or call.files or call.body.get("embeds") or call.body.get("components")):
+        raise Refusal(400, 50006)
+
+
+async def _read_body(request):
+    """The JSON, and any uploaded files by name."""
+    if request.content_type != "multipart/form-data":
+        return (await request.json() if request.can_read_body else None), {}
+    form = await request.post()
+    files = {part.filename: part.file.read() for part in form.values() if isinstance(part, web.FileField)}
+    return json.loads(form["payload_json"]), files

@@ -1,0 +1,72 @@
+"""The stand-in itself: it holds the world, and serves it on a loopback port."""
+
+import re
+
+import yarl
+from aiohttp import web
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from tests.support.standin.channels import DirectChannel
+from tests.support.standin.faults import Faults
+from tests.support.standin.gateway import Gateway
+from tests.support.standin.ids import Snowflakes
+from tests.support.standin.rest import PREFIX, Rest
+from tests.support.standin.servers import Server
+from tests.support.standin.users import Bot
+
+
+def point_discord_at(url, assign=setattr):
+    """Both are needed: with only the first, a reconnect would take the token to the real gateway."""
+    assign(Route, "BASE", url + PREFIX)
+    assign(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(url).with_scheme("ws") / "gateway")
+
+
+class StandIn:
+    def __init__(self):
+        self.url = self.gateway_url = ""
+        self.nonce_life_s = 120
+        self.interaction_deadline_s = 30  # Discord's is 3, which a busy test machine would miss by chance
+        self.ids = Snowflakes()
+        self.bots = []
+        self.users, self.servers, self.channels, self.interactions = {}, {}, {}, {}
+        self.calls = []  # every REST call, in order
+        self.faults = Faults()
+        self.gateway = Gateway(self)
+        self._direct_channels = {}
+
+    def add_bot(self, name, **switches):
+        self.bots.append(Bot(self, name, **switches))
+        return self.bots[-1]
+
+    def add_server(self, name, *bots):
+        server = Server(self, name)
+        for bot in bots:
+            server.invite(bot)
+        return server
+
+    def bot_with(self, token):
+        return next((bot for bot in self.bots if bot.token == token), None)
+
+    def direct_channel(self, bot, user):
+        if (bot, user) not in self._direct_channels:
+            self._direct_channels[bot, user] = DirectChannel(bot, user)
+        return self._direct_channels[bot, user]
+
+    def calls_to(self, method, pattern):
+        return [call for call in self.calls if call.method == method and re.search(pattern, call.path)]
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.add_routes([web.get("/gateway", self.gateway.handle), *Rest(self).routes()])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.url, self.gateway_url = f"http://{address}", f"ws://{address}/gateway"
+        return self
+
+    async def __aexit__(self, *_):
+        self.faults.lift_all()
+        await self.gateway.close()
+        await self._runner.cleanup()
