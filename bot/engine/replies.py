@@ -35,19 +35,17 @@ def hear(world: World, room: Room, message: Message, persona: str, cause: Cause)
     presence.note_acquaintance(world, room, persona, message.author)
     if not guessed:
         room.guessed_turns = 0
-    elif continue_run(world, room, message):
-        return
-    elif not _calls_for_more(room, message) or room.conduct.told_off_until > world.now:
+    elif continue_run(world, room, message) or not _calls_for_more(world, room, message):
         return
     else:
         room.guessed_turns += 1
     _ask(world, room, message, persona, cause)
 
 
-def _calls_for_more(room: Room, message: Message) -> bool:
+def _calls_for_more(world: World, room: Room, message: Message) -> bool:
     """A guess can be wrong, so it goes on for a few turns only, and "thanks" is left as the last word."""
     own = next(line for line in reversed(room.transcript.lines) if line.persona)
-    if room.guessed_turns >= MOST_GUESSED_TURNS:
+    if room.guessed_turns >= MOST_GUESSED_TURNS or room.conduct.told_off_until > world.now:
         return False
     if ends_in_question(own.text) or ends_in_question(message.text):
         return True

@@ -51,7 +51,7 @@ def test_the_worked_example():
     scene.mention(DEV)
     scene.wait(2)
     acted_at = scene.said[0].at
-    scene.talk(7, every=60, among=(ANA, BEN))
+    scene.talk(7, every=49, among=(ANA, BEN))
     scene.wait(acted_at + 450 - scene.now)
     scene.say(CLEO)
     scene.wait(2 * MINUTE)

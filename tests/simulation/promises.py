@@ -1,0 +1,191 @@
+"""Each gate's promise, checked from outside: by what was told and what was sent, never by the engine's own state."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from bot.engine import events, requests
+from bot.engine.decision import Outcome
+from tests.simulation.crowd import DISTRESS, HINT
+from tests.support.engine_scene import DAY, HOUR, MINUTE
+
+SLACK_S = 0.01
+
+
+@dataclass
+class Seen:
+    """One room. Times are the world's, which no clock change touches."""
+
+    sent: list = field(default_factory=list)  # unprompted
+    spoke_at: float = -math.inf
+    person_at: float = -math.inf
+    person_wrote: bool = True
+    messages: int = 0
+    unanswered: list = field(default_factory=list)  # wall times
+    hushed_until: float = -math.inf
+    recent: list = field(default_factory=list)  # time and message, since the last restart
+    typing: dict = field(default_factory=dict)
+    refused: set = field(default_factory=set)
+
+
+class Promises:
+    def __init__(self, world):
+        self.world = world
+        self.reasons, self.actions = Counter(), Counter()
+        self.rooms = defaultdict(Seen)
+        self.modes, self.pauses, self.statuses = {}, {}, {}
+        self.openers, self.server_sent, self.engaged = [], [], {}
+        self.messages, self.answered = {}, set()
+        self.in_flight = {}
+        self._decision = None
+
+    def witness(self, event):
+        now = self.world.time
+        match event:
+            case events.Message() if event.id not in self.messages:
+                self.messages[event.id] = event
+                if not event.bot and self.mode(event.place) != "off":
+                    self._person_wrote(self.rooms[event.place.key], event)
+            case events.Typing(place, member) if self.rooms[place.key].recent and self.mode(place) != "off":
+                self.rooms[place.key].typing[member] = now
+            case events.Reaction(place):
+                self.rooms[place.key].unanswered = []
+            case events.Presence(_, member, status):
+                self.statuses[member] = status
+            case events.PlaceChanged(place):
+                self.rooms[place.key].refused.clear()
+            case events.SetMode(_, channel, mode):
+                self.modes[channel] = mode
+                if mode == "off":
+                    self._forget(lambda key: key == str(channel) or (key, channel) == ("11", 10))
+            case events.SetPause(_, 0, None):
+                self.pauses.clear()
+            case events.SetPause(_, channel, pause, duration_s):
+                self.pauses[channel] = (pause, now + duration_s)
+            case events.Sent(intent) | events.SendFailed(intent) | events.NoDraft(intent):
+                self.in_flight.pop(intent, None)
+
+    def _person_wrote(self, room, message):
+        now = self.world.time
+        room.person_wrote, room.messages = True, room.messages + 1
+        room.typing.pop(message.author, None)
+        room.recent = [*room.recent[-20:], (now, message)]
+        if message.at == self.world.wall:
+            room.person_at = now
+        if message.text == HINT:
+            room.hushed_until = now + 2 * HOUR
+        elif message.mentions or now - room.spoke_at <= 10 * MINUTE + self.world.set_back_s:
+            room.unanswered = []  # it may have been read as a follow-up
+
+    def restarted(self):
+        self.in_flight.clear()
+        self._forget(lambda _: True)
+
+    def _forget(self, applies):
+        for key, room in self.rooms.items():
+            if applies(key):
+                room.recent, room.typing, room.refused, room.person_at = [], {}, set(), -math.inf
+
+    def send_failed(self, write, fault):
+        room = self.rooms[write.place.key]
+        if write.brief.action != "reply":
+            del room.unanswered[-1:]
+        if fault in ("forbidden", "gone") and not write.place.is_dm and self.mode(write.place) != "off":
+            room.refused.add(write.brief.preset)
+
+    def mode(self, place):
+        if place.is_dm:
+            return "mentions"
+        chosen = next(filter(None, map(self.modes.get, place.lineage)), None)
+        return chosen or ("mentions" if place.private else self.world.config.settings.default_mode)
+
+    def check(self, request, writes):
+        match request:
+            case requests.Report(_, decision):
+                self._decision = decision
+                if decision.outcome is Outcome.QUIET:
+                    self.reasons[decision.reason] += 1
+            case requests.Write(intent, place, brief):
+                assert place.key not in self.in_flight.values(), "two intents in one room"
+                assert brief.preset not in self.rooms[place.key].refused, "a model call where it may not send"
+                assert brief.action == "reply" or self.mode(place) == "active", "a model call outside active mode"
+                self.in_flight[intent] = place.key
+            case requests.Abandon(intent):
+                self.in_flight.pop(intent, None)
+            case requests.Send(intent):
+                self._check_send(writes[intent])
+
+    def _check_send(self, write):
+        place, brief, now = write.place, write.brief, self.world.time
+        room = self.rooms[place.key]
+        self.actions[brief.action] += 1
+        assert self._decision.outcome is Outcome.SPOKE, "a message with no decision"
+        held = {
+            pause for id_, (pause, end) in self.pauses.items() if id_ in (0, *place.lineage) and end > now + SLACK_S
+        }
+        assert place.is_dm or "do_not_disturb" not in held
+        assert self.mode(place) != "off"
+        if brief.action == "reply":
+            asked = {(brief.preset, line.id) for line in brief.focus}
+            assert asked, "an answer to nothing"
+            assert not asked & self.answered, "answered twice"
+            assert not any(self.messages[line.id].bot for line in brief.focus)
+            self.answered |= asked
+        else:
+            assert "snooze" not in held
+            assert self.mode(place) == "active"
+            assert getattr(self.world.config.settings.actions, brief.action)
+            self._check_floor(room, brief)
+            self._check_budget(room, place, brief)
+            self._check_backoff(room)
+            if brief.action == "engage":
+                self._check_engage(brief)
+        room.spoke_at = now
+
+    def _check_floor(self, room, brief):
+        now, settings = self.world.time, self.world.config.settings
+        voices = {message.author for at, message in room.recent}
+        if len(voices) < 4:
+            assert all(now - at > 10 - SLACK_S for at in room.typing.values()), "spoke over a typist"
+            assert now - room.person_at >= 2, "left no gap"
+            if brief.action == "join":
+                assert len({message.author for _, message in room.recent[-4:]}) >= 3, "joined an exchange"
+        recent = [message for at, message in room.recent[-4:] if now - at < 20 * MINUTE]
+        assert not any(m.text == DISTRESS and self.world.wall - m.at < 20 * MINUTE for m in recent), "into distress"
+        if brief.action == "break_silence":
+            local = datetime.fromtimestamp(self.world.wall, settings.timezone)
+            assert settings.waking_hours.contains(local.hour * 60 + local.minute), "an opener at night"
+            assert brief.focus, "an opener with no thread"
+            assert all(now - at >= settings.limits.opener_spacing - SLACK_S for at in self.openers)
+            self.openers.append(now)
+
+    def _check_budget(self, room, place, brief):
+        now, limits = self.world.time, self.world.config.settings.limits
+        for sent, cap in ((room.sent, limits.unprompted_per_day), (self.server_sent, limits.unprompted_per_server_day)):
+            assert sum(now - at < DAY - SLACK_S for at in sent) < cap, "past a daily cap"
+            sent.append(now)
+        if brief.mood.sociability <= 0.7:
+            assert sum(now - at < HOUR - SLACK_S for at in room.sent) <= limits.unprompted_per_hour
+        assert len(room.sent) <= limits.allowance + room.messages
+        assert now - room.spoke_at >= max(place.slowmode_s, self.world.config.settings.thresholds.cooldown) - SLACK_S
+
+    def _check_backoff(self, room):
+        settings, wall = self.world.config.settings, self.world.wall
+        assert room.person_wrote, "doubled"
+        assert self.world.time >= room.hushed_until - SLACK_S, "did not take a hint"
+        if room.unanswered and settings.backoff.policy == "until_morning":
+            minutes = range(int(room.unanswered[-1]) // 60 + 1, int(min(wall, room.unanswered[-1] + 2 * DAY)) // 60 + 1)
+            clocks = (datetime.fromtimestamp(minute * 60, settings.timezone) for minute in minutes)
+            if any(clock.hour * 60 + clock.minute == settings.waking_hours.start_min for clock in clocks):
+                room.unanswered = []
+        assert len(room.unanswered) < settings.backoff.stop_after, "past its stop"
+        room.unanswered.append(wall)
+        room.person_wrote = False
+
+    def _check_engage(self, brief):
+        member = next((m.author for m in self.messages.values() if m.name == brief.member_name and not m.bot), None)
+        if member:
+            assert self.statuses[member] not in ("dnd", "offline")
+            assert self.world.time - self.engaged.get(member, -math.inf) >= DAY - SLACK_S
+            self.engaged[member] = self.world.time

@@ -1,0 +1,9 @@
+from bot.engine.brief import Action
+from bot.engine.decision import Reason
+from tests.simulation.run import simulate
+
+
+async def test_no_promise_is_broken_and_every_refusal_and_action_occurs():
+    reasons, actions = await simulate(days=300)
+    assert set(reasons) == set(Reason)
+    assert set(actions) == set(Action)
