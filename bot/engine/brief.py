@@ -54,6 +54,7 @@ class Line:
     persona: str | None = None
     addressees: frozenset[int] = frozenset()  # members it mentions or replies to; for a persona, answers or engages
     to_personas: frozenset[str] = frozenset()  # personas that a member's line addressed
+    images: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +73,5 @@ class Brief:
     member_name: str = ""  # whom it answers or engages
     topic: tuple[str, ...] = ()  # words that the talk keeps returning to
     detail: str = ""  # the game or status text; members' input
+    busy_with: str = ""  # what its schedule says that it is doing
+    memories: tuple[str, ...] = ()  # the runner adds these; they come from members' words, and are data too

@@ -35,6 +35,7 @@ class Message(Event):
     replied_persona: str | None = None
     addressees: frozenset[int] = frozenset()  # other members it mentions or replies to
     roles: frozenset[int] = frozenset()
+    images: tuple[str, ...] = ()  # addresses of attached pictures
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,8 +49,8 @@ def on_message(world: World, message: Message) -> None:
 
 
 def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()) -> Line:
-    text = message.text
-    return Line(message.id, at, message.author, message.name, text, message.persona, message.addressees, to_personas)
+    who = (message.author, message.name)
+    return Line(message.id, at, *who, message.text, message.persona, message.addressees, to_personas, message.images)
 
 
 def _is_usable(room: Room, message: Message) -> bool:

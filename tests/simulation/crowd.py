@@ -18,7 +18,7 @@ TEXTS = {
     DISTRESS: 0.3,
 }
 MEMBERS = sorted(NAMES)
-PLACES = (channel(10), channel(11, parent=10), channel(12, slowmode_s=900), channel(13, private=True))
+PLACES = (channel(10), channel(11, parent=10), channel(12, slowmode_s=7200), channel(13, private=True))
 
 
 def random_config(rng, presets):
