@@ -13,6 +13,10 @@ default_mode: mentions
 # Where the database lives, relative to this file. Default: the platform's data folder. Needs a restart.
 # data_dir: ./data
 
+# Shown by /me: your privacy policy (docs/privacy.md has a template), and where members can report a problem.
+# privacy_url: https://example.org/privacy
+# contact: admin@example.org
+
 # The built-in model writes unless base_url is set. Needs a restart.
 llm:
   # Any OpenAI-compatible endpoint, its model, and the name of the variable that holds its key, if it wants one.
@@ -25,6 +29,7 @@ llm:
   # temperature: 0.7
   timeout: 60s          # higher: waits longer for the model before giving up
   context_tokens: 4096  # higher: allows longer prompts; keep it within the model's context
+  vision: false         # true: attached pictures are passed to the endpoint's model
 
 # One entry for each Discord bot account. Changing a preset or token_env needs a restart.
 personas:
@@ -85,10 +90,22 @@ ignore:
   members: []  # ids of members to ignore
   roles: []    # ids of roles whose members to ignore
 
+# Summaries of finished conversations, in active channels and DMs.
+memory:
+  enabled: true  # false: it writes none, and recalls only what members asked it to keep
+  after: 15m     # higher: a longer quiet before a conversation counts as finished
+  keep: 90d      # higher: remembers for longer
+
+character:
+  drift: true             # false: its mood stays at the resting one unless /mood pins another
+  drift_to_aloof: false   # true: drift may reach a mood that leaves people on read, such as annoyed
+  follow_schedule: false  # true: in servers too, it is slow and starts nothing while its persona's schedule is busy
+
 allowed_servers: []  # ids of the only servers to work in; empty allows all
 
-# A server, and a channel, thread, forum or category in it, can set again any key above except data_dir, llm, personas
-# and allowed_servers. To copy an id, switch on Developer Mode in Discord and right-click the server or channel.
+# A server, and a channel, thread, forum or category in it, can set again any key above except those for the whole bot
+# (data_dir, privacy_url, contact, llm, personas, allowed_servers).
+# To copy an id, switch on Developer Mode in Discord and right-click the server or channel.
 servers:
   # "123456789012345678":
   #   timezone: America/New_York

@@ -100,6 +100,18 @@ class Ignore(Section):
     roles: frozenset[DiscordId] = frozenset()
 
 
+class MemorySettings(Section):
+    enabled: bool = True
+    after: Annotated[Duration, Field(gt=0)] = 15 * MINUTE_S
+    keep: Annotated[Duration, Field(gt=0)] = 90 * DAY_S
+
+
+class Character(Section):
+    drift: bool = True
+    drift_to_aloof: bool = False
+    follow_schedule: bool = False
+
+
 class Rules(Section):
     """All that a server, a category or a channel may set again."""
 
@@ -112,6 +124,8 @@ class Rules(Section):
     backoff: Backoff = Backoff()
     writing: Writing = Writing()
     ignore: Ignore = Ignore()
+    memory: MemorySettings = MemorySettings()
+    character: Character = Character()
 
 
 class ChannelSettings(Rules):
@@ -137,6 +151,7 @@ class LlmSettings(Section):
     timeout: Annotated[Duration, Field(gt=0)] = 60
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     context_tokens: Annotated[int, Field(ge=1024)] = 4096
+    vision: bool = False
 
 
 class PersonaEntry(Section):
@@ -152,6 +167,8 @@ class PersonaEntry(Section):
 
 class Settings(Rules):
     data_dir: Path | None = None
+    privacy_url: str | None = None
+    contact: str | None = None
     llm: LlmSettings = LlmSettings()
     personas: Annotated[tuple[PersonaEntry, ...], Field(min_length=1)] = (PersonaEntry(),)
     allowed_servers: frozenset[DiscordId] = frozenset()

@@ -43,6 +43,7 @@ class MessageEdited(Event):
     place: Place
     id: int
     text: str
+    by_author: bool = True  # not when Discord only added a link's preview, or somebody pinned it
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,5 +23,8 @@ class Transport(Protocol):
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None: ...
 
-    async def history(self, place: Place, limit: int) -> tuple[Message, ...]:
-        """The latest chat messages, oldest first."""
+    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
+        """Chat messages, oldest first: the latest, or with `after` the first that follow that id."""
+
+    def can_quote(self, source: Place, destination: Place) -> bool:
+        """Whether everyone who can read `destination` can read `source`, as things stand now. No when in doubt."""
