@@ -20,7 +20,7 @@ from bot.replay.trial import Run, Trial
 
 MOST_UNPROMPTED_SHOWN = 200
 MOST_REPLIES_SHOWN = 40
-MOST_COMPARED = 50_000  # messages that each mood is replayed on
+MOST_COMPARED = 20_000  # messages that each mood is replayed on
 LINES_BEFORE, LINES_AFTER = 4, 2
 
 

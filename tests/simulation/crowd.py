@@ -31,10 +31,11 @@ def random_config(rng, presets):
         waking_hours=pick(("09:00-21:00", "22:00-06:00", "00:00-24:00")),
         thresholds={"cooldown": pick((0, 300, 1200)), "join_messages": pick((1, 5, 5)), "silence": pick((400, 1200))},
         limits={
-            "unprompted_per_day": pick((2, 20, 20, 100)),
-            "unprompted_per_server_day": pick((3, 60, 60)),
-            "unprompted_per_hour": pick((1, 4, 20)),
-            "share_of_talk": pick((0.03, 0.03, 0.5)),
+            "unprompted_per_day": pick((2, 20, 100, 100)),
+            "unprompted_per_server_day": pick((3, 60, 500)),
+            "unprompted_per_hour": pick((1, 1, 4, 20)),
+            "share_of_talk": pick((0.002, 0.03, 0.5, 0.5)),
+            "opener_spacing": pick((45 * MINUTE, 12 * HOUR)),
             "replies_per_member_hour": pick((2, 60, 60)),
         },
         actions={action: rng.random() < 0.9 for action in ("join", "fomo", "engage", "break_silence")},
@@ -52,7 +53,7 @@ class Crowd:
         times_a_day = {
             self.conversation: 9,
             self.presence: 40,
-            self.react: 4,
+            self.react: 12,
             self.delete: 0.2,
             self.admin: 2,
             self.accident: 1.5,
@@ -100,6 +101,8 @@ class Crowd:
 
     def presence(self):
         rng, member = self.rng, self.rng.choice(MEMBERS)
+        if rng.random() < 0.2:
+            self.world.plan(30, self.world.tell, events.Presence(SERVER, member, events.Status.DND))
         status, game = rng.choice(list(events.Status)), rng.choice(("", "Celeste", "Hades"))
         in_call = events.Voice(SERVER, member, rng.random() < 0.3)
         self.world.tell(in_call if rng.random() < 0.1 else events.Presence(SERVER, member, status, game))

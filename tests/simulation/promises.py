@@ -8,9 +8,10 @@ from datetime import datetime
 from bot.engine import events, requests
 from bot.engine.decision import Outcome
 from tests.simulation.crowd import DISTRESS, HINT
-from tests.support.engine_scene import DAY, HOUR, MINUTE
+from tests.support.engine_scene import DAY, HOUR, MINUTE, NAMES
 
 SLACK_S = 0.01
+LIVELIEST = 2  # times neutral's budget
 
 
 @dataclass
@@ -21,10 +22,11 @@ class Seen:
     spoke_at: float = -math.inf
     person_at: float = -math.inf
     person_wrote: bool = True
-    messages: int = 0
+    owed: float = 0
     unanswered: list = field(default_factory=list)  # wall times
     hushed_until: float = -math.inf
     recent: list = field(default_factory=list)  # time and message, since the last restart
+    speakers: dict = field(default_factory=dict)
     typing: dict = field(default_factory=dict)
     refused: set = field(default_factory=set)
 
@@ -38,6 +40,7 @@ class Promises:
         self.openers, self.server_sent, self.engaged = [], [], {}
         self.messages, self.answered = {}, set()
         self.in_flight = {}
+        self.in_call, self.replies = set(), defaultdict(list)
         self._decision = None
 
     def witness(self, event):
@@ -53,6 +56,8 @@ class Promises:
                 self.rooms[place.key].unanswered = []
             case events.Presence(_, member, status):
                 self.statuses[member] = status
+            case events.Voice(_, member, in_call):
+                (self.in_call.add if in_call else self.in_call.discard)(member)
             case events.PlaceChanged(place):
                 self.rooms[place.key].refused.clear()
             case events.SetMode(_, channel, mode):
@@ -68,7 +73,8 @@ class Promises:
 
     def _person_wrote(self, room, message):
         now = self.world.time
-        room.person_wrote, room.messages = True, room.messages + 1
+        room.person_wrote, room.speakers[message.author] = True, now
+        room.owed = max(0, room.owed - self.world.config.settings.limits.share_of_talk * LIVELIEST)
         room.typing.pop(message.author, None)
         room.recent = [*room.recent[-20:], (now, message)]
         if message.at == self.world.wall:
@@ -80,6 +86,9 @@ class Promises:
 
     def restarted(self):
         self.in_flight.clear()
+        self.in_call.clear()
+        self.statuses.clear()
+        self.replies.clear()
         self._forget(lambda _: True)
 
     def _forget(self, applies):
@@ -111,10 +120,17 @@ class Promises:
                 assert brief.preset not in self.rooms[place.key].refused, "a model call where it may not send"
                 assert brief.action == "reply" or self.mode(place) == "active", "a model call outside active mode"
                 self.in_flight[intent] = place.key
+                if brief.action == "reply":
+                    self._check_reply_rate(brief.focus[-1].author)
             case requests.Abandon(intent):
                 self.in_flight.pop(intent, None)
             case requests.Send(intent):
                 self._check_send(writes[intent])
+
+    def _check_reply_rate(self, member):
+        now, most = self.world.time, self.world.config.settings.limits.replies_per_member_hour
+        assert sum(now - at < HOUR - SLACK_S for at in self.replies[member]) < most, "past a member's rate"
+        self.replies[member].append(now)
 
     def _check_send(self, write):
         place, brief, now = write.place, write.brief, self.world.time
@@ -153,21 +169,33 @@ class Promises:
                 assert len({message.author for _, message in room.recent[-4:]}) >= 3, "joined an exchange"
         recent = [message for at, message in room.recent[-4:] if now - at < 20 * MINUTE]
         assert not any(m.text == DISTRESS and self.world.wall - m.at < 20 * MINUTE for m in recent), "into distress"
+        if brief.action in ("join", "fomo"):
+            assert now - room.recent[-1][0] <= 5 * MINUTE + SLACK_S + self.world.set_back_s, "a late echo"
+            assert not brief.lines[-1].text.startswith("good night"), "spoke after a goodbye"
         if brief.action == "break_silence":
+            assert self._is_somebody_around(room), "an opener to nobody"
             local = datetime.fromtimestamp(self.world.wall, settings.timezone)
             assert settings.waking_hours.contains(local.hour * 60 + local.minute), "an opener at night"
             assert brief.focus, "an opener with no thread"
             assert all(now - at >= settings.limits.opener_spacing - SLACK_S for at in self.openers)
             self.openers.append(now)
 
+    def _is_somebody_around(self, room):
+        return any(
+            self.world.time - at <= HOUR + SLACK_S + self.world.set_back_s or self.statuses.get(member) == "online"
+            for member, at in room.speakers.items()
+            if member not in self.in_call and self.statuses.get(member) != "dnd"
+        )
+
     def _check_budget(self, room, place, brief):
         now, limits = self.world.time, self.world.config.settings.limits
         for sent, cap in ((room.sent, limits.unprompted_per_day), (self.server_sent, limits.unprompted_per_server_day)):
             assert sum(now - at < DAY - SLACK_S for at in sent) < cap, "past a daily cap"
             sent.append(now)
-        if brief.mood.sociability <= 0.7:
-            assert sum(now - at < HOUR - SLACK_S for at in room.sent) <= limits.unprompted_per_hour
-        assert len(room.sent) <= limits.allowance + room.messages
+        window_s = HOUR if brief.mood.sociability <= 0.7 else HOUR / 2
+        assert sum(now - at < window_s - SLACK_S for at in room.sent) <= limits.unprompted_per_hour, "past its pace"
+        room.owed += 1
+        assert room.owed <= limits.allowance + 1e-6, "past its share of the talk"
         assert now - room.spoke_at >= max(place.slowmode_s, self.world.config.settings.thresholds.cooldown) - SLACK_S
 
     def _check_backoff(self, room):
@@ -184,7 +212,7 @@ class Promises:
         room.person_wrote = False
 
     def _check_engage(self, brief):
-        member = next((m.author for m in self.messages.values() if m.name == brief.member_name and not m.bot), None)
+        member = next((member for member, name in NAMES.items() if name == brief.member_name), None)
         if member:
             assert self.statuses[member] not in ("dnd", "offline")
             assert self.world.time - self.engaged.get(member, -math.inf) >= DAY - SLACK_S
