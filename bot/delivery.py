@@ -1,10 +1,12 @@
 """Cuts a finished text into the messages that carry it, and says how long each takes to type."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from random import Random
 
-from bot.config.mood import Habits
+from bot.config.mood import MOST_BUBBLES, Habits
+from bot.writer.typos import make_typo
 
 MESSAGE_LIMIT = 2000
 CHATTY_LIMIT = 400  # anything longer is an explanation, which reads best in one piece
@@ -28,12 +30,23 @@ def typing_time_s(length: int, habits: Habits) -> float:
     return min(max(length / habits.typing_speed, SHORTEST_TYPING_S), LONGEST_TYPING_S)
 
 
-def plan_delivery(text: str, habits: Habits) -> tuple[Bubble, ...]:
-    """Chat goes in up to `habits.max_bubbles` messages, and a long answer in as few as hold all of it."""
+def plan_delivery(text: str, habits: Habits, rng: Random, names: Collection[str]) -> tuple[Bubble, ...]:
+    """Chat goes in up to `habits.max_bubbles` messages, and a long answer in as few as hold all of it.
+
+    Now and then chat has a typo, never in one of `names`, and one message more to fix it.
+    """
     text = text.strip()
     whole = len(text) > CHATTY_LIMIT or _LAYOUT.search(text)
     parts = _packed(text) if whole else _chatty(text, habits.max_bubbles)
+    if not whole and 0 < len(parts) < MOST_BUBBLES and habits.typo_chance and rng.random() < habits.typo_chance:
+        parts = _with_typo(parts, rng, names)
     return tuple(Bubble(part, typing_time_s(len(part), habits)) for part in parts)
+
+
+def _with_typo(parts: list[str], rng: Random, names: Collection[str]) -> list[str]:
+    at = rng.randrange(len(parts))
+    typo = make_typo(parts[at], rng, names)
+    return [*parts[:at], typo.text, typo.fix, *parts[at + 1 :]] if typo else parts
 
 
 def _chatty(text: str, most: int) -> list[str]:

@@ -8,3 +8,5 @@ delivery:
   max_bubbles: 1
   reply_delay: 2s
   leave_on_read: 0.3
+  length: short
+  typo_chance: 0

@@ -7,3 +7,5 @@ delivery:
   typing_speed: 20
   max_bubbles: 3
   reply_delay: 0s
+  length: long
+  typo_chance: 0.04

@@ -7,3 +7,5 @@ delivery:
   typing_speed: 15
   max_bubbles: 2
   reply_delay: 0s
+  length: medium
+  typo_chance: 0.02

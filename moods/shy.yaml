@@ -7,3 +7,5 @@ delivery:
   typing_speed: 10
   max_bubbles: 1
   reply_delay: 2s
+  length: short
+  typo_chance: 0.01

@@ -7,3 +7,5 @@ delivery:
   typing_speed: 8
   max_bubbles: 1
   reply_delay: 4s
+  length: short
+  typo_chance: 0.05

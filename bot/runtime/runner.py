@@ -40,7 +40,7 @@ class Runner:
         self._transport = transport
         self._rng = rng
         self._saver = Saver(store)
-        self._speaker = Speaker(writer, transport, self._saver, self._handle)
+        self._speaker = Speaker(writer, transport, self._saver, self._handle, rng)
         self._errands = Tasks()
         self._loops = Tasks()
         self._alarm: asyncio.TimerHandle | None = None

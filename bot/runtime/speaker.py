@@ -5,6 +5,7 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from random import Random
 
 from bot.delivery import SHORTEST_TYPING_S, Bubble, plan_delivery
 from bot.engine.brief import Action
@@ -14,6 +15,7 @@ from bot.llm.errors import ModelError
 from bot.runtime.saver import Saver
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import SendError, Transport
+from bot.writer.talk import names_in
 from bot.writer.writer import Writer
 
 log = logging.getLogger(__name__)
@@ -30,11 +32,14 @@ class Draft:
 
 
 class Speaker:
-    def __init__(self, writer: Writer, transport: Transport, saver: Saver, report: Callable[[Event], None]) -> None:
+    def __init__(
+        self, writer: Writer, transport: Transport, saver: Saver, report: Callable[[Event], None], rng: Random
+    ) -> None:
         self._writer = writer
         self._transport = transport
         self._saver = saver
         self._report = report
+        self._rng = rng
         self._drafts: dict[int, Draft] = {}
         self._drafting = Tasks()
         self._sending = Tasks()
@@ -85,7 +90,7 @@ class Speaker:
         awaited = write.brief.action is Action.REPLY
         async with self._typing(write) if awaited else contextlib.nullcontext():
             text = await self._writer.write(write.brief)
-            bubbles = plan_delivery(text, write.brief.mood.delivery) if text else ()
+            bubbles = plan_delivery(text, write.brief.mood.delivery, self._rng, names_in(write.brief)) if text else ()
             if not bubbles:
                 return None
             self._drafts[write.intent].bubbles = bubbles

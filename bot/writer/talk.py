@@ -46,6 +46,11 @@ def label(name: str, brief: Brief) -> str:
     return f"member {name}" if name.casefold() in {*_ROLES, brief.persona.name.casefold()} else name
 
 
+def names_in(brief: Brief) -> set[str]:
+    speakers = {line.name for line in (*brief.lines, *brief.focus)}
+    return {brief.persona.name, *brief.persona.aliases, brief.member_name, *speakers}
+
+
 def is_own(line: Line, brief: Brief) -> bool:
     return line.persona == brief.preset
 

@@ -13,6 +13,7 @@ from bot.runtime.clock import Clock
 from bot.runtime.service import open_runner
 from tests.support.engine_scene import NAMES, NOON, channel, make_config, settings_for
 from tests.support.model_server import ModelServer
+from tests.support.moods import write_moods_without_typos
 
 
 class StoppedClock(Clock):
@@ -91,7 +92,7 @@ async def open_bench(folder, mood="neutral", *, start=NOON, seed=0, llm=None, id
         written = settings_for(mood, llm=llm, data_dir="data", timezone="UTC", **settings)
         (folder / "config.yaml").write_text(yaml.safe_dump(written))
         quick = make_config().moods[mood].model_dump() | {"delivery": {"typing_speed": 1000}}
-        (folder / "moods").mkdir(exist_ok=True)
+        write_moods_without_typos(folder)
         (folder / "moods" / f"{mood}.yaml").write_text(yaml.safe_dump(quick))
         config = load_config(folder / "config.yaml")
         clock = StoppedClock(start)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import yaml
 
+from tests.support.moods import write_moods_without_typos
 from tests.support.waiting import until
 
 CHECKOUT = Path(__file__).parents[2]
@@ -69,6 +70,7 @@ class Deployment:
             lines = [f"{token_env(preset)}={getattr(bot, 'token', bot)}\n" for preset, bot in bots.items() if bot]
             (self.folder / ".env").write_text("".join(lines))
         self._settings |= settings
+        write_moods_without_typos(self.folder)
         (self.folder / "config.yaml").write_text(yaml.safe_dump(self._settings))
 
     async def launch(self, *arguments, stdin=asyncio.subprocess.DEVNULL):

@@ -3,10 +3,12 @@ import sys
 from itertools import cycle
 
 from tests.support.model_server import ModelServer
+from tests.support.moods import write_moods_without_typos
 
 
 async def chat(folder, model_url, lines):
     (folder / "config.yaml").write_text(f"data_dir: data\nllm: {{base_url: '{model_url}', model: any, timeout: 5}}")
+    write_moods_without_typos(folder)
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-m", "bot", "chat", "--config", folder / "config.yaml", stdin=pipe, stdout=pipe, stderr=pipe

@@ -1,4 +1,5 @@
 import logging
+from random import Random
 
 import pytest
 
@@ -66,7 +67,7 @@ async def test_a_failure_is_raised(model, writer):
 async def test_a_long_answer_with_code_arrives_whole(model, writer):
     code = [f"    total_{number} = add(*parts)  # @step" for number in range(140)]
     model.answer("Juno: Like this:\n```python\n" + "\n".join(code) + "\n```\nThat is all.")
-    bubbles = plan_delivery(await writer.write(brief()), Habits())
+    bubbles = plan_delivery(await writer.write(brief()), Habits(), Random(0), ())
     lines = [line for bubble in bubbles for line in bubble.text.split("\n") if not line.startswith("```")]
     assert lines == ["Like this:", *code, "That is all."]
 
