@@ -1,0 +1,30 @@
+"""The real embedding model, fetched once for all tests. A process finds it with `small_model_env()`."""
+
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from bot.memory.embedder import Embedder, fetch_model
+from tests.support.small_model import small_model_env
+
+
+def embedding_model_folder() -> Path:
+    """Fetches the model unless it is cached. Call it before starting a process that should not spend time on that."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in small_model_env().items():
+            patch.setenv(name, value)
+        return fetch_model()
+
+
+@asynccontextmanager
+async def loaded_embedder():
+    embedder = Embedder()
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in small_model_env().items():
+            patch.setenv(name, value)
+        assert await embedder.embed(["hello"]) is not None, "the embedding model could not be loaded"
+    try:
+        yield embedder
+    finally:
+        await embedder.close()
