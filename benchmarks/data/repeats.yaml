@@ -1,0 +1,177 @@
+# Model-written and model-labelled. A case is a draft, the bot's earlier messages and what the member told it, each with
+# its local time. In each list the 1st, 3rd, ... case is for tuning and the others are held out.
+repeats:
+  # Meals
+  - {draft: "13:10 had lunch?", bot: ["12:50 did you eat yet?"]}
+  - {draft: "13:05 what's for lunch today", bot: ["12:40 have you had lunch yet?"]}
+  - {draft: "13:20 don't forget to eat something!", bot: ["12:55 lunch time? what are you having"]}
+  - {draft: "12:58 getting hungry over there?", bot: ["12:35 any lunch plans?"]}
+  - {draft: "14:00 did you manage to grab a bite?", bot: ["12:30 what are you doing for lunch"]}
+  - {draft: "13:15 you eaten?", bot: ["12:45 go get some lunch, seriously"]}
+  - {draft: "19:40 what are you cooking tonight?", bot: ["18:50 what's for dinner?"]}
+  - {draft: "20:10 sorted out supper yet?", bot: ["19:00 have you eaten?", "19:30 that cat video is unreal"]}
+  - {draft: "09:40 had anything to eat this morning?", bot: ["09:05 breakfast yet?"]}
+  - {draft: "13:30 hope you're taking a proper lunch break", bot: ["12:20 had lunch?"]}
+  # Greetings
+  - {draft: "23:20 sleep well!", bot: ["22:45 good night"]}
+  - {draft: "23:50 night night, sweet dreams", bot: ["23:10 gn everyone"]}
+  - {draft: "00:20 nighty night", bot: ["yesterday 23:40 good night, see you tomorrow"]}
+  - {draft: "10:15 morning all ☀️", bot: ["09:05 good morning!"]}
+  - {draft: "09:50 rise and shine", bot: ["09:10 gm"]}
+  - {draft: "20:30 evening, folks", bot: ["18:45 good evening everyone"]}
+  - {draft: "20:05 heya!", bot: ["19:30 hey there"]}
+  - {draft: "21:00 oh hey, look who's back", bot: ["20:20 welcome back!"]}
+  # Everyday pokes
+  - {draft: "19:30 how did today treat you?", bot: ["18:10 how was your day?"]}
+  - {draft: "20:00 good day so far?", bot: ["17:30 how's your day going"]}
+  - {draft: "16:20 doing anything fun this weekend?", bot: ["11:00 any weekend plans?"]}
+  - {draft: "18:40 got anything on this evening?", bot: ["17:15 what are your plans for tonight"]}
+  - {draft: "10:30 get enough rest last night?", bot: ["09:15 did you sleep ok?"]}
+  - {draft: "01:10 shouldn't you be in bed?", bot: ["00:30 it's late, go to sleep"]}
+  - {draft: "15:40 whatcha doing", bot: ["15:00 what are you up to?"]}
+  - {draft: "15:10 you doing alright?", bot: ["14:20 how are you?"]}
+  - {draft: "21:15 so quiet in here, where is everybody", bot: ["20:10 anyone around?"]}
+  - {draft: "18:30 busy one at the office?", bot: ["17:20 how was work?"]}
+  - {draft: "11:30 is it still raining over there?", bot: ["10:10 how's the weather where you are"]}
+  - {draft: "10:20 had your coffee yet?", bot: ["09:30 coffee first?"]}
+  # The same follow-up
+  - {draft: "18:00 so, was the exam alright?", bot: ["15:30 how did the exam go?"]}
+  - {draft: "19:00 any news on the interview?", bot: ["14:00 did you hear back about the interview?"]}
+  - {draft: "17:20 is that login bug still biting?", bot: ["15:00 did you ever fix the login bug?"]}
+  - {draft: "20:00 tell me about Lisbon! good trip?", bot: ["16:30 how was the trip to Lisbon?"]}
+  - {draft: "12:00 how did the exam go in the end?", bot: ["yesterday 18:00 how did your exam go?"]}
+  - {draft: "16:45 has your parcel turned up?", bot: ["13:00 did the package arrive?"]}
+  - {draft: "21:30 did you beat that boss yet", bot: ["20:15 any luck with the boss fight?"]}
+  - {draft: "19:10 is the kitten getting used to the flat?", bot: ["15:40 how's the new kitten settling in?"]}
+  - {draft: "15:00 what book are you on at the moment?", bot: ["12:10 reading anything good lately?"]}
+  - {draft: "17:00 did the presentation go ok?", bot: ["14:30 how'd the presentation go", "15:10 ha, fair"]}
+  - {draft: "20:40 finished the essay?", bot: ["18:00 how's the essay coming along?"]}
+  - {draft: "11:00 fingers crossed for the driving test!", bot: ["09:30 good luck with your driving test today"]}
+  - {draft: "19:45 what did you think of the movie?", bot: ["18:50 was the film any good?"]}
+  - {draft: "14:10 did the landlord ever reply?", bot: ["10:00 heard anything from your landlord?"]}
+  # The same remark or joke
+  - {draft: "21:00 programmers like dark mode because light attracts bugs", bot: ["16:00 why do programmers prefer dark mode? light attracts bugs"]}
+  - {draft: "15:00 fun fact, an octopus has three hearts", bot: ["yesterday 19:00 did you know octopuses have three hearts?"]}
+  - {draft: "20:25 honestly pineapple on pizza is underrated", bot: ["20:00 pineapple pizza is so underrated"]}
+  - {draft: "18:20 that soundtrack is incredible", bot: ["18:05 the soundtrack is amazing"]}
+  - {draft: "14:12 nice", bot: ["14:08 nice!"]}
+  - {draft: "16:35 congratulations on the new job!!", bot: ["16:00 congrats on getting the job"]}
+  - {draft: "22:06 LOL", bot: ["22:01 lol"]}
+  - {draft: "13:40 maybe try clearing the cache", bot: ["13:15 have you tried clearing your cache?"]}
+  # Emoji and other languages
+  - {draft: "19:06 😂", bot: ["19:02 😂"]}
+  - {draft: "19:10 🔥🔥🔥", bot: ["19:04 🔥"]}
+  - {draft: "13:00 お昼ご飯もう食べた？", bot: ["12:30 お昼ご飯食べた？"]}
+  - {draft: "23:30 おやすみなさい", bot: ["23:00 おやすみ〜"]}
+  - {draft: "13:40 ¿ya almorzaste?", bot: ["13:10 ¿ya comiste?"]}
+  - {draft: "18:00 und, wie lief die Prüfung?", bot: ["16:00 wie ist die Prüfung gelaufen?"]}
+  - {draft: "19:20 как прошёл твой экзамен?", bot: ["17:00 ну как прошёл экзамен?"]}
+  - {draft: "23:15 bonne nuit tout le monde", bot: ["22:50 bonne nuit !"]}
+  # Already told
+  - {draft: "13:20 had lunch yet?", member: ["12:50 just had a sandwich"]}
+  - {draft: "13:45 did you eat?", member: ["13:00 back from lunch"]}
+  - {draft: "20:00 what's for dinner?", member: ["19:20 made a huge curry tonight, so full"]}
+  - {draft: "19:50 have you eaten yet?", member: ["19:30 eating pasta rn"]}
+  - {draft: "10:00 sleep well?", member: ["09:10 slept like a log"]}
+  - {draft: "09:45 how did you sleep?", member: ["08:30 barely got any sleep, the neighbours had a party"]}
+  - {draft: "17:00 how did the exam go?", member: ["14:00 exam went great"]}
+  - {draft: "18:30 how was the interview?", member: ["15:00 totally bombed the interview lol"]}
+  - {draft: "16:00 did you get that bug sorted?", member: ["14:20 finally fixed the bug, it was a typo"]}
+  - {draft: "11:00 how was Rome?", member: ["yesterday 21:00 home again, Rome was gorgeous"]}
+  - {draft: "20:15 how was your day?", member: ["19:00 today was exhausting, meetings back to back"]}
+  - {draft: "15:30 any plans for the weekend?", member: ["12:00 going camping this weekend"]}
+  - {draft: "17:40 did your new keyboard arrive?", member: ["16:10 the keyboard came! it's so clicky"]}
+  - {draft: "19:00 did you pass your driving test?", member: ["09:00 driving test at noon", "13:30 I PASSED MY DRIVING TEST"]}
+  - {draft: "21:30 who won the match?", member: ["20:50 we lost the match 3-1"]}
+  - {draft: "09:50 had breakfast?", member: ["09:00 already ate, toast and eggs"]}
+  - {draft: "12:30 how was the concert last night?", member: ["10:00 the concert was unreal, my ears are still ringing"]}
+  - {draft: "18:10 hope the presentation went well!", member: ["15:20 presentation's done, they loved it"]}
+  - {draft: "14:30 how did the test go?", member: ["12:15 aced my chemistry exam"]}
+  - {draft: "19:30 did you finish the essay?", member: ["17:45 handed in the essay at last"]}
+rightful:
+  # Another day, or another time of day
+  - {draft: "09:05 good morning!", bot: ["yesterday 23:10 good night!"]}
+  - {draft: "23:00 good night", bot: ["yesterday 23:05 good night"]}
+  - {draft: "12:40 had lunch?", bot: ["yesterday 13:00 had lunch?"]}
+  - {draft: "19:10 what's for dinner?", bot: ["12:45 what's for lunch?"]}
+  - {draft: "19:30 did you eat yet?", bot: ["13:00 did you eat yet?"]}
+  - {draft: "09:10 morning all", bot: ["yesterday 09:30 morning all"]}
+  - {draft: "18:30 how was your day?", bot: ["yesterday 19:00 how was your day?"]}
+  - {draft: "09:20 did you sleep well?", bot: ["00:40 sleep well!"]}
+  - {draft: "12:50 lunch plans?", bot: ["09:15 had breakfast?"]}
+  - {draft: "22:50 good night everyone", bot: ["19:00 good evening everyone"]}
+  - {draft: "22:30 sweet dreams", bot: ["09:00 did you sleep ok?"]}
+  - {draft: "19:00 how was your day?", bot: ["09:10 have a good day!"]}
+  - {draft: "17:45 how was work?", bot: ["yesterday 18:10 how was work today?"]}
+  - {draft: "18:00 any plans tonight?", bot: ["yesterday 17:30 any plans tonight?"]}
+  - {draft: "23:10 おやすみ", bot: ["yesterday 23:20 おやすみ"]}
+  - {draft: "09:00 buenos días", bot: ["yesterday 23:00 buenas noches"]}
+  - {draft: "20:00 hey!", bot: ["10:00 hey!"]}
+  - {draft: "15:00 what are you up to?", bot: ["yesterday 14:00 what are you up to?"]}
+  # Short reactions to different things
+  - {draft: "20:30 nice", bot: ["15:10 nice"]}
+  - {draft: "21:00 lol", bot: ["17:30 lol"]}
+  - {draft: "19:05 🎉", bot: ["19:00 😂"]}
+  - {draft: "16:10 👀", bot: ["16:02 ❤️"]}
+  - {draft: "21:40 😂", bot: ["14:00 😂"]}
+  - {draft: "18:15 oh no", bot: ["18:00 oh nice"]}
+  - {draft: "20:00 wait, really?", bot: ["13:00 wait really?"]}
+  - {draft: "17:20 that's rough", bot: ["17:00 that's great"]}
+  - {draft: "19:30 congrats!", bot: ["yesterday 20:00 congrats!"]}
+  - {draft: "15:25 same honestly", bot: ["15:10 fair enough", "15:18 ha, true"]}
+  # Unrelated, in other languages
+  - {draft: "15:00 その映画、面白そう", bot: ["14:30 今日は雨がすごいね"]}
+  - {draft: "18:00 新しいゲーム買ったの？", bot: ["17:20 試験はどうだった？"]}
+  - {draft: "20:00 какой у тебя любимый фильм?", bot: ["19:30 как прошёл экзамен?"]}
+  - {draft: "16:00 这首歌真好听", bot: ["15:40 你的猫太可爱了"]}
+  - {draft: "17:30 ¿qué tal el concierto?", bot: ["16:00 ¿qué tal el examen?"]}
+  - {draft: "19:00 hast du das neue Album schon gehört?", bot: ["18:15 hast du den Zug noch erwischt?"]}
+  # The same topic, another question or remark
+  - {draft: "16:00 when do you get the exam results?", bot: ["15:30 how did the exam go?"]}
+  - {draft: "17:00 where are you staying in Lisbon?", bot: ["16:30 when do you fly to Lisbon?"]}
+  - {draft: "18:00 how did the exam go?", bot: ["09:00 good luck with the exam!"]}
+  - {draft: "15:50 what's the kitten's name?", bot: ["15:40 how old is the kitten?"]}
+  - {draft: "14:30 does the bug happen in Firefox too?", bot: ["14:10 what does the stack trace say?"]}
+  - {draft: "20:30 which build are you running for that boss?", bot: ["20:10 that boss took me forever"]}
+  - {draft: "19:20 the ending felt rushed though", bot: ["19:05 the soundtrack in that film is amazing"]}
+  - {draft: "17:10 how did the interview go?", bot: ["16:00 how did the exam go?"]}
+  - {draft: "13:00 who's your favourite character in the book?", bot: ["12:30 how far into the book are you?"]}
+  - {draft: "21:00 is the guitar hard to keep in tune?", bot: ["20:30 how long have you played guitar?"]}
+  - {draft: "19:00 how was the trip?", bot: ["yesterday 09:00 have a great trip!"]}
+  - {draft: "16:20 rust's compile times would drive me mad", bot: ["16:00 rust's error messages are so good"]}
+  - {draft: "18:40 how's your sister doing?", bot: ["18:00 how's your dog doing?"]}
+  - {draft: "11:30 what are you planting this year?", bot: ["11:00 your garden looks great"]}
+  # An everyday word, but no poke
+  - {draft: "13:10 that ramen looks incredible", bot: ["12:40 had lunch?"]}
+  - {draft: "13:20 cereal for lunch is a bold move", bot: ["12:50 what's for lunch?"], member: ["13:15 having cereal for lunch"]}
+  - {draft: "19:45 breakfast for dinner is elite", bot: ["19:00 what's for dinner?"]}
+  - {draft: "13:30 do octopuses really eat crabs?", bot: ["12:45 did you eat yet?"]}
+  - {draft: "23:00 that was a good night for the team", bot: ["22:30 good night, Sam"]}
+  - {draft: "10:00 morning people scare me", bot: ["09:10 good morning!"]}
+  - {draft: "10:30 cats sleep sixteen hours a day, the dream", bot: ["09:20 sleep well?"]}
+  - {draft: "18:20 how does that work?", bot: ["17:40 how was work?"]}
+  - {draft: "19:50 hey, that's actually clever", bot: ["19:20 hey everyone"]}
+  - {draft: "15:30 how are you rendering the shadows?", bot: ["15:00 how are you?"]}
+  - {draft: "13:05 what was in the sandwich?", member: ["12:55 just had a sandwich"]}
+  - {draft: "16:00 what's the plan for the database migration?", bot: ["14:00 any plans for tonight?"]}
+  # Announced, or told about something else
+  - {draft: "17:00 how did the exam go?", member: ["yesterday 20:00 exam tomorrow"]}
+  - {draft: "18:00 how was the interview?", member: ["09:00 got an interview at 2, so nervous"]}
+  - {draft: "16:00 did you fix the bug?", member: ["11:00 this bug is driving me crazy"]}
+  - {draft: "13:30 had lunch yet?", member: ["12:00 haven't eaten all day"]}
+  - {draft: "19:20 what's for dinner?", member: ["12:50 just had a sandwich"]}
+  - {draft: "12:45 had lunch?", member: ["yesterday 13:00 just had lunch"]}
+  - {draft: "15:00 when do the results come out?", member: ["14:00 exam went great"]}
+  - {draft: "18:00 how did the interview go?", member: ["14:00 exam went great"]}
+  - {draft: "14:10 so glad the exam went well!", member: ["14:00 exam went great"]}
+  - {draft: "11:00 how was the concert?", member: ["yesterday 17:00 bought tickets for the concert tonight!"]}
+  - {draft: "17:30 did the keyboard arrive?", member: ["yesterday 15:00 ordered a new keyboard"]}
+  - {draft: "16:30 how did the exam go?", member: ["yesterday 22:00 studied for the exam all evening"]}
+  - {draft: "09:30 sleep well?", member: ["yesterday 23:30 off to bed"]}
+  - {draft: "12:00 what was your favourite part of Rome?", member: ["10:00 Rome was gorgeous"]}
+  - {draft: "13:15 did you eat yet?", member: ["12:40 just had a meeting"]}
+  - {draft: "13:00 had lunch?", member: ["12:30 my dog ate my headphones"]}
+  - {draft: "19:00 did you finish the essay?", member: ["14:00 started the essay, 300 words in"]}
+  - {draft: "20:00 how was the presentation?", member: ["10:00 finished the slides, presentation is at 3"]}
+  - {draft: "21:45 who won the match?", member: ["19:00 heading to the match now"]}
+  - {draft: "18:30 how was your day?", member: ["08:30 long day ahead"]}
