@@ -13,7 +13,7 @@ REACTION_LIFE_S = HOUR_S
 POKE_LIFE_S = 20 * HOUR_S  # under a day, so that a daily ritual in any language may come round again
 LONGEST_LIFE_S = 72 * HOUR_S  # a joke, a fact or a member's news: nothing older matters
 SAME_MEANING = 0.8  # cosine
-SAME_THING = 0.6  # cosine, when both are known to be about how something turned out
+SAME_THING = 0.65  # cosine, when both are known to be about how something turned out
 SAME_SPELLING = 0.65
 NEWS = "news"
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 
-from bot.engine.reading.words import own_text, words
+from bot.engine.reading.topic import content_words
+from bot.engine.reading.words import own_text, word_set, words
 
 HOUR_S = 3600.0
 
@@ -46,7 +47,8 @@ _CLAUSE = re.compile(r"([^.,;:!?？！。\n…—]+)([.,;:!?？！。\n…—]*)
 _LEAD_IN = re.compile(r"^(?:(?:so|oh|ok|okay|and|also|btw|anyway|well|hey|hi|yo) )+")
 _GAP = r"(?: \w+){0,4}"
 _WHEN = r"(?: (?:yet|already|today|tonight|now|rn|lately|then|so far|at all|over there|(?:this|last) \w+)){0,2}$"
-_WHO = r"(?: (?:to )?(?:you|all|yall|guys|there|again|(?!\w+ing\b)\w+)(?: all| guys)?)?$"  # one word may be a name
+_ALL = r"(?: (?:to )?(?:you|all|yall|guys|folks|everyone|everybody|chat|friends|there|again)){0,2}"
+_WHO = rf"{_ALL}(?: \w+)?$"  # the last word may be a name
 _YOU = r"(?:you|u|ya|yall|we|everyone|everybody)(?: all| guys)?"
 _HOW = r"how(?:s|d| is| was| has| did| are| were|re| have)?"
 _TONIGHT = r"(?:today|tonight|later|(?:this|the) (?:evening|afternoon)|the day)"
@@ -63,17 +65,19 @@ def _table(patterns: Mapping[Subject, str]) -> Mapping[Subject, re.Pattern[str]]
 
 
 _POKES = _table({
-    Subject.GOOD_MORNING: rf"^(?:(?:good )?mornin+g*|gm|rise and shine){_WHO}",
-    Subject.GOOD_AFTERNOON: rf"^(?:good )?afternoon{_WHO}",
-    Subject.GOOD_EVENING: rf"^(?:good )?evening{_WHO}",
-    Subject.GOOD_NIGHT: rf"^(?:(?:good ?|g|nighty? )?(?:night|nite)|gn|sweet dreams|(?:sleep|rest) (?:well|tight)){_WHO}",
+    Subject.GOOD_MORNING: rf"^(?:good mornin+g*|gm|rise and shine){_WHO}|^mornin+g*{_ALL}$",
+    Subject.GOOD_AFTERNOON: rf"^good afternoon{_WHO}|^afternoon{_ALL}$",
+    Subject.GOOD_EVENING: rf"^good evening{_WHO}|^evening{_ALL}$",
+    Subject.GOOD_NIGHT: rf"^(?:(?:good ?|g|nighty? )(?:night|nite)|gn|sweet dreams|sleep (?:well|tight)){_WHO}"
+    rf"|^(?:night|nite){_ALL}$",
     Subject.BEDTIME: r"^(?:you should |time to )?(?:go to|get some|get to) (?:bed|sleep)\b|\byour bedtime\b"
     rf"|\b{_YOU} be (?:in bed|asleep|sleeping)\b|^(?:(?:why )?(?:are )?{_YOU} )?still (?:up|awake)$",
     Subject.SLEEP: rf"\b(?:did|howd|hope) {_YOU} (?:sleep|slept)\b|^{_HOW} your (?:sleep|night)$"
     r"|^(?:did you )?get (?:any|enough|much) (?:sleep|rest)\b",
     Subject.HOW_ARE_YOU: rf"^{_HOW} (?:{_YOU}|things|it going|life)(?: doing| been| going| holding up)?{_WHEN}",
     Subject.DOING: rf"^(?:what(?:cha|(?: are|re)? {_YOU}) (?:up to|doin|doing)|wyd|whats (?:up|new)|sup)(?: now| rn)?$",
-    Subject.DAY: rf"^(?:{_HOW}|hope) (?:(?:your|ur|the|everyones) (?:day|morning|afternoon|evening)|today)\b(?! \w+ to)",
+    Subject.DAY: rf"^(?:{_HOW}|hope) (?:(?:your|ur|the|everyones) (?:day|morning|afternoon|evening)"
+    r"|today)(?: (?:go|been|treat|was|is|has|went|so far|today)|$)",
     Subject.WORK: rf"^{_HOW} (?:your |the )?(?:work|school|class|shift|office)(?: day| go| going| been)?{_WHEN}",
     Subject.PLANS: rf"^(?:any|got|what\w*|do you have){_GAP} {_PLANS}(?: \w+){{0,2}} {_TONIGHT}$",
     Subject.WEEKEND_PLANS: rf"^(?:any|got|what\w*|do you have){_GAP} (?:weekend plans|{_PLANS}{_GAP} weekend)$",
@@ -95,30 +99,36 @@ _POKES_IF_ASKED = _table({
 _HELLO = re.compile(rf"(?:oh )?(?:he+y+a?|hi+(?:ya)?|hello+|howdy|yo|welcome back|look whos (?:back|here)){_WHO}")
 _EATING = r"(?:eat|eaten|eating|ate|cooking|hungry|a bite|food)(?: anything| something)?(?: good| nice)?"
 _ASKS_MEAL = re.compile(
-    rf"\b{_MEAL}(?: plans?| time| break)?{_WHEN}|(?:^|^getting |\b(?:{_YOU}|anyone|anything|had){_GAP} ){_EATING}{_WHEN}"
+    rf"\b{_MEAL}(?: plans?| time| break)?{_WHEN}"
+    rf"|(?:^|^getting |\b(?:{_YOU}|anyone|anything|had){_GAP} ){_EATING}{_WHEN}"
+)
+_MEAL_TALK = word_set(
+    """breakfast brunch lunch dinner supper eat eaten eating ate cooking hungry bite food grab grabbed manage managed
+    remember plan plans planning break proper menu chance evening afternoon take taken taking"""
 )
 _OPENS_A_QUESTION = re.compile(rf"what|how|any |had |(?:did|have|are) {_YOU} |{_YOU} (?:had|eaten|eat)\b")
 _URGES_MEAL = re.compile(
-    rf"^(?:go|dont (?:forget|skip)|remember to|make sure|time (?:for|to)|hope you\w*|you should|grab|eat)\b"
-    rf"(?: \w+){{0,5}} (?:{_MEAL}|eat|eaten|ate|food|something$(?<=eat something))\b|^{_MEAL} ?time$"
+    rf"^(?:go|dont (?:forget|skip)|remember to|make sure|time (?:for|to)|hope you\w*|you should|grab)\b"
+    rf"(?: \w+){{0,5}} (?:{_MEAL}|eat|eaten|ate|food)\b|^eat something|^{_MEAL} ?time$"
 )
 
-_NOT_YET = re.compile(
-    r"\b(?:not|no|never|havent|didnt|dont|cant|forgot|need|should|want|wish|if|yesterday|tomorrow|you|u|he|she|they)\b"
-)
-_I = r"^(?:(?:i|im|ive|we|were|am|have|just|already|finally|still|currently|yeah|yep) ){0,4}"
+_NOT_THIS_MEAL = re.compile(r"\b(?:no|nothing|later|soon|yet|yesterday|tomorrow|last (?:night|week\w*))\b")
+_I = r"^(?:(?:i|im|ive|we|were|am|have|just|already|finally|still|currently|yeah|yep|lol) ){0,4}"
+_GOING = rf"{_I}(?:going|gonna|staying|heading|seeing|visiting|no plans)(?: \w+){{0,6}}"
 _ATE = re.compile(
-    rf"{_I}(?:(?:ate|eaten|eating)\b|(?:had|having|made|making|cooked|cooking|grabbed|finished|ordered|got)"
+    rf"{_I}(?:(?:ate|eaten|eating)\b|(?:had|having|made|making|cooked|cooking|grabbed|finished|ordered)"
     rf"{_GAP} (?:{_MEAL}|{_FOOD})\b|(?:back from|done with|at|out for) {_MEAL}\b|(?:so full|stuffed)$)|^{_MEAL} was\b"
 )
 _SETTLES = _table({
-    Subject.SLEEP: rf"{_I}(?:slept|overslept|(?:barely|hardly|didnt|couldnt|only|got)(?: \w+){{0,3}} (?:sleep|slept))\b",
-    Subject.DAY: r"^(?:today|my day) (?:was|has been|went|sucked)\b|^(?:i )?(?:had|what) an? (?:\w+ ){0,2}day(?: today)?$",
+    Subject.SLEEP: rf"{_I}(?:slept|overslept|(?:barely|hardly|didnt|couldnt|only|got)"
+    r"(?: \w+){0,3} (?:sleep|slept))\b",
+    Subject.DAY: r"^(?:today|my day) (?:was|has been|went|sucked)\b"
+    r"|^(?:i )?(?:had|what) an? (?:\w+ ){0,2}day(?: today)?$",
     Subject.WORK: r"^(?:work|school|class|my shift) (?:today )?(?:was|has been|went|sucked)\b",
     Subject.COFFEE: rf"{_I}(?:had|having|drinking|made|got|on)(?: \w+){{0,2}} coffee\b",
     Subject.WEATHER: r"^its (?:\w+ )?(?:raining|snowing|pouring|sunny)\b",
-    Subject.PLANS: rf"{_I}(?:going|gonna|staying|heading|seeing|no plans)\b(?: \w+){{0,6}} (?:tonight|this evening)$",
-    Subject.WEEKEND_PLANS: rf"{_I}(?:going|gonna|staying|heading|visiting|no plans)\b(?: \w+){{0,6}} (?:this|the) weekend$",
+    Subject.PLANS: rf"{_GOING} (?:tonight|this evening)$",
+    Subject.WEEKEND_PLANS: rf"{_GOING} (?:this|the) weekend$",
 })  # fmt: skip
 _NAMED_MEALS = _table({
     Subject.BREAKFAST: r"\b(?:breakfast|brunch|this morning)\b",
@@ -145,7 +155,7 @@ def raised_subjects(text: str, hour: int) -> frozenset[Subject]:
 
 def clause_subjects(clause: str, asked: bool, hour: int) -> set[Subject]:
     found = (_matching(_POKES_IF_ASKED, clause) if asked else set()) or _matching(_POKES, clause)
-    if _URGES_MEAL.search(clause) or ((asked or _OPENS_A_QUESTION.match(clause)) and _ASKS_MEAL.search(clause)):
+    if _URGES_MEAL.search(clause) or _asks_about_a_meal(clause, asked):
         return _meals(clause, hour)
     return found
 
@@ -156,9 +166,16 @@ def settled_subjects(text: str, hour: int) -> frozenset[Subject]:
     for clause, asked in clauses(text):
         if not asked:
             found |= _matching(_SETTLES, clause)
-            if _ATE.search(clause) and not _NOT_YET.search(clause) and "last night" not in clause:
+            if _ATE.search(clause) and not _NOT_THIS_MEAL.search(clause):
                 found |= _meals(clause, hour)
     return frozenset(found)
+
+
+def _asks_about_a_meal(clause: str, asked: bool) -> bool:
+    if not ((asked or _OPENS_A_QUESTION.match(clause)) and _ASKS_MEAL.search(clause)):
+        return False
+    # Any other noun makes it a question about that. The first word may be a name.
+    return content_words(clause.partition(" ")[2]) <= _MEAL_TALK
 
 
 def _matching(table: Mapping[Subject, re.Pattern[str]], clause: str) -> set[Subject]:
