@@ -28,10 +28,11 @@ class PersonaClient(discord.AutoShardedClient):
         self.persona = persona
         self.tree = build_tree(self, persona, wiring)
         members = MemberListener(persona, wiring)
+        self._chat = ChatListener(persona, wiring, members)
         self._servers = ServerListener(persona, wiring, members)
         self._translators: dict[str, Callable[..., None]] = {
             name.removeprefix("on_"): getattr(listener, name)
-            for listener in (ChatListener(persona, wiring, members), members, self._servers)
+            for listener in (self._chat, members, self._servers)
             for name in dir(listener)
             if name.startswith("on_")
         }
@@ -59,4 +60,5 @@ class PersonaClient(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self._servers.close()
+        await self._chat.close()
         await super().close()

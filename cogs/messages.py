@@ -7,6 +7,7 @@ import discord
 from bot.engine.events import Message
 from bot.engine.place import Place
 from cogs.access import role_ids
+from cogs.extras import describe_extras, pictures
 from cogs.roster import Roster
 
 PLURALKIT_APPLICATION = 466378653216014359
@@ -15,6 +16,7 @@ NONE: frozenset[int] = frozenset()
 NO_PERSONAS: frozenset[str] = frozenset()
 
 _MARKUP = re.compile(r"<(?P<kind>@!?|@&|#)(?P<id>[0-9]{1,20})>|<a?(?P<emoji>:\w+:)[0-9]+>")
+_UNNAMED = {"@": "@someone", "@!": "@someone", "@&": "@role", "#": "#channel"}
 
 
 def is_chat(message: discord.Message) -> bool:
@@ -25,7 +27,7 @@ def is_chat(message: discord.Message) -> bool:
 def translate(message: discord.Message, place: Place, roster: Roster) -> Message:
     author = message.author
     persona = roster.by_user.get(author.id)
-    proxied = message.application_id == PLURALKIT_APPLICATION and message.webhook_id is not None
+    proxied = _is_proxied(message)
     text, mentions = read_text(message, roster)
     addressed = [user.id for user in message.mentions]
     reply_to, replied_persona = 0, None
@@ -50,14 +52,28 @@ def translate(message: discord.Message, place: Place, roster: Roster) -> Message
         replied_persona=replied_persona,
         addressees=frozenset(addressed).difference(roster.by_user, (author.id,)) if addressed else NONE,
         roles=role_ids(author) if isinstance(author, discord.Member) else NONE,
+        images=pictures(message) if message.attachments else (),
     )
 
 
 def read_text(message: discord.Message, roster: Roster) -> tuple[str, frozenset[str]]:
     """The text as a member sees it, and the personas it mentions. The ping of a reply is not a mention."""
-    text = message.content or _describe(message)
-    if "<" not in message.content:
-        return text, NO_PERSONAS
+    text, mentioned = _spell_out(message, roster) if "<" in message.content else (message.content, NO_PERSONAS)
+    if text and _is_proxied(message):
+        return text, mentioned  # the engine knows a repost by finding its text in the original
+    return " ".join(filter(None, (text, *describe_extras(message)))), mentioned
+
+
+def without_ids(text: str) -> str:
+    """For text that is stored: erasing a member could not find their id inside somebody else's words."""
+    return _MARKUP.sub(lambda match: match["emoji"] or _UNNAMED[match["kind"]], text)
+
+
+def _is_proxied(message: discord.Message) -> bool:
+    return message.application_id == PLURALKIT_APPLICATION and message.webhook_id is not None
+
+
+def _spell_out(message: discord.Message, roster: Roster) -> tuple[str, frozenset[str]]:
     mentioned: set[str] = set()
 
     def spell(match: re.Match[str]) -> str:
@@ -79,7 +95,7 @@ def read_text(message: discord.Message, roster: Roster) -> tuple[str, frozenset[
             name = roster.name(persona)  # whatever its nickname here, this is the name that the model knows
         return f"@{name}"
 
-    return _MARKUP.sub(spell, text), frozenset(mentioned)
+    return _MARKUP.sub(spell, message.content), frozenset(mentioned)
 
 
 def _channel_name(channel: discord.abc.GuildChannel | discord.Thread | None, message: discord.Message) -> str:
@@ -89,18 +105,3 @@ def _channel_name(channel: discord.abc.GuildChannel | discord.Thread | None, mes
     if isinstance(channel, discord.Thread) and (channel.is_private() or channel.parent is None):
         return "channel"
     return channel.name if channel.permissions_for(message.guild.default_role).view_channel else "channel"
-
-
-def _describe(message: discord.Message) -> str:
-    if message.stickers:
-        return f"[sticker: {message.stickers[0].name}]"
-    if message.poll:
-        return f"[poll: {message.poll.question}]"
-    if message.message_snapshots:
-        return "[forwarded message]"  # its words are someone else's, and from elsewhere
-    if message.flags.voice:
-        return "[voice message]"
-    if message.attachments:
-        kind = (message.attachments[0].content_type or "").partition("/")[0]
-        return f"[{kind if kind in ('image', 'video', 'audio') else 'file'}]"
-    return "[embed]" if message.embeds else ""

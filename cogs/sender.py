@@ -15,7 +15,8 @@ from bot.engine.place import Place
 from bot.runtime.transport import SendError
 from cogs.access import own_permissions
 from cogs.application import UNREACHABLE
-from cogs.messages import is_chat, translate
+from cogs.audience import can_quote
+from cogs.history import read_history
 from cogs.roster import Roster
 
 DEADLINE_S = 45  # for one call, with all its retries and rate-limit waits
@@ -69,16 +70,26 @@ class Sender:
         async with _as_send_error():
             await (await self._channel(persona, place)).get_partial_message(message).add_reaction(emoji)
 
-    async def history(self, place: Place, limit: int) -> tuple[Message, ...]:
-        readers = place.personas if place.is_dm else self._roster.clients
-        persona = next((persona for persona in readers if self._can_read_back(persona, place)), None)
-        if persona is None:
-            raise SendError(SendFault.FORBIDDEN, "no persona has Read Message History there")
+    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
+        persona = self._reader(place)
         async with _as_send_error():
-            newest_first = [message async for message in (await self._channel(persona, place)).history(limit=limit)]
-        return tuple(translate(message, place, self._roster) for message in reversed(newest_first) if is_chat(message))
+            return await read_history(await self._reach(persona, place), place, self._roster, persona, limit, after)
+
+    def can_quote(self, source: Place, destination: Place) -> bool:
+        if source.is_dm or source.server != destination.server:
+            return source.key == destination.key
+        # Every persona's view must agree, since one of them may lag.
+        views = [guild for _, guild in self._roster.guilds(source.server)]
+        return bool(views) and all(can_quote(guild, source, destination) for guild in views)
 
     async def _channel(self, persona: str, place: Place) -> discord.PartialMessageable:
+        guild = self._roster.guild(persona, place.server)
+        # Only open threads are cached. Discord would accept the message, and reopen the thread for everyone.
+        if guild and place.parent and guild.get_thread(place.channel) is None:
+            raise SendError(SendFault.FORBIDDEN, "the thread is archived")
+        return await self._reach(persona, place)
+
+    async def _reach(self, persona: str, place: Place) -> discord.PartialMessageable:
         client = self._roster.clients.get(persona)
         guild = self._roster.guild(persona, place.server)
         if client is None or client.user is None or (guild is None and not place.is_dm):
@@ -88,9 +99,6 @@ class Sender:
                 opened = await client.create_dm(discord.Object(place.member))
                 self._roster.note_dm(persona, place.member, opened.id)
             return client.get_partial_messageable(self._roster.dm_channels[persona, place.member])
-        # Only open threads are cached. Discord would accept the message, and reopen the thread for everyone.
-        if place.parent and guild.get_thread(place.channel) is None:
-            raise SendError(SendFault.FORBIDDEN, "the thread is archived")
         return client.get_partial_messageable(place.channel, guild_id=place.server)
 
     def _reads_history(self, persona: str, place: Place) -> bool:
@@ -99,8 +107,18 @@ class Sender:
         guild = self._roster.guild(persona, place.server)
         return guild is not None and own_permissions(guild, place.channel, place.parent).read_message_history
 
-    def _can_read_back(self, persona: str, place: Place) -> bool:
-        return self._reads_history(persona, place) and (not place.private_thread or persona in place.personas)
+    def _reader(self, place: Place) -> str:
+        if place.is_dm and place.personas:
+            return min(place.personas)
+        views = dict(self._roster.guilds(place.server))
+        if not views:
+            raise SendError(SendFault.TRANSIENT, "no persona is connected there")
+        if not any(guild.get_channel(place.parent or place.channel) for guild in views.values()):
+            raise SendError(SendFault.GONE, "the channel is gone")
+        for persona in views:
+            if self._reads_history(persona, place) and (not place.private_thread or persona in place.personas):
+                return persona
+        raise SendError(SendFault.FORBIDDEN, "no persona has Read Message History there")
 
 
 def _worth_retrying(error: BaseException) -> bool:

@@ -1,12 +1,22 @@
 """Messages, typing and reactions. The raw events are used, since no messages are cached."""
 
+import logging
+from collections import deque
+from datetime import datetime
+
 import discord
 
 from bot.engine.events import MessageEdited, MessagesDeleted, Reaction, Typing
-from bot.engine.place import Place, dm_place
+from bot.engine.place import Place, channel_key, dm_place
+from bot.runtime.tasks import Tasks
+from cogs.application import UNREACHABLE
 from cogs.listeners.members import MemberListener
-from cogs.messages import is_chat, read_text, translate
+from cogs.messages import NO_PERSONAS, is_chat, read_text, translate
 from cogs.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+EDITS_KEPT = 500  # a pin of a message whose edit is forgotten counts as an edit, which errs towards erasing
 
 
 class ChatListener:
@@ -16,6 +26,11 @@ class ChatListener:
         self._roster = wiring.roster
         self._places = wiring.places
         self._members = members
+        self._edits: deque[tuple[int, datetime | None]] = deque(maxlen=EDITS_KEPT)
+        self._lookups = Tasks()
+
+    async def close(self) -> None:
+        await self._lookups.cancel()
 
     def on_message(self, message: discord.Message) -> None:
         if not is_chat(message) or not (place := self._place_of(message)):
@@ -26,8 +41,13 @@ class ChatListener:
 
     def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
         message = edit.message
-        if is_chat(message) and (place := self._place_of(message)):
-            self._runner.submit(MessageEdited(place, message.id, read_text(message, self._roster)[0]))
+        if not is_chat(message):
+            return
+        by_author = self._is_new_edit(message)
+        if place := self._place_of(message):
+            self._runner.submit(MessageEdited(place, message.id, read_text(message, self._roster)[0], by_author))
+        elif by_author and not message.author.bot:
+            self._deleted(edit.guild_id, edit.channel_id, {message.id})  # the new words are not read; the old must go
 
     def on_raw_message_delete(self, deletion: discord.RawMessageDeleteEvent) -> None:
         self._deleted(deletion.guild_id, deletion.channel_id, {deletion.message_id})
@@ -43,10 +63,35 @@ class ChatListener:
         if place := self._place_if_person(reaction, reaction.member):
             self._runner.submit(Reaction(place, reaction.message_id, reaction.user_id, reaction.emoji.name))
 
+    def _is_new_edit(self, message: discord.Message) -> bool:
+        """A preview or a pin leaves the time of the last edit as it was."""
+        edit = (message.id, message.edited_at)
+        if message.edited_at is None or edit in self._edits:
+            return False
+        self._edits.append(edit)
+        return True
+
     def _deleted(self, server: int | None, channel: int, ids: set[int]) -> None:
         # Also where it no longer reads: what it heard there before must still go.
         if place := self._place(server, channel):
             self._runner.submit(MessagesDeleted(place, frozenset(ids)))
+        elif server:  # an archived thread
+            self._runner.submit(
+                MessagesDeleted(Place(channel_key(channel), NO_PERSONAS, server, channel), frozenset(ids))
+            )
+        else:
+            self._lookups.start("finding a DM", self._deleted_in_unknown_dm(channel, ids))
+
+    async def _deleted_in_unknown_dm(self, channel: int, ids: set[int]) -> None:
+        """A deletion does not say whose DM it is, and nobody has written in this one since the start."""
+        try:
+            dm = await self._roster.clients[self._persona].fetch_channel(channel)
+        except UNREACHABLE as error:
+            log.warning("A message deleted in a DM may still be remembered (%s)", type(error).__name__)
+            return
+        if isinstance(dm, discord.DMChannel) and dm.recipient:
+            self._roster.note_dm(self._persona, dm.recipient.id, channel)
+            self._deleted(None, channel, ids)
 
     def _place_of(self, message: discord.Message) -> Place | None:
         channel = message.channel

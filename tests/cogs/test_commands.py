@@ -4,10 +4,10 @@ from bot.runtime.commands import Commands
 from tests.support.standin.interactions import NotOffered
 
 
-async def test_only_why_is_open_to_everyone_and_in_dms(scene):
+async def test_admin_commands_are_for_managers_in_servers_and_why_is_for_everyone(scene):
     await scene.run()
     dm = scene.ana.dm(scene.juno)
-    for command in ("setup", "mood", "channel", "snooze"):
+    for command in ("setup", "mood", "channel", "snooze", "forget"):
         for member, channel in ((scene.ben, scene.general), (scene.ana, dm)):
             with pytest.raises(NotOffered):
                 await member.slash(scene.juno, channel, command)

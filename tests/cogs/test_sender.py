@@ -101,7 +101,7 @@ async def test_history_typing_and_reactions(scene):
     scene.ana.say(scene.general, "", type=7)
     scene.general.post(scene.juno, "three")
     sender, place = await connect(scene)
-    history = await sender.history(place, 3)
+    history = await sender.history(place, 2)
     assert [(message.text, message.persona) for message in history] == [("two", None), ("three", "juno")]
     await sender.show_typing("juno", place)
     await sender.react("juno", place, first.id, "👀")

@@ -16,7 +16,7 @@ class Channel(MessageLog):
         self.slowmode_s = slowmode_s
         self.mention = f"<#{self.id}>"
         self.is_thread = kind in (ChannelType.public_thread, ChannelType.private_thread)
-        self.archived = self.locked = False
+        self.archived = self.locked = self.nsfw = False
         self.overwrites = {}
         self.invited = set()  # the user ids in a private thread
         server.channels[self.id] = self
@@ -34,7 +34,7 @@ class Channel(MessageLog):
         self.edit()
 
     def edit(self, **changes):
-        """Any of `slowmode_s`, `parent`, `archived` and `locked`."""
+        """Any of `slowmode_s`, `parent`, `nsfw`, `archived` and `locked`."""
         vars(self).update(changes)
         if self.is_thread:
             self.emit("THREAD_UPDATE", self.payload())
@@ -85,6 +85,7 @@ class Channel(MessageLog):
             "type": self.kind.value,
             "name": self.name,
             "parent_id": str(self.parent.id) if self.parent else None,
+            "nsfw": self.nsfw,
             "rate_limit_per_user": self.slowmode_s,
         }
         if self.is_thread:

@@ -27,6 +27,7 @@ class Interaction:
         self.message = self._source = source  # the message whose component was used, until another is sent
         self.acknowledged = self.answered = False
         self.modal = self.choices = None
+        self.files = {}
         self._waiting_answer = False
         self._began = time.monotonic()
         self.discord.interactions[self.token] = self

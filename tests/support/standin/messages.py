@@ -30,8 +30,12 @@ class Message:
 
     def edit(self, content):
         self.content = content
-        edited = self.payload() | {"edited_timestamp": iso()}
-        self.channel.emit_activity("MESSAGE_UPDATE", edited, "messages", self.author)
+        self.update(edited_timestamp=iso())
+
+    def update(self, **fields):
+        """What Discord changes by itself: `embeds=[...]`, `pinned=True`."""
+        self.fields |= fields
+        self.channel.emit_activity("MESSAGE_UPDATE", self.payload(), "messages", self.author)
 
     def delete(self):
         self.channel.messages.remove(self)

@@ -36,6 +36,8 @@ class Rest:
             ("GET", "/gateway/bot", self._gateway),
             ("PUT", "/applications/{_application}/commands", self._sync_commands),
             ("POST", "/users/@me/channels", self._open_dm),
+            ("GET", "/guilds/{server}/members/{user}", self._member),
+            ("GET", "/channels/{channel}", lambda call, channel: self._channel(call, channel).payload()),
             ("POST", "/channels/{channel}/messages", self._send),
             ("GET", "/channels/{channel}/messages", self._history),
             ("POST", "/channels/{channel}/typing", self._typing),
@@ -87,6 +89,12 @@ class Rest:
 
     def _open_dm(self, call):
         return self._discord.direct_channel(call.bot, self._discord.users[int(call.body["recipient_id"])]).payload()
+
+    def _member(self, _call, server, user):
+        member = self._discord.servers[int(server)].members.get(int(user))
+        if member is None:
+            raise Refusal(404, 10007)
+        return member.payload()
 
     def _channel(self, call, id, *needs):
         channel = self._discord.channels.get(int(id))
@@ -156,6 +164,7 @@ class Rest:
         _check_content(call)
         interaction = self._acknowledged(token)
         interaction.follow_up(call.body)
+        interaction.files |= call.files
         return interaction.message.payload()
 
     def _edit_original(self, call, token):

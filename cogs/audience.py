@@ -1,0 +1,90 @@
+"""Whether all who can read one channel can read another.
+
+It reasons from roles and overwrites, about every member there could be. A list of the members there are would need a
+privileged intent, and could be out of date.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import discord
+
+from bot.engine.place import Place
+
+VIEW = discord.Permissions(view_channel=True).value
+READ_BACK = discord.Permissions(view_channel=True, read_message_history=True).value
+READ_BACK_IN_CALL = READ_BACK | discord.Permissions(connect=True).value  # a voice channel's chat needs Connect too
+ADMINISTRATOR = discord.Permissions(administrator=True).value
+
+Overwrite = tuple[int, int]  # allowed and denied
+NO_OVERWRITE = (0, 0)
+
+
+class Standing(NamedTuple):
+    """All that matters here about a role or a member."""
+
+    granted: int
+    in_source: Overwrite
+    in_destination: Overwrite
+
+
+NOBODY_SPECIAL = Standing(0, NO_OVERWRITE, NO_OVERWRITE)
+
+
+def can_quote(guild: discord.Guild, source: Place, destination: Place) -> bool:
+    """A thread goes by its parent. Fewer can read a private one, which is safe only in a destination."""
+    origin, target = (guild.get_channel(place.parent or place.channel) for place in (source, destination))
+    if origin is None or target is None:
+        return False
+    if source.key == destination.key:
+        return True
+    if source.private_thread or (_is_age_restricted(origin) and not _is_age_restricted(target)):
+        return False
+    needed = READ_BACK_IN_CALL if isinstance(origin, discord.VoiceChannel | discord.StageChannel) else READ_BACK
+    in_source, in_destination = _overwrites(origin, needed), _overwrites(target, VIEW)
+
+    def standing(id_: int, granted: int = 0) -> Standing:
+        return Standing(granted & needed, in_source.get(id_, NO_OVERWRITE), in_destination.get(id_, NO_OVERWRITE))
+
+    grants = {role.id: role.permissions.value for role in guild.roles}
+    members = frozenset(map(standing, (in_source.keys() | in_destination.keys()) - grants.keys()))
+    everyone = grants.pop(guild.id)
+    roles = frozenset(standing(id_, granted) for id_, granted in grants.items() if not granted & ADMINISTRATOR)
+    return bool(everyone & ADMINISTRATOR) or _nobody_is_left_out(standing(guild.id, everyone), roles, members, needed)
+
+
+@lru_cache(maxsize=1024)
+def _nobody_is_left_out(
+    everyone: Standing, roles: frozenset[Standing], members: frozenset[Standing], needed: int
+) -> bool:
+    """Pairs of roles are enough: one role lets a member into the destination, and one shuts them out of the source."""
+    for first, second in combinations_with_replacement(roles | {NOBODY_SPECIAL}, 2):
+        granted = everyone.granted | first.granted | second.granted
+        for member in members | {NOBODY_SPECIAL}:
+            tiers = ((everyone,), (first, second), (member,))
+            there = _apply(granted, ([holder.in_source for holder in tier] for tier in tiers))
+            here = _apply(granted, ([holder.in_destination for holder in tier] for tier in tiers))
+            if here & VIEW and there != needed:
+                return False
+    return True
+
+
+def _apply(granted: int, tiers: Iterable[list[Overwrite]]) -> int:
+    """A later tier overrules an earlier one. Within a tier, allowing wins."""
+    for tier in tiers:
+        for _, denied in tier:
+            granted &= ~denied
+        for allowed, _ in tier:
+            granted |= allowed
+    return granted
+
+
+def _overwrites(channel: discord.abc.GuildChannel, mask: int) -> dict[int, Overwrite]:
+    # The public `overwrites` builds some fifty attributes for each, and this runs for every channel in a recall.
+    return {each.id: (each.allow & mask, each.deny & mask) for each in channel._overwrites}
+
+
+def _is_age_restricted(channel: discord.abc.GuildChannel) -> bool:
+    return bool(getattr(channel, "nsfw", False))

@@ -1,0 +1,53 @@
+"""Reading a channel's past."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.engine.events import Message
+from bot.engine.place import Place
+from bot.engine.policy import resolve_policy
+from bot.engine.server import Server
+from cogs.access import role_ids
+from cogs.messages import is_chat, translate
+from cogs.roster import Roster
+
+MOST_NOTICES = 300  # talk that lies behind more than these is not recent
+
+
+async def read_history(
+    channel: discord.PartialMessageable, place: Place, roster: Roster, persona: str, limit: int, after: int
+) -> tuple[Message, ...]:
+    """Notices do not count towards `limit`, so a short result after an id means that nothing more follows."""
+    pages = (
+        channel.history(limit=None, after=discord.Object(after))
+        if after
+        else channel.history(limit=limit + MOST_NOTICES)
+    )
+    found = []
+    async for message in pages:
+        if is_chat(message):
+            found.append(translate(message, place, roster))
+        if len(found) >= limit:
+            break
+    if not after:
+        found.reverse()
+    guild = roster.guild(persona, place.server)
+    ignored = resolve_policy(roster.present_config(), Server(place.server), place).rules.ignore.roles
+    if guild is None or not ignored:
+        return tuple(found)
+    people = {message.author for message in found if not (message.persona or message.bot or message.proxied)}
+    cache_is_current = roster.clients[persona].intents.members
+    roles = {member: await _roles_of(guild, member, cache_is_current, frozenset(ignored)) for member in people}
+    return tuple(replace(message, roles=roles.get(message.author, message.roles)) for message in found)
+
+
+async def _roles_of(
+    guild: discord.Guild, member: int, cache_is_current: bool, ignored: frozenset[int]
+) -> frozenset[int]:
+    """Unlike a live message, a fetched one does not carry its author's roles."""
+    cached = guild.get_member(member) if cache_is_current else None
+    try:
+        return role_ids(cached or await guild.fetch_member(member))
+    except discord.NotFound:
+        return ignored  # they have left, and may have held one

@@ -1,0 +1,135 @@
+from itertools import combinations
+from random import Random
+
+import discord
+import pytest
+from discord import ChannelType, Permissions
+
+from bot.engine.events import PlaceChanged, PlaceClosed
+from bot.engine.place import Place, dm_place
+from cogs.audience import can_quote
+from cogs.sender import Sender
+
+SERVER, SOURCE, DESTINATION, STRANGER = 1, 2, 3, 4
+ROLES, NAMED_MEMBERS = (11, 12, 13, 14), (21, 22)
+FLAGS = ("view_channel", "read_message_history", "connect")
+
+
+def random_server(rng, state):
+    def bits(chance):
+        return Permissions(**{flag: rng.random() < chance for flag in FLAGS}).value
+
+    def overwrites():
+        targets = rng.sample([SERVER, *ROLES, *NAMED_MEMBERS], rng.randint(0, 5))
+        return [
+            {"id": id_, "type": int(id_ in NAMED_MEMBERS), "allow": bits(0.4), "deny": bits(0.3)} for id_ in targets
+        ]
+
+    def role(id_):
+        admin = Permissions(administrator=rng.random() < 0.05).value
+        return {"id": id_, "name": "role", "permissions": bits(0.8 if id_ == SERVER else 0.3) | admin}
+
+    def channel(id_, kind, overwrites):
+        shape = {"name": "channel", "position": 0, "bitrate": 1, "user_limit": 0}
+        return {"id": id_, "type": kind.value, "permission_overwrites": overwrites, **shape}
+
+    first = overwrites()
+    # Channels that are nearly alike are the common case, and the hard one.
+    second = rng.choice([overwrites(), rng.sample(first, max(0, len(first) - 1)), first])
+    channels = [
+        channel(SOURCE, rng.choice([ChannelType.text, ChannelType.forum, ChannelType.voice]), first),
+        channel(DESTINATION, ChannelType.text, second),
+    ]
+    return discord.Guild(
+        data={"id": SERVER, "roles": [*map(role, (SERVER, *ROLES))], "channels": channels}, state=state
+    )
+
+
+def every_possible_member(guild, state):
+    for id_ in (STRANGER, *NAMED_MEMBERS):
+        user = {"id": id_, "username": "member", "discriminator": "0", "avatar": None}
+        for count in range(len(ROLES) + 1):
+            for roles in combinations(ROLES, count):
+                yield discord.Member(data={"user": user, "roles": roles, "flags": 0}, guild=guild, state=state)
+
+
+def test_it_agrees_with_discord_py_about_every_member_there_could_be():
+    state = discord.Client(intents=discord.Intents(guilds=True))._connection
+    places = [Place(str(channel), frozenset(), SERVER, channel) for channel in (SOURCE, DESTINATION)]
+    verdicts = []
+    for seed in range(2000):
+        guild = random_server(Random(seed), state)
+        source, destination = guild.get_channel(SOURCE), guild.get_channel(DESTINATION)
+        needed = Permissions(view_channel=True, read_message_history=True, connect=source.type is ChannelType.voice)
+        readers = (m for m in every_possible_member(guild, state) if destination.permissions_for(m).view_channel)
+        verdicts.append(all(source.permissions_for(member) >= needed for member in readers))
+        assert can_quote(guild, *places) == verdicts[-1], f"seed {seed}"
+    assert 0.2 < sum(verdicts) / len(verdicts) < 0.8
+
+
+@pytest.fixture
+def quotable(scene):
+    places = {}
+
+    def check(source, destination):
+        for channel in (source, destination):  # kept, as a memory keeps the place where it was made
+            places.setdefault(channel, scene.wiring.places.get(channel.server.id, channel.id))
+        return Sender(scene.wiring.roster).can_quote(places[source], places[destination])
+
+    return check
+
+
+async def test_it_follows_permissions_as_they_change_with_no_member_list(scene, quotable):
+    scene.juno.members = scene.juno.presences = False
+    general, lobby, staff = scene.general, scene.lobby, scene.server.add_channel("staff", private=True)
+    await scene.run()
+    assert (quotable(general, lobby), quotable(general, staff), quotable(staff, general)) == (True, True, False)
+    for target, permissions, expected in [
+        (scene.ben, {"view_channel": False}, False),
+        (scene.ben, {}, True),
+        (scene.server.everyone, {"read_message_history": False}, False),
+    ]:
+        scene.events.clear()
+        general.set_permissions(target, **permissions)
+        await scene.event(PlaceChanged)
+        assert quotable(general, lobby) is expected
+    assert quotable(general, general)
+
+
+async def test_threads_go_by_their_parent_unless_private_and_nothing_leaves_an_age_restriction(scene, quotable):
+    general, lobby = scene.general, scene.lobby
+    adult, other_adult = scene.server.add_channel("adult"), scene.server.add_channel("other")
+    adult.nsfw = other_adult.nsfw = True
+    public, adult_thread = general.add_thread("public"), adult.add_thread("thread")
+    secret, other_secret = (general.add_thread("secret", private_to=[scene.juno]) for _ in range(2))
+    await scene.run()
+    allowed = [
+        (public, lobby),
+        (lobby, public),
+        (lobby, secret),
+        (secret, secret),
+        (lobby, adult),
+        (adult, other_adult),
+    ]
+    refused = [(secret, general), (secret, other_secret), (adult, lobby), (adult_thread, lobby), (adult, public)]
+    assert [pair for pair in allowed + refused if quotable(*pair)] == allowed
+    public.edit(archived=True)
+    await scene.event(PlaceClosed, key=str(public.id))
+    assert quotable(public, lobby)
+    general.delete()
+    await scene.event(PlaceClosed, key=str(general.id), deleted=True)
+    assert not any(quotable(*pair) for pair in [(public, lobby), (general, lobby), (lobby, general)])
+
+
+async def test_nothing_crosses_to_another_server_or_a_dm_or_passes_in_an_outage(scene, quotable):
+    elsewhere = scene.discord.add_server("Elsewhere", scene.juno).add_channel("general")
+    await scene.run()
+    await scene.ask(elsewhere, member=elsewhere.server.add_member("dee"))
+    sender, general = Sender(scene.wiring.roster), scene.wiring.places.get(scene.server.id, scene.general.id)
+    places = [general, dm_place("juno", scene.ana.id), dm_place("juno", scene.ben.id), dm_place("otto", scene.ana.id)]
+    assert all(sender.can_quote(one, other) == (one is other) for one in places for other in places)
+    assert (quotable(elsewhere, scene.general), quotable(scene.lobby, scene.general)) == (False, True)
+    scene.events.clear()
+    scene.server.begin_outage()
+    await scene.event(PlaceChanged)
+    assert not quotable(scene.lobby, scene.general)
