@@ -54,10 +54,14 @@ async def _case(row: dict, repeats: bool, part: str, embedder: Embedder) -> Case
 async def load_cases(embedder: Embedder) -> list[Case]:
     lists = yaml.safe_load(CASES.read_text(encoding="utf-8"))
     return [
-        await _case(row, label == "repeats", "held out" if index % 2 else "tuning", embedder)
-        for label in ("repeats", "rightful")
-        for index, row in enumerate(lists[label])
+        await _case(row, name.endswith("repeats"), _part(name, index), embedder)
+        for name, rows in lists.items()
+        for index, row in enumerate(rows)
     ]
+
+
+def _part(list_name: str, index: int) -> str:
+    return "fresh" if list_name.startswith("fresh") else "held out" if index % 2 else "tuning"
 
 
 def by_rules(case: Case) -> bool:

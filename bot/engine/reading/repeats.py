@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.engine.reading.subjects import HOUR_S, Subject, clause_subjects, clauses, raised_subjects
@@ -12,16 +12,25 @@ from bot.engine.reading.words import fold, word_set, words
 REACTION_LIFE_S = HOUR_S
 POKE_LIFE_S = 20 * HOUR_S  # under a day, so that a daily ritual in any language may come round again
 LONGEST_LIFE_S = 72 * HOUR_S  # a joke, a fact or a member's news: nothing older matters
+REACTION_WORDS = 4  # at most
+STORY_WORDS = 7  # at least
 SAME_MEANING = 0.8  # cosine
-SAME_THING = 0.65  # cosine, when both are known to be about how something turned out
+SAME_THING = 0.65  # cosine, when both are known to do the same, such as ask for news
 SAME_SPELLING = 0.65
-NEWS = "news"
+NEWS = "news"  # asking how something is going or went
 
 _PROGRESS = word_set(
     """news update updates luck hear heard reply replied finish finished done fix fixed sorted solved arrive arrived
     turned pass passed win won beat ok okay alright well good yet still ever"""
 )
-_FILLER = _PROGRESS | word_set("end along howd whatd manage managed finally night week lately curious wondering")
+_FILLER = _PROGRESS | word_set(
+    """end along howd whatd manage managed finally night week lately curious wondering congrats congratulations fingers
+    crossed"""
+)
+_WISHES = {
+    "luck": re.compile(r"(?:good|best of) luck|fingers crossed|break a leg|youve got this"),
+    "congratulations": re.compile(r"congrat\w*|gratz|well done"),
+}
 _ASKS_HOW = re.compile(
     r"how(?:s|d| (?:is|was|were|are|did|has|have))\b(?! (?:you|u) (?!do\b|get on|like|find)\w)|tell me (?:all )?about"
     r"|what did you think|what happened|who won|any (?:news|word|updates?|luck|progress)|hope\b.{1,60}\bwent"
@@ -51,38 +60,39 @@ class Earlier:
 
 @dataclass(frozen=True)
 class _Gist:
-    """What is left of a message without its everyday pokes."""
+    """A message without its everyday pokes."""
 
-    text: str
-    asks: frozenset[str]  # NEWS, "whether" or a question word; empty for a remark
+    is_everyday: bool
+    size: float  # in words
     things: frozenset[str]
+    acts: Mapping[str, frozenset[str]]  # NEWS, a wish, "whether" or a question word, and what that is about
 
 
 def is_repeat(text: str, hour: int, earlier: Sequence[Earlier], closed: Collection[Subject]) -> bool:
     """`earlier` holds the bot's own messages; `closed`, the subjects raised or settled whose life has not run out."""
     if not raised_subjects(text, hour).isdisjoint(closed):
         return True
-    draft, letters = _gist(text), _letters(text)
+    draft, wording = _gist(text), _wording(text)
     life_s = _life_s(draft)
     return any(
-        (old.age_s <= REACTION_LIFE_S and _letters(old.text) == letters)
-        or (old.age_s <= life_s and _says_the_same(draft, _gist(old.text), _likeness(text, old)))
+        _wording(old.text) == wording or _says_the_same(draft, _gist(old.text), _likeness(text, old))
         for old in earlier
+        if old.age_s <= life_s
     )
 
 
 def said_already(text: str, told: Sequence[Earlier]) -> bool:
     """Whether the draft asks how something turned out, and the member has told that, not just announced it."""
-    draft = _gist(text)
-    if NEWS not in draft.asks or not draft.things:
+    about = _gist(text).acts.get(NEWS)
+    if not about:
         return False
     for old in told:
         for clause, asked in clauses(old.text) if old.age_s <= LONGEST_LIFE_S else ():
             if asked or not _OUTCOME.search(clause) or _STILL_AHEAD.search(clause):
                 continue
-            if 2 * len(draft.things & _things(clause)) >= len(draft.things):
+            if 2 * len(about & _things(clause)) >= len(about):
                 return True
-            if draft.things.isdisjoint(_things(old.text)) and _likeness(text, old) >= SAME_THING:
+            if _likeness(text, old) >= SAME_THING and about.isdisjoint(_things(old.text)):
                 return True
     return False
 
@@ -90,35 +100,47 @@ def said_already(text: str, told: Sequence[Earlier]) -> bool:
 def _says_the_same(draft: _Gist, old: _Gist, likeness: float) -> bool:
     if not draft.things or not old.things:
         return False
-    if NEWS in draft.asks & old.asks:
-        return draft.things <= old.things or old.things <= draft.things or likeness >= SAME_THING
-    if draft.asks and old.asks and draft.asks.isdisjoint(old.asks):
-        return False
-    if NEWS in draft.asks:  # "how was the trip?" rightly follows "have a good trip"
+    if draft.is_everyday and old.is_everyday:
+        likeness = 0  # it would mostly measure the greetings, and their subjects have judged those
+    for act in draft.acts.keys() & old.acts.keys() & {NEWS, *_WISHES}:
+        ours, theirs = draft.acts[act], old.acts[act]
+        if ours <= theirs or theirs <= ours or likeness >= SAME_THING:
+            return True
+    # "How was the trip?" rightly follows "have a good trip", and "where?" follows "when?".
+    if draft.acts.keys().isdisjoint(old.acts) and (NEWS in draft.acts or (draft.acts and old.acts)):
         return False
     return likeness >= SAME_MEANING or _spelling_overlap(draft.things, old.things) >= SAME_SPELLING
 
 
 def _life_s(draft: _Gist) -> float:
-    count = len(draft.text.split()) + len(_WIDE.findall(draft.text)) / 2
-    if draft.asks:
-        return POKE_LIFE_S
-    return REACTION_LIFE_S if count <= 3 else POKE_LIFE_S if count <= 6 else LONGEST_LIFE_S
+    if draft.size <= REACTION_WORDS and not (draft.acts and draft.things):
+        return REACTION_LIFE_S
+    return POKE_LIFE_S if draft.acts or draft.is_everyday or draft.size < STORY_WORDS else LONGEST_LIFE_S
 
 
 def _gist(text: str) -> _Gist:
+    every = list(clauses(text))
     # The hour only tells one meal from another, and all of them are left out.
-    kept = [(clause, asked) for clause, asked in clauses(text) if not clause_subjects(clause, asked, hour=12)]
+    kept = [(clause, asked) for clause, asked in every if not clause_subjects(clause, asked, hour=12)]
+    is_everyday = len(kept) < len(every)
+    if is_everyday or any(" " in clause for clause, _ in kept):  # beside more, a lone word is a name or an "ugh"
+        kept = [
+            (clause, asked) for clause, asked in kept if " " in clause or _WIDE.search(clause) or _act(clause, False)
+        ]
     plain = " ".join(clause for clause, _ in kept)
-    return _Gist(plain, frozenset(filter(None, (_asks(*each) for each in kept))), _things(plain))
+    things = _things(plain)
+    acts = {act: _things(clause) or things for clause, asked in kept if (act := _act(clause, asked))}
+    return _Gist(is_everyday, len(plain.split()) + len(_WIDE.findall(plain)) / 2, things, acts)
 
 
-def _asks(clause: str, marked: bool) -> str | None:
+def _act(clause: str, asked: bool) -> str | None:
+    if wish := next((name for name, pattern in _WISHES.items() if pattern.match(clause)), None):
+        return wish
     if _ASKS_HOW.match(clause):
         return NEWS
     if detail := _ASKS_DETAIL.match(clause):
-        return detail[1].replace("which", "what") if marked else None
-    if marked or _ASKS_WHETHER.match(clause):
+        return detail[1].replace("which", "what") if asked else None
+    if asked or _ASKS_WHETHER.match(clause):
         return NEWS if _PROGRESS.intersection(clause.split()) else "whether"
     return None
 
@@ -132,7 +154,7 @@ def _likeness(text: str, old: Earlier) -> float:
     return 0.0 if old.likeness is None or _BEYOND_LATIN.search(text + old.text) else old.likeness
 
 
-def _letters(text: str) -> tuple[str, ...]:
+def _wording(text: str) -> tuple[str, ...]:
     """The words, or for a message with none, its different emoji."""
     return tuple(words(fold(text)) or sorted({char for char in text if unicodedata.category(char) == "So"} or {text}))
 

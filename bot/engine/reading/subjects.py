@@ -16,6 +16,7 @@ class Subject(StrEnum):
     BREAKFAST = "breakfast"
     LUNCH = "lunch"
     DINNER = "dinner"
+    EATING = "eating"  # comes with every meal, so that 16:50 and 17:10 do not count as two
     COFFEE = "coffee"
     SLEEP = "sleep"
     BEDTIME = "bedtime"
@@ -38,12 +39,14 @@ class Subject(StrEnum):
 SUBJECT_LIFE_S: Mapping[Subject, float] = {
     **dict.fromkeys(Subject, 10 * HOUR_S),
     **dict.fromkeys((Subject.HELLO, Subject.DOING, Subject.COFFEE, Subject.WHO_IS_AROUND), 4 * HOUR_S),
+    Subject.EATING: 2 * HOUR_S,
     Subject.HOW_ARE_YOU: 6 * HOUR_S,
     Subject.WEEKEND_PLANS: 72 * HOUR_S,
 }
 
 # Patterns read one clause: its words, with single spaces. Every gap is bounded, which keeps them linear.
 _CLAUSE = re.compile(r"([^.,;:!?？！。\n…—]+)([.,;:!?？！。\n…—]*)")
+_TRAILING_NAME = re.compile(r", @?(?!(?:you|u|hbu|wbu)\?)\w+(?=\?)")  # it would part a question from its mark
 _LEAD_IN = re.compile(r"^(?:(?:so|oh|ok|okay|and|also|btw|anyway|well|hey|hi|yo) )+")
 _GAP = r"(?: \w+){0,4}"
 _WHEN = r"(?: (?:yet|already|today|tonight|now|rn|lately|then|so far|at all|over there|(?:this|last) \w+)){0,2}$"
@@ -65,6 +68,7 @@ def _table(patterns: Mapping[Subject, str]) -> Mapping[Subject, re.Pattern[str]]
 
 
 _POKES = _table({
+    Subject.HELLO: rf"^(?:welcome back|look whos (?:back|here)){_WHO}",
     Subject.GOOD_MORNING: rf"^(?:good mornin+g*|gm|rise and shine){_WHO}|^mornin+g*{_ALL}$",
     Subject.GOOD_AFTERNOON: rf"^good afternoon{_WHO}|^afternoon{_ALL}$",
     Subject.GOOD_EVENING: rf"^good evening{_WHO}|^evening{_ALL}$",
@@ -96,7 +100,7 @@ _POKES_IF_ASKED = _table({
     Subject.COFFEE: rf"^(?:(?:have |did )?{_YOU} )?(?:(?:had|got|get|have|need) (?:\w+ )?)?coffee(?: \w+)?$",
     Subject.WEATHER: rf"\b(?:is it|still) (?:raining|snowing|sunny|cold|hot|freezing)(?: out\w*| there)?{_WHEN}",
 })  # fmt: skip
-_HELLO = re.compile(rf"(?:oh )?(?:he+y+a?|hi+(?:ya)?|hello+|howdy|yo|welcome back|look whos (?:back|here)){_WHO}")
+_HELLO = re.compile(rf"(?:oh )?(?:he+y+a?|hi+(?:ya)?|hello+|howdy|yo){_WHO}")
 _EATING = r"(?:eat|eaten|eating|ate|cooking|hungry|a bite|food)(?: anything| something)?(?: good| nice)?"
 _ASKS_MEAL = re.compile(
     rf"\b{_MEAL}(?: plans?| time| break)?{_WHEN}"
@@ -139,7 +143,7 @@ _NAMED_MEALS = _table({
 
 def clauses(text: str) -> Iterator[tuple[str, bool]]:
     """Each clause as plain words, and whether a question mark closes it."""
-    for said, end in _CLAUSE.findall(own_text(text)):
+    for said, end in _CLAUSE.findall(_TRAILING_NAME.sub(r"?\g<0>", own_text(text))):
         if plain := " ".join(words(said)):
             yield _LEAD_IN.sub("", plain), "?" in end or "？" in end
 
@@ -184,4 +188,4 @@ def _matching(table: Mapping[Subject, re.Pattern[str]], clause: str) -> set[Subj
 
 def _meals(clause: str, hour: int) -> set[Subject]:
     by_clock = Subject.BREAKFAST if 4 <= hour < 11 else Subject.LUNCH if 11 <= hour < 17 else Subject.DINNER
-    return _matching(_NAMED_MEALS, clause) or {by_clock}
+    return {Subject.EATING, *(_matching(_NAMED_MEALS, clause) or {by_clock})}
