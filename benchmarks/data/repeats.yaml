@@ -175,3 +175,86 @@ rightful:
   - {draft: "20:00 how was the presentation?", member: ["10:00 finished the slides, presentation is at 3"]}
   - {draft: "21:45 who won the match?", member: ["19:00 heading to the match now"]}
   - {draft: "18:30 how was your day?", member: ["08:30 long day ahead"]}
+# Written after the rules were last changed, and never tuned on. They are wordier, as a model's drafts are.
+fresh repeats:
+  - {draft: "13:25 Okay, important question: what did you have for lunch?", bot: ["12:40 Lunch break yet, Mia?"]}
+  - {draft: "13:50 Have you had anything to eat, Tom?", bot: ["13:00 It's one already! Did you get lunch?", "13:10 Ha, classic."]}
+  - {draft: "20:20 Dinner sorted?", bot: ["19:10 What's on the menu tonight?"]}
+  - {draft: "12:55 Feed yourself, that's an order", bot: ["12:20 have you eaten today?"]}
+  - {draft: "17:10 eaten anything yet?", bot: ["16:40 did you eat?"]}
+  - {draft: "23:40 Alright, I'm off. Night all!", bot: ["23:05 Good night, everyone! Sleep tight."]}
+  - {draft: "10:40 Morning! Hope it's a calm one.", bot: ["09:00 Good morning, you lot!"]}
+  - {draft: "21:10 Hiya Sam!", bot: ["20:15 hello hello"]}
+  - {draft: "20:45 So how'd your day go, Priya?", bot: ["18:30 Evening! How has your day been?"]}
+  - {draft: "17:30 Friday at last! What are you up to this weekend?", bot: ["12:15 Got any plans for the weekend?"]}
+  - {draft: "16:10 How's it going over there?", bot: ["15:00 Hey! How are things?"]}
+  - {draft: "11:00 Did you sleep any better?", bot: ["09:20 Morning! How did you sleep?"]}
+  - {draft: "19:40 I keep thinking about it. How did the audition go?", bot: ["17:00 Ooh, how was the audition, Lena?"]}
+  - {draft: "21:00 Any progress on the bookshelf?", bot: ["16:20 How's the bookshelf coming along? I'm invested now."]}
+  - {draft: "15:15 Did the deploy work out in the end?", bot: ["13:30 How did the deploy go?"]}
+  - {draft: "18:20 Still waiting on that visa?", bot: ["11:00 Has the visa come through yet?"]}
+  - {draft: "20:05 Did you enjoy the wedding?", bot: ["17:45 How was the wedding?"]}
+  - {draft: "14:50 What did the mechanic say?", bot: ["12:00 Any word from the mechanic?"]}
+  - {draft: "19:25 Which class are you going to play?", bot: ["18:50 What class will you play?"]}
+  - {draft: "16:00 When's your flight again?", bot: ["13:30 When is your flight?"]}
+  - {draft: "10:10 Best of luck with the marathon!", bot: ["09:05 Good luck at the marathon today, you'll smash it"]}
+  - {draft: "20:30 Wombats have cube-shaped poo, by the way.", bot: ["yesterday 21:00 Odd fact: wombat poo is cube-shaped."]}
+  - {draft: "17:45 You should really back up that drive.", bot: ["17:10 Seriously, back up the drive first."]}
+  - {draft: "21:20 I told my computer I needed a break, and it froze.", bot: ["15:00 Told my computer I needed a break. It froze."]}
+  - {draft: "18:08 💀💀", bot: ["18:01 💀"]}
+  - {draft: "15:22 Oof.", bot: ["15:15 oof"]}
+  - {draft: "13:20 점심 먹었어요?", bot: ["12:40 점심 먹었어?"]}
+  - {draft: "19:00 alors, ton entretien s'est bien passé ?", bot: ["16:30 ton entretien s'est bien passé ?"]}
+  - {draft: "18:10 考试考得怎么样？", bot: ["16:00 今天考试怎么样？"]}
+  - {draft: "20:00 como foi a viagem?", bot: ["17:00 e aí, como foi a viagem?"]}
+  - {draft: "13:40 Lunch yet?", member: ["13:05 just finished a big bowl of ramen, you?"]}
+  - {draft: "20:30 Have you had dinner?", member: ["19:45 we ordered sushi and I regret nothing"]}
+  - {draft: "14:00 Did you get something to eat?", member: ["13:10 brb lunch"]}
+  - {draft: "10:15 Morning! Sleep okay?", member: ["09:30 i slept terribly lol"]}
+  - {draft: "19:00 Been wondering all day! How did the viva go?", member: ["16:00 viva is over, minor corrections!!"]}
+  - {draft: "21:00 How was the hike, Ben?", member: ["18:20 that hike was brutal but worth it"]}
+  - {draft: "17:30 Did you ever get the printer working?", member: ["15:10 ok fixed the printer, it was the cable"]}
+  - {draft: "12:00 How did the date go?", member: ["09:40 so the date went really well 😊"]}
+  - {draft: "18:45 Did you hear back about the flat?", member: ["14:30 WE GOT THE FLAT"]}
+  - {draft: "19:15 How was work today?", member: ["18:00 work was a nightmare"]}
+fresh rightful:
+  - {draft: "09:10 Good morning, everyone! Hope you all have a lovely one.", bot: ["yesterday 23:30 Good night, everyone! Hope you all have a lovely sleep."]}
+  - {draft: "23:15 Night all! Don't stay up too late with that game again.", bot: ["yesterday 23:00 Night all! Don't stay up too late with that game."]}
+  - {draft: "12:30 Lunch break yet, Mia?", bot: ["yesterday 12:50 Lunch break yet, Mia?", "09:10 Morning, Mia!"]}
+  - {draft: "19:30 What are you making for dinner, Tom?", bot: ["12:30 Had lunch, Tom?", "15:00 How are you, Tom?"]}
+  - {draft: "18:15 How was your day, Priya?", bot: ["09:00 Morning, Priya! Sleep well?", "13:00 Did you eat?"]}
+  - {draft: "20:00 How's your evening going?", bot: ["yesterday 20:30 How's your evening going?"]}
+  - {draft: "17:00 Any plans tonight?", bot: ["12:00 Any plans for the weekend?"]}
+  - {draft: "22:00 bonne nuit tout le monde", bot: ["yesterday 22:30 bonne nuit tout le monde"]}
+  - {draft: "12:30 점심 먹었어?", bot: ["yesterday 12:40 점심 먹었어?"]}
+  - {draft: "21:30 Oof.", bot: ["16:00 Oof."]}
+  - {draft: "20:10 Ha, love that", bot: ["14:30 Ha, love that"]}
+  - {draft: "18:05 🥳", bot: ["18:00 💀", "17:50 👍"]}
+  - {draft: "19:30 How did it go?", bot: ["11:00 How did it go?"], member: ["19:25 just got out of the audition"]}
+  - {draft: "16:00 Congrats on the promotion!", bot: ["13:00 Congrats on the new flat!"]}
+  - {draft: "10:00 Good luck with the move!", bot: ["09:30 Good luck with the marathon!"]}
+  - {draft: "18:00 这个游戏多少钱？", bot: ["17:30 今天考试怎么样？"]}
+  - {draft: "20:00 오늘 날씨 좋네요", bot: ["19:40 그 영화 봤어요?"]}
+  - {draft: "20:00 como foi o jogo?", bot: ["17:00 como foi a viagem?"]}
+  - {draft: "17:30 What piece did you play at the audition?", bot: ["17:00 Ooh, how was the audition?"]}
+  - {draft: "16:50 What wood are you using for the bookshelf?", bot: ["16:20 How's the bookshelf coming along?"]}
+  - {draft: "14:00 How long is the flight?", bot: ["13:30 When is your flight?"]}
+  - {draft: "19:00 How was the marathon?!", bot: ["09:05 Good luck at the marathon today!"], member: ["08:30 marathon day, wish me luck"]}
+  - {draft: "18:00 Did you catch the bouquet?", bot: ["17:45 How was the wedding?"]}
+  - {draft: "20:40 Odd fact: koalas have fingerprints like ours.", bot: ["15:00 Odd fact: wombat poo is cube-shaped."]}
+  - {draft: "19:15 Paladin is a solid pick for a first run.", bot: ["18:50 What class will you play?"]}
+  - {draft: "15:30 How's the new job going?", bot: ["15:00 How's the new flat?"]}
+  - {draft: "21:10 The second season is so much better.", bot: ["20:50 The first season drags a bit."]}
+  - {draft: "13:15 Ooh, homemade dumplings beat any canteen lunch.", bot: ["12:40 Lunch yet?"], member: ["13:10 eating homemade dumplings"]}
+  - {draft: "20:10 Is sushi hard to make at home?", member: ["19:45 we ordered sushi and I regret nothing"]}
+  - {draft: "10:20 What does your gecko eat?", bot: ["09:30 Had breakfast?"]}
+  - {draft: "23:20 Night mode makes that editor look so much nicer.", bot: ["22:50 Good night, Ben!"]}
+  - {draft: "18:00 How did the viva go?", member: ["yesterday 19:00 viva is tomorrow and I was up late rereading everything"]}
+  - {draft: "20:00 How was the hike?", member: ["07:30 packed for the hike, leaving in ten"]}
+  - {draft: "17:30 Did you ever get the printer working?", member: ["11:10 the printer ate another page, I give up for now"]}
+  - {draft: "12:00 How did the date go?", member: ["yesterday 18:00 got a date tonight, what do I wear"]}
+  - {draft: "18:45 Did you hear back about the flat?", member: ["yesterday 14:30 applied for the flat"]}
+  - {draft: "18:40 How long was the hike?", member: ["18:20 that hike was brutal but worth it"]}
+  - {draft: "13:30 Did you get lunch?", member: ["11:30 starving, and two more meetings to go"]}
+  - {draft: "19:15 How was work today?", member: ["yesterday 18:00 work was a nightmare"]}
+  - {draft: "21:00 How was the gig?", member: ["17:00 the queue for the gig was already round the block, doors at 7"]}
