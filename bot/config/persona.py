@@ -2,10 +2,14 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from bot.config.settings import Section
 from bot.config.values import HourSpan, Phrases
+
+YOUNGEST = 18
+
+Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(lambda typed: str(typed).rstrip("% "))]
 
 
 class Example(Section):
@@ -26,6 +30,11 @@ class Persona(Section):
     description: str = ""
     voice: str = ""
     interests: Phrases = ()
+    age: Annotated[int, Field(ge=YOUNGEST)] | None = None  # how old it comes across
+    emotions: dict[str, Percent] = {}  # noqa: RUF012 (pydantic copies it)
+    backstory: str = ""
+    passions: Phrases = ()
+    fears: Phrases = ()
     examples: tuple[Example, ...] = ()
     eagerness: Annotated[float, Field(ge=0.25, le=4)] = 1  # multiplies the gap before it texts a friend first
     schedule: tuple[Occupation, ...] = ()

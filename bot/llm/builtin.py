@@ -9,11 +9,14 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import Any
 
+import httpx
+
 from bot.config.settings import LlmSettings
 from bot.llm.client import Endpoint, completions_url
 from bot.llm.errors import ModelError
 from bot.llm.weights import find_weights
 
+STARTER_BELOW_PARAMETERS = 1_000_000_000
 SAMPLING = {"temperature": 0.6, "min_p": 0.1}
 # DRY penalises runs of words copied from the prompt. A larger model needs those, for code and quotations.
 STARTER_SAMPLING = {**SAMPLING, "temperature": 0.45, "dry_multiplier": 0.8, "dry_penalty_last_n": 1024}
@@ -36,19 +39,28 @@ async def serve_builtin(settings: LlmSettings) -> AsyncIterator[Endpoint]:
     # A daemon, unlike the loop's own threads, lets Ctrl-C end the process in the middle of a download.
     threading.Thread(target=start, name="load model", daemon=True).start()
     await asyncio.wrap_future(started)
-    parameters = dict(SAMPLING if settings.gguf else STARTER_SAMPLING)
-    if settings.temperature is not None:
-        parameters["temperature"] = settings.temperature
     try:
+        starter = await _count_parameters(running[0].listening_address, api_key) < STARTER_BELOW_PARAMETERS
+        parameters = dict(STARTER_SAMPLING if starter else SAMPLING)
+        if settings.temperature is not None:
+            parameters["temperature"] = settings.temperature
         yield Endpoint(
             url=completions_url(f"{running[0].listening_address}/v1"),
             who="The built-in model",
             api_key=api_key,
             parameters=parameters,
             builtin=True,
+            starter=starter,
         )
     finally:
         await asyncio.to_thread(running.clear)
+
+
+async def _count_parameters(address: str, api_key: str) -> int:
+    """A file's size would not tell, as it depends on the quantisation as much."""
+    async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
+        response = await http.get(f"{address}/v1/models", headers={"Authorization": f"Bearer {api_key}"})
+    return int(response.json()["data"][0]["meta"]["n_params"])
 
 
 def _start_server(settings: LlmSettings, api_key: str) -> Any:

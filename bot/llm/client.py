@@ -1,6 +1,7 @@
 """One client for every OpenAI-compatible endpoint, the built-in model's included."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -8,9 +9,11 @@ import httpx
 import stamina
 
 from bot.llm.completion import Completion, Prompt
-from bot.llm.errors import ModelError, ParameterError, TransientError
+from bot.llm.errors import AccountError, ModelError, ParameterError, TransientError
 from bot.llm.markup import without_reasoning
 from bot.llm.responses import read_response
+
+log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 CONNECT_TIMEOUT_S = 10
@@ -25,6 +28,7 @@ class Endpoint:
     api_key: str | None = field(repr=False)
     parameters: Mapping[str, object]  # sent with every request
     builtin: bool = False
+    starter: bool = False  # a model too small to follow long instructions
 
 
 def completions_url(base_url: str) -> httpx.URL:
@@ -60,6 +64,17 @@ class Client:
 
     async def complete(self, prompt: Prompt, deadline: float) -> Completion:
         """`deadline` is on the event loop's clock; no retry is waited for that would start after it."""
+        try:
+            return await self._with_room_to_think(prompt, deadline)
+        except ModelError as error:
+            # Endpoints agree on no status or wording for a refused picture.
+            if not prompt.pictures or isinstance(error, AccountError):
+                raise
+        completion = await self._with_room_to_think(replace(prompt, pictures=()), deadline)
+        log.warning("%s answered only without the picture. If it cannot see, turn llm.vision off.", self._endpoint.who)
+        return completion
+
+    async def _with_room_to_think(self, prompt: Prompt, deadline: float) -> Completion:
         roomy = replace(prompt, max_tokens=prompt.max_tokens + THINKING_TOKENS)
         if self._thinks:
             return await self._retrying(roomy, deadline)

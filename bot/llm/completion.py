@@ -4,14 +4,28 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
+class Picture:
+    caption: str = field(repr=False)
+    url: str = field(repr=False)  # a data: URL
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt:
     system: str = field(repr=False)
     turns: tuple[str, ...] = field(repr=False)  # the user's and the assistant's in turn; the user's first and last
     max_tokens: int
     grammar: str = ""  # in llama.cpp's GBNF; only the built-in model is held to it
+    pictures: tuple[Picture, ...] = ()  # shown at the start of the last turn
 
-    def messages(self) -> list[dict[str, str]]:
-        turns = [{"role": "assistant" if at % 2 else "user", "content": text} for at, text in enumerate(self.turns)]
+    def messages(self) -> list[dict[str, object]]:
+        contents: list[object] = [*self.turns]
+        if self.pictures:
+            parts: list[dict[str, object]] = []
+            for picture in self.pictures:
+                parts.append({"type": "text", "text": picture.caption})
+                parts.append({"type": "image_url", "image_url": {"url": picture.url}})
+            contents[-1] = [*parts, {"type": "text", "text": self.turns[-1]}]
+        turns = [{"role": "assistant" if at % 2 else "user", "content": each} for at, each in enumerate(contents)]
         return [{"role": "system", "content": self.system}, *turns]
 
 

@@ -27,7 +27,8 @@ class Door:
     def __init__(self, client: Client, endpoint: Endpoint, settings: LlmSettings) -> None:
         self.calls = 0  # completions asked for, whatever came of them
         self.context_tokens = settings.context_tokens
-        self.starter = endpoint.builtin and not settings.gguf  # a model too small to follow long instructions
+        self.starter = endpoint.starter
+        self.vision = settings.vision and not endpoint.builtin  # a GGUF file alone has no eyes
         self._client = client
         self._endpoint = endpoint
         self._timeout_s = settings.timeout

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from bot.engine.brief import Brief
+from bot.engine.brief import Action, Brief
 from bot.writer.blocklist import is_blocked
 from bot.writer.cleanup import on_prose
 from bot.writer.full_prompt import DECLINE
@@ -16,6 +16,23 @@ _ABOUT_INSTRUCTIONS = re.compile(
     r"|the user (?:is asking|asked|said|wants me)|one short,? (?:\w+ )?(?:sentence|remark|question|line)"
     r"|a regular in a discord chat)",
     re.IGNORECASE,
+)
+# The three moves of a companion app's opener: news of itself, "thought of you", and "what about you?".
+_TEMPLATE_MOVES = (
+    re.compile(
+        r"\bi(?:'ve| have) (?:just )?been \w+ing|\bi(?:'m| am| was) (?:just )?(?!thinking|wondering)\w+ing\b"
+        r"|(?:^|[.!?,] |\bi(?:'ve)? )(?:just (?:\w+ed|\w+ing|got|had|made|saw|read|heard|found|took|went|woke|ate)"
+        r"|been (?!thinking)\w+ing|spent (?:the|my|all))\b",
+        re.MULTILINE,
+    ),
+    re.compile(
+        r"\b(?:(?:thought|think(?:ing)?) (?:of|about)|remind(?:ed|s) me of) (?:you|u|ya)\b|\byou crossed my mind"
+    ),
+    re.compile(
+        r"\b(?:(?:what|how) (?:about|bout) (?:you|u|yours|yourself)\b|[hw]bu\b|and (?:you|u)\?"
+        r"|how(?:'s| is| was| has) your (?:day|morning|afternoon|evening|night|week)|how (?:are you|have you been)"
+        r"|what (?:are you|have you been) (?:up to|doing))"
+    ),
 )
 _INSULT = (
     r"(?:idiot|moron|loser|pig|creep|freak|jerk|failure|stupid|dumb|ugly|fat|disgusting|worthless|pathetic|useless"
@@ -44,8 +61,19 @@ def parrots_a_member(text: str, brief: Brief) -> bool:
     return "```" not in text and any(_alike(text, other) for other in heard)
 
 
+def recites_a_memory(text: str, brief: Brief) -> bool:
+    """A fact read back is a fair answer to a question, and eerie when nobody asked."""
+    return brief.action is not Action.REPLY and any(_alike(text, memory) for memory in brief.memories)
+
+
 def remarks_on_instructions(text: str, brief: Brief) -> bool:
     return bool(_ABOUT_INSTRUCTIONS.search(text.replace("’", "'")))
+
+
+def follows_the_template(text: str, brief: Brief) -> bool:
+    """Any one of the moves is ordinary talk, and so are all three in answer to "how was your day?"."""
+    plain = text.casefold().replace("’", "'")
+    return brief.action is not Action.REPLY and sum(bool(move.search(plain)) for move in _TEMPLATE_MOVES) >= 2
 
 
 def hits_the_blocklist(text: str, brief: Brief) -> bool:

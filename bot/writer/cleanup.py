@@ -69,8 +69,8 @@ def drop_wrapping_quotes(text: str, brief: Brief) -> str:
 
 
 def drop_invented_links(text: str, brief: Brief) -> str:
-    """A link stays only if it is in the talk or the house rules, and it never hides behind other words."""
-    sources = [*(line.text for line in (*brief.lines, *brief.focus)), *brief.writing.house_rules]
+    """A link stays only if it is in the talk, a memory or the house rules, and it never hides behind other words."""
+    sources = [*(line.text for line in (*brief.lines, *brief.focus)), *brief.memories, *brief.writing.house_rules]
     known = {_address(link) for source in sources for link in _LINK.findall(source)}
 
     def judge(found: re.Match[str]) -> str:

@@ -1,11 +1,27 @@
-"""The prompt for a model that can follow instructions: an endpoint's, or a GGUF file that the admin chose."""
+"""The prompt for a model that can follow instructions: an endpoint's, or a large enough GGUF file."""
 
 import json
 
+from bot.config.mood import Length
 from bot.engine.brief import Action, Brief, Cause, Line, Shape
 from bot.llm.completion import Prompt
 from bot.writer.honesty import is_asked_if_human
-from bot.writer.talk import Said, alternate, as_data, is_own, label, newest_that_fit, recent_lines, tokens_left
+from bot.writer.profile import profile
+from bot.writer.talk import (
+    SMALLEST_CONTEXT,
+    TURN_TOKENS,
+    Said,
+    alternate,
+    as_data,
+    estimate_tokens,
+    is_own,
+    label,
+    length_of,
+    memories_that_fit,
+    newest_that_fit,
+    recent_lines,
+    tokens_left,
+)
 
 DECLINE = "[pass]"
 ANSWER_TOKENS = 2000
@@ -35,19 +51,28 @@ _REASONS = {
     Cause.LOOSE_THREAD: "The room went quiet a while ago. Pick up what they talked about, not the silence.",
 }
 _SHAPES = {
-    Shape.ANSWER: "Answer briefly. Only if they ask for an explanation or code, take the room it needs, with code "
-    "in fences.",
+    Shape.ANSWER: "Answer in {length}. Only if they ask for an explanation or code, take the room it needs, with "
+    "code in fences.",
     Shape.FEW_WORDS: "Write two to six words.",
-    Shape.REMARK: "Write one short remark, and ask nothing.",
-    Shape.QUESTION: "Ask one short, specific question that is easy to answer.",
-    Shape.CALLBACK: "Write one short line that returns to something said earlier.",
+    Shape.REMARK: "Make a remark in {length}, and ask nothing.",
+    Shape.QUESTION: "Ask one specific question that is easy to answer, in {length}.",
+    Shape.CALLBACK: "Return to something said earlier, in {length}.",
 }
+_LENGTHS = {
+    Length.SHORT: "eight words at most",
+    Length.MEDIUM: "one short sentence",
+    Length.LONG: "two short sentences",
+}
+_UNPROMPTED = f"Give no news of yourself. If you have nothing to add or would intrude, write only {DECLINE}"
+_RECALL = "[From earlier talks, maybe out of date. Use only what bears on this, and recite none of it.]"
 
 
 def full_prompt(brief: Brief, context_tokens: int) -> Prompt:
     answer_tokens = min(ANSWER_TOKENS, context_tokens // 3) if brief.shape is Shape.ANSWER else REMARK_TOKENS
     system, note, opening = _system(brief, context_tokens), _note(brief), "[The chat so far.]"
     left = tokens_left(context_tokens, answer_tokens, (system, note, opening))
+    recalled = _recalled(brief, min(left // 3, context_tokens // 8))
+    left = tokens_left(left, 0, (said.text for said in recalled))
     lines = recent_lines(brief)
     # The focus goes last, where it is read best and is the last to be cut; once is enough if it is there already.
     pointer = [Said("[Your message is about this.]")] if brief.focus else []
@@ -56,7 +81,7 @@ def full_prompt(brief: Brief, context_tokens: int) -> Prompt:
     talk = [_said(line, brief, context_tokens // 16) for line in lines]
     focus = [_quoted(line, brief, max(left * 2 // 3 // len(brief.focus), 16)) for line in brief.focus]
     kept = newest_that_fit([*talk, *pointer, *focus], left)
-    return Prompt(system, alternate([Said(opening), *kept, Said(note)]), answer_tokens)
+    return Prompt(system, alternate([Said(opening), *kept, *recalled, Said(note)]), answer_tokens)
 
 
 def _system(brief: Brief, context_tokens: int) -> str:
@@ -64,8 +89,11 @@ def _system(brief: Brief, context_tokens: int) -> str:
     parts = [f"You are {persona.name}, a regular in a Discord chat. {persona.description} {persona.voice}".strip()]
     if persona.interests:
         parts.append(f"You like {', '.join(persona.interests)}, but follow the room's subject.")
+    share = (context_tokens - SMALLEST_CONTEXT) // 6
+    if character := profile(persona, share):
+        parts.append(character)
     examples = [Said(f"{_quote(example.member)} -> {example.reply}") for example in persona.examples]
-    if shown := newest_that_fit(examples, (context_tokens - 1024) // 6):
+    if shown := newest_that_fit(examples, share):
         parts += ["How you sound (never reuse these lines):", *(said.text for said in shown)]
     parts.append(_CONDUCT)
     if brief.writing.house_rules:
@@ -73,16 +101,22 @@ def _system(brief: Brief, context_tokens: int) -> str:
     return "\n".join(parts)
 
 
+def _recalled(brief: Brief, budget_tokens: int) -> list[Said]:
+    memories = memories_that_fit(brief.memories, budget_tokens - estimate_tokens(_RECALL) - TURN_TOKENS)
+    return [Said("\n".join([_RECALL, *(f"- {_quote(memory)}" for memory in memories)]))] if memories else []
+
+
 def _note(brief: Brief) -> str:
     member, detail = _quote(label(brief.member_name, brief)), _quote(as_data(brief.detail, 60))
     parts = [
         brief.mood.voice,
         "It is past your hours, so you sound sleepy." if brief.sleepy else "",
+        f"You have been busy {brief.busy_with}; say so only if it fits." if brief.busy_with else "",
         _REASONS[brief.cause].format(member=member, detail=detail),
         f"They keep returning to {_quote(as_data(', '.join(brief.topic), 40))}." if brief.topic else "",
-        _SHAPES[brief.shape],
+        _SHAPES[brief.shape].format(length=_LENGTHS[length_of(brief)]),
         "Say plainly that you are a bot." if is_asked_if_human(brief) else "",
-        "" if brief.action is Action.REPLY else f"If you have nothing to add or would intrude, write only {DECLINE}",
+        "" if brief.action is Action.REPLY else _UNPROMPTED,
     ]
     return f"[{' '.join(filter(None, parts))} ]"
 

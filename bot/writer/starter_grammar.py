@@ -3,10 +3,11 @@
 import json
 import re
 
+from bot.config.mood import Length
 from bot.engine.brief import Action, Brief, Cause, Shape
 from bot.writer.honesty import is_asked_if_human
 from bot.writer.starter_limits import Subject, asked_about, is_asked_about_its_life
-from bot.writer.talk import label
+from bot.writer.talk import label, length_of
 
 _ADMISSIONS = ("I am a bot", "I'm a bot", "I'm just a bot")
 _QUESTION_OPENERS = ("How", "How's", "What", "What's", "Which", "Did you")
@@ -26,8 +27,13 @@ _SET_LINES = {
         "That one's not for me. What else is going on?",
     ),
 }
+_ANSWERS = {
+    Length.SHORT: "sentence",
+    Length.MEDIUM: 'sentence (" " sentence)?',
+    Length.LONG: 'sentence " " sentence',
+}
 # No brackets, stars, colons or line breaks, and so no stage directions, links or lines for other speakers.
-_RULES = r"""
+SENTENCE_RULES = r"""
 mark ::= [^\x00-\x20.!?*:;()<>@#"`_\[\]] | [0-9] [.:] [0-9]
 words ::= mark+ (" " mark+)*
 sentence ::= words [.!?]
@@ -47,10 +53,10 @@ def starter_grammar(brief: Brief) -> str:
     elif is_asked_if_human(brief) or is_asked_about_its_life(brief):
         root = f'{one_of(*_ADMISSIONS)} ([.!] (" " sentence)? | ", " sentence)'
     elif brief.shape is Shape.ANSWER:
-        root = 'sentence (" " sentence)?'
+        root = _ANSWERS[length_of(brief)]
     else:
         root = f'{one_of(*_openings(brief))} " " sentence'
-    return f"root ::= {root}{_RULES}"
+    return f"root ::= {root}{SENTENCE_RULES}"
 
 
 def _openings(brief: Brief) -> list[str]:

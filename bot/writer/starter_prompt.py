@@ -10,11 +10,22 @@ from bot.engine.brief import Action, Brief, Cause, Line, Shape
 from bot.llm.completion import Prompt
 from bot.writer.starter_grammar import starter_grammar
 from bot.writer.starter_limits import subject_of
-from bot.writer.talk import Said, alternate, is_own, label, newest_that_fit, one_line, recent_lines, tokens_left
+from bot.writer.talk import (
+    Said,
+    alternate,
+    is_own,
+    label,
+    memories_that_fit,
+    newest_that_fit,
+    one_line,
+    recent_lines,
+    tokens_left,
+)
 
 ANSWER_TOKENS = 60
 LINE_TOKENS = 90
 TALK_TOKENS = 360  # a small CPU takes about a second to read each hundred
+RECALL_TOKENS = 200
 EXAMPLE_SPEAKERS = ("sam", "kit", "lou")
 
 _PRESENCE = {
@@ -26,11 +37,14 @@ _PRESENCE = {
 
 def starter_prompt(brief: Brief, context_tokens: int) -> Prompt:
     system = _system(brief)
-    room = tokens_left(context_tokens, ANSWER_TOKENS + 2 * LINE_TOKENS, [system])
+    recalled = _recalled(brief, min(RECALL_TOKENS, context_tokens // 8))
+    room = tokens_left(context_tokens, ANSWER_TOKENS + 2 * LINE_TOKENS, [system, *(said.text for said in recalled)])
     examples = _from_a_member(newest_that_fit(_examples(brief), room))
-    left = tokens_left(context_tokens, ANSWER_TOKENS, [system, *(said.text for said in examples)])
+    left = tokens_left(context_tokens, ANSWER_TOKENS, [system, *(said.text for said in (*examples, *recalled))])
     talk = _from_a_member(newest_that_fit(_talk(brief), min(left, TALK_TOKENS)))
-    return Prompt(system, alternate([*examples, *talk]), ANSWER_TOKENS, starter_grammar(brief))
+    return Prompt(
+        system, alternate([*examples, *talk[:-1], *recalled, *talk[-1:]]), ANSWER_TOKENS, starter_grammar(brief)
+    )
 
 
 def _system(brief: Brief) -> str:
@@ -43,6 +57,7 @@ def _system(brief: Brief) -> str:
         *brief.writing.house_rules,
         brief.mood.voice,
         "You are sleepy." if brief.sleepy else "",
+        f"You have been busy {brief.busy_with}." if brief.busy_with else "",
     ]
     return " ".join(filter(None, parts))
 
@@ -53,6 +68,12 @@ def _examples(brief: Brief) -> list[Said]:
         speaker = EXAMPLE_SPEAKERS[at % len(EXAMPLE_SPEAKERS)]
         talk += [Said(f"{speaker}: {example.member}"), Said(example.reply, own=True)]
     return talk
+
+
+def _recalled(brief: Brief, budget_tokens: int) -> list[Said]:
+    """They go just before the last line, since it overlooks what is further back."""
+    memories = memories_that_fit((memory for memory in brief.memories if not subject_of(memory)), budget_tokens)
+    return [Said(f"(earlier: {memory})") for memory in memories]
 
 
 def _talk(brief: Brief) -> list[Said]:

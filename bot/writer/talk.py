@@ -3,16 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import groupby
 
+from bot.config.mood import Length
 from bot.engine.brief import Brief, Line
 from bot.llm.errors import ModelError
 from bot.llm.markup import without_control_tokens
 
+SMALLEST_CONTEXT = 1024  # holds only what no prompt can do without
+MEMORY_TOKENS = 90
 TURN_TOKENS = 6  # what a chat template adds around each turn
 _PLAIN_WORD = re.compile(r" ?(?<![A-Za-z])[A-Za-z][a-z]{0,13}(?![A-Za-z])")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_TYPO_FIX = re.compile(r"\*([a-z]+)")
 _ROLES = {"system", "assistant", "user", "developer"}
 
 
@@ -56,7 +61,34 @@ def is_own(line: Line, brief: Brief) -> bool:
 
 
 def recent_lines(brief: Brief) -> list[Line]:
-    return [line for line in brief.lines[-brief.writing.context_messages :] if line.text.strip()]
+    """With its own typos mended, or the model would take up the habit."""
+    lines: list[Line] = []
+    for line in brief.lines[-brief.writing.context_messages :]:
+        if is_own(line, brief) and (fix := _TYPO_FIX.fullmatch(line.text)):
+            lines[-1:] = [_mended(last, fix[1]) if is_own(last, brief) else last for last in lines[-1:]]
+        elif line.text.strip():
+            lines.append(line)
+    return lines
+
+
+def _mended(line: Line, word: str) -> Line:
+    slips = get_close_matches(word, set(re.findall("[a-z]+", line.text)) - {word}, n=1, cutoff=0.7)
+    return replace(line, text=re.sub(rf"\b{slips[0]}\b", word, line.text, count=1)) if slips else line
+
+
+def length_of(brief: Brief) -> Length:
+    return Length.SHORT if brief.sleepy else brief.mood.delivery.length
+
+
+def memories_that_fit(memories: Iterable[str], budget_tokens: int) -> list[str]:
+    """The most relevant come first, so those are the ones kept."""
+    kept = []
+    for memory in memories:
+        text = one_line(re.sub(r'["\\]', "'", memory), min(MEMORY_TOKENS, budget_tokens - TURN_TOKENS))
+        if text and budget_tokens >= 4 * TURN_TOKENS:
+            kept.append(text)
+            budget_tokens -= estimate_tokens(text) + TURN_TOKENS
+    return kept
 
 
 def newest_that_fit(talk: Sequence[Said], budget_tokens: int) -> list[Said]:

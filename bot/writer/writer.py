@@ -1,12 +1,14 @@
 """From a brief to the text of one message."""
 
 import logging
+from dataclasses import replace
 
 from bot.engine.brief import Action, Brief
 from bot.llm.door import Door, Priority
 from bot.writer.draft import Unfit, finish
 from bot.writer.full_prompt import full_prompt
 from bot.writer.honesty import ADMISSION, is_asked_if_human
+from bot.writer.pictures import PICTURE_TOKENS, fetch_pictures
 from bot.writer.starter_limits import would_intrude
 from bot.writer.starter_prompt import starter_prompt
 
@@ -20,7 +22,8 @@ class Writer:
     async def write(self, brief: Brief) -> str | None:
         """None if the model declined or wrote nothing fit to send. Raises ModelError."""
         build = starter_prompt if self._door.starter else full_prompt
-        prompt = build(brief, self._door.context_tokens)
+        pictures = await fetch_pictures(brief, self._door.context_tokens) if self._door.vision else ()
+        prompt = replace(build(brief, self._door.context_tokens - PICTURE_TOKENS * len(pictures)), pictures=pictures)
         # Somebody is waiting for a reply; nobody misses an unprompted message.
         priority, tries = (Priority.REPLY, 2) if brief.action is Action.REPLY else (Priority.UNPROMPTED, 1)
         for _ in range(tries):

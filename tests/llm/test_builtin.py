@@ -112,7 +112,7 @@ def test_a_hub_file_is_fetched_once(empty_cache, monkeypatch):
 async def test_a_reply_is_answered_in_the_middle_of_endless_background_work():
     endless = Prompt("s", ("go",), 3900, grammar='root ::= "a " root')
     async with open_door(LlmSettings(gguf=str(small_model_file()), temperature=0), None) as door:
-        assert not door.starter
+        assert door.starter  # by its size, however it was chosen
         background = asyncio.create_task(door.complete(endless, Priority.BACKGROUND, 1))
         await asyncio.sleep(0.3)
         assert "Paris" in (await door.complete(CAPITAL, Priority.REPLY, 1)).text

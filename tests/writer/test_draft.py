@@ -134,3 +134,31 @@ def test_other_questions_need_no_confession(asked):
 def test_no_mix_of_fragments_leaves_a_ping(fragments):
     text = finished("".join(fragments))
     assert isinstance(text, Unfit) or not re.search(r"<@&?\d+>|@everyone", text)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Just finished a great book and it made me think of you! What about you, read anything lately?",
+        "I’ve been listening to jazz all day. How's your evening going?",
+        "was thinking about you, how have you been?",
+        "hey, just got back from a walk\nhbu",
+    ],
+)
+def test_the_template_is_dropped_unless_it_was_asked(written):
+    assert finished(written, **JOIN) == Unfit("follows_the_template")
+    assert finished(written) == written
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["ana likes the red one, what about you bo?", "I'm rooting for the underdog", "how was your day at the new job?"],
+)
+def test_one_move_of_the_template_is_ordinary_talk(written):
+    assert finished(written, **JOIN) == written
+
+
+def test_a_memory_gives_its_links_but_is_not_read_out_unasked():
+    memories = ("bo's band is at https://band.example/live", "ana has a chemistry exam on friday")
+    assert finished("try https://band.example/live", memories=memories) == "try https://band.example/live"
+    assert finished("Ana has a chemistry exam on Friday.", memories=memories, **JOIN) == Unfit("recites_a_memory")
