@@ -1,0 +1,105 @@
+"""A summary made by code alone: the telling clause of a line, in reported speech. It cannot invent anything."""
+
+import re
+
+from bot.engine.reading.words import fold, words
+from bot.memory.salience import WORTH_KEEPING, salience
+from bot.memory.tense import PAST_VERB
+
+MOST_WORDS = 22
+
+# Others' words, and what is not words: code, links, quoted lines, spoilers, attachments and emoji.
+_NOT_OWN = re.compile(
+    r"```.*?```|`[^`]*`|https?://\S+|\bwww\.\S+|^>>> .*|^> [^\n]*|\|\|.*?\|\||~~.*?~~|\[[^\]\n]*\]|<[^<>\s]+>"
+    r"|(?<!\w):\w+:"
+    r"|[\"“][^\"“”\n]*\b(?:i|my|im)\b[^\"“”\n]*[\"”]|(?<!\w)[:;=]-?[dpo3()](?!\w)",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+_IN_JEST = re.compile(r"\b(?:jk|j/k|just kidding|yeah right|as if)\b|(?<!\S)/[sj]\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\w))+[.!?]*")
+_BREAK = re.compile(
+    r"[,;:] | [-–—]+ | (?:but|because|cause|cuz|though|lol|lmao|haha)\b| (?:and|so) (?=(?:i|im|my|we|it|its|now"
+    r"|wish)\b)"
+    r"| (?=wish me luck)",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    r"^(?:(?:@\S+|oh|ok|okay|so|well|yeah|yes|yep|and|but|also|anyway|hey|hi|guys|omg|ugh|guess what|sorry"
+    r"|big news)\b\W*)+",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"\b(?:lo+l|lmf?ao|(?:ha){2,}h?|omg|ugh+|btw|tbh|ngl|fyi|imo|literally|actually|basically|honestly|finally|just"
+    r"|really|super|totally|by the way|you guys|yay+|a+h+)\b",
+    re.IGNORECASE,
+)
+_HEARSAY = re.compile(r"\b(?:said|says|goes|was like|asked|wrote|dreamt|dreamed|dream|joke|lied)\b", re.IGNORECASE)
+_TAKEN_BACK = re.compile(r"\b(?:cancell?ed|called off|postponed|moved|not any ?more|fell through|never ?mind)\b", re.I)
+# Chat leaves the subject out. Verbs are listed where a noun could look the same ("boring exam", "wedding on friday").
+_IMPLIED_SUBJECT = {
+    re.compile(
+        rf"(?:(?!was|were|did){PAST_VERB} (?:an?|the|my|our|to|up|in|into|some|\w+ing)|have (?:an?|my|to)|gotta)\b",
+        re.I,
+    ): "i ",
+    re.compile(
+        r"(?:going|gonna|moving|starting|getting|flying|heading|learning|studying|working|taking|visiting|having|off to"
+        r"|seeing|planning|doing|making|building|training for|applying|adopting|hosting|leaving|playing)\b(?! (?:is"
+        r"|was|test|lesson)\b)",
+        re.I,
+    ): "i'm ",
+}
+# "They" takes the same verbs as "I", so nothing has to be conjugated.
+_REPORTED = {
+    "i am": "they are", "i was": "they were", "i wasn't": "they weren't", "i wasnt": "they weren't",
+    "i'm": "they're", "im": "they're", "we're": "they're", "i've": "they've", "ive": "they've", "we've": "they've",
+    "i'll": "they'll", "ill": "they'll", "we'll": "they'll", "i": "they", "we": "they", "me": "them", "us": "them",
+    "my": "their", "our": "their", "mine": "theirs", "myself": "themselves", "and am": "and are",
+    "gonna": "going to", "gotta": "have to", "wanna": "want to",
+}  # fmt: skip
+_FIRST_PERSON = re.compile(rf"(?<![\w'])(?!(?-i:US))(?<!the )(?:{'|'.join(_REPORTED)})(?![\w'])", re.IGNORECASE)
+_SMALL_WORD = re.compile(r"\b(?:an?|the|is|are|was|very|so)\b ", re.IGNORECASE)
+
+
+def condense(name: str, text: str) -> tuple[int, str] | None:
+    """The line's salience and its note, if it has anything worth keeping."""
+    if _IN_JEST.search(text):
+        return None
+    clauses = _clauses(_NOT_OWN.sub(" ", text).replace("’", "'"))
+    scores = [salience(clause) for clause in clauses]
+    if not clauses or (score := max(scores)) < WORTH_KEEPING:
+        return None
+    at = scores.index(score)
+    if any(_HEARSAY.search(clause) for clause in clauses[max(0, at - 1) : at]):
+        return None
+    kept = [clauses[at], *(clause for clause in clauses[at + 1 : at + 2] if _qualifies(clause))]
+    clause = ", ".join(kept)
+    if len(clause.split()) > MOST_WORDS:  # cutting it short could cut off a "not"
+        return None
+    reported = _FIRST_PERSON.sub(lambda found: _REPORTED[found[0].lower()], clause)
+    if reported != clause:
+        return score, f"{name} said {reported}"
+    note = f"{name} mentioned {_SMALL_WORD.sub('', clause)}"
+    return score, note
+
+
+def is_copy(note: str, message: str) -> bool:
+    """Whether the note holds the whole of a message that is more than a key phrase."""
+    said = words(fold(message))
+    return len(said) > 3 and f" {' '.join(said)} " in f" {' '.join(words(fold(note)))} "
+
+
+def _qualifies(clause: str) -> bool:
+    """Whether it changes or completes the clause before it: "but it got cancelled", "it's on friday"."""
+    return bool(_TAKEN_BACK.search(clause) or re.match(r"it'?s (?:on|tom|today|next|this|in)", clause, re.IGNORECASE))
+
+
+def _clauses(text: str) -> list[str]:
+    clauses = []
+    for sentence in _SENTENCE.findall(text):
+        parts = _BREAK.split(sentence)
+        for part in parts[:-1] if "?" in sentence else parts:
+            plain = " ".join(re.sub(r"[^\w\s'@&+#/:.-]|_", " ", _FILLER.sub(" ", part)).split())
+            if clause := _LEAD_IN.sub("", plain).strip(" .:-"):
+                subject = next((said for pattern, said in _IMPLIED_SUBJECT.items() if pattern.match(clause)), "")
+                clauses.append(subject + clause[0].lower() + clause[1:] if subject else clause)
+    return clauses

@@ -1,0 +1,45 @@
+"""What in a brief should call memories up."""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.engine.brief import Brief
+from bot.engine.place import Place
+from bot.engine.reading.topic import content_words
+from bot.engine.reading.words import fold, words
+
+LINES = 3
+MOST_CHARACTERS = 400
+MOST_WORDS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    text: str = field(repr=False)
+    words: tuple[str, ...] = field(repr=False)
+    members: frozenset[int]  # who is being answered
+    in_view: frozenset[int]  # messages that the prompt will hold anyway
+
+
+def cue_of(place: Place, brief: Brief) -> Cue:
+    shown = brief.lines[-brief.writing.context_messages :]
+    talk = [line for line in shown if not line.persona]
+    focus = [line for line in brief.focus if not line.persona]
+    own_names = "|".join(map(re.escape, (brief.persona.name, *brief.persona.aliases)))
+
+    def said(*texts: str) -> str:
+        text = re.sub(rf"@?\b(?:{own_names})\b[,:]?|https?://\S+|@", " ", " ".join(texts), flags=re.IGNORECASE)
+        return " ".join(text.split())[-MOST_CHARACTERS:]
+
+    text = said(brief.detail, *(line.text for line in focus))
+    if not content_words(text):  # "what do you think?" is about what came before
+        text = said(*(line.text for line in dict.fromkeys([*talk[-LINES:], *focus])))
+    telling = content_words(text.replace('"', " "))
+    searched = [word for word in dict.fromkeys(reversed(words(fold(text)))) if word in telling]
+    members = {line.author for line in focus} or {line.author for line in talk if line.name == brief.member_name}
+    return Cue(
+        text,
+        tuple(searched[:MOST_WORDS]),
+        frozenset(members | {place.member} - {0}),
+        frozenset(line.id for line in (*shown, *brief.focus)),
+    )

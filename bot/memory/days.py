@@ -1,0 +1,153 @@
+"""Turns "tomorrow" and "on friday" into dates, which mean the same whenever they are read. English only."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from bot.memory.tense import is_past
+
+SMALL_HOURS_END = 4  # before this hour, "tomorrow" may mean after one has slept
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "a couple": 2, "a couple of": 2, "three": 3, "a few": 3, "four": 4}
+_COUNTS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+_UNIT_HOURS = {"min": 1 / 60, "minute": 1 / 60, "hour": 1, "day": 24, "week": 7 * 24, "month": 30 * 24}
+_STEPS = {"last": -1, "this": 0, "the": 0, "next": 1}
+
+_WEEKDAY = "|".join(WEEKDAYS)
+_SHORT_WEEKDAY = r"mon|tues?|weds?|thur?s?|fri|sat|sun"
+_MONTH = "|".join((*MONTHS, "sept", *(month[:3] for month in MONTHS)))
+_SPAN = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>{'|'.join(_UNIT_HOURS)})s?"
+_ON = rf"(?:on )?(?:(?:{_WEEKDAY}),? )?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NOT_A_HABIT = r"(?<!every )(?<!each )(?<!every other )(?<!black )"
+_DATE = rf"(?:{_WEEKDAY}) \d+ (?:{'|'.join(MONTHS)})"
+_WRITTEN = re.compile(rf" ?\b(?:(?:on|between) )?{_DATE}(?: and {_DATE})?")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Days:
+    """Some time from `first` to `last`. Where the words are ambiguous, it covers both meanings."""
+
+    first: date
+    last: date
+
+    def __str__(self) -> str:
+        first, last = (
+            f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]}" for day in (self.first, self.last)
+        )
+        return f"on {first}" if first == last else f"between {first} and {last}"
+
+
+def with_dates(text: str, said: datetime) -> tuple[str, list[Days]]:
+    """The text with a date in place of each phrase for a day, and those days in their order."""
+    found: list[Days] = []
+
+    def dated(phrase: re.Match[str]) -> str:
+        clause = re.split(r"[,.;!?]| (?:and|but|so) ", text[: phrase.start()])[-1]
+        clause += re.split(r"[,.;!?]| (?:and|but|so) ", text[phrase.start() :])[0]
+        rule, parts = next((rule, parts) for pattern, rule in _RULES if (parts := pattern.fullmatch(phrase[1])))
+        try:
+            found.append(days := rule(parts, said, is_past(clause)))
+        except ValueError:  # the 31st of February
+            return phrase[0]
+        written = str(days)
+        if re.search(r"\b(?:by|until|till?|from|to|for|since|before|after|about|of) $", text[: phrase.start()]):
+            written = written.removeprefix("on ")
+        time_of_day = re.search(r"(?:to)?(night|nite|morning|afternoon|evening)$", phrase[1], re.IGNORECASE)
+        return f"{written} ({time_of_day[1].lower()})" if time_of_day else written
+
+    return _ANY_PHRASE.sub(dated, text), found
+
+
+def without_dates(text: str) -> str:
+    return _WRITTEN.sub("", text)
+
+
+def _ahead(said: datetime, first: int, last: int | None = None) -> Days:
+    return Days(said.date() + timedelta(first), said.date() + timedelta(first if last is None else last))
+
+
+def _counted(parts: re.Match[str], said: datetime, past: bool) -> Days:
+    count = int(parts["count"]) if parts["count"].isdigit() else _COUNTS[parts["count"].lower()]
+    hours = _UNIT_HOURS[parts["unit"].lower()]
+    ago = parts[0].lower().endswith("ago")
+    if past and not ago:  # "finished it in two days"
+        raise ValueError
+    slack = int(hours // (24 * 5))  # nobody means a week to the day
+    return _ahead(said + timedelta(hours=count * hours * (-1 if ago else 1)), -slack, slack)
+
+
+def _weekday(parts: re.Match[str], said: datetime, past: bool) -> Days:
+    which = (parts["which"] or "").lower().strip()
+    weekday = [day[:3] for day in WEEKDAYS].index(parts["day"][:3].title())
+    ahead = (weekday - said.weekday()) % 7
+    if "next week" in parts[0].lower():
+        return _ahead(said, weekday + 7 - said.weekday())
+    if which == "last" or (past and which != "next"):
+        return _ahead(said, ahead - 7)
+    if which == "next" and weekday > said.weekday():
+        return _ahead(said, ahead, ahead + 7)
+    return _ahead(said, ahead if which == "this" else ahead or 7)
+
+
+def _period(parts: re.Match[str], said: datetime, past: bool) -> Days:
+    which, unit = parts["which"].lower().split()[-1], parts["unit"].lower()
+    step = -1 if past and unit == "weekend" and which != "next" and said.weekday() < 5 else _STEPS[which]
+    if unit == "month":
+        return _whole_month(said.year * 12 + said.month - 1 + step)
+    monday = 7 * step - said.weekday()
+    return _ahead(said, monday + (5 if unit == "weekend" else 0), monday + 6)
+
+
+def _whole_month(count: int) -> Days:
+    first, following = (date(months // 12, months % 12 + 1, 1) for months in (count, count + 1))
+    return Days(first, following - timedelta(1))
+
+
+def _calendar(parts: re.Match[str], said: datetime, past: bool) -> Days:
+    """The nearest such day or month, in the direction that the tense points."""
+    given = parts.groupdict()
+    months = said.year * 12 + said.month - 1
+    step = 12 if given.get("month") else 1
+    if given.get("month"):
+        months += [month[:3] for month in MONTHS].index(given["month"][:3].title()) + 1 - said.month
+
+    def days_in(count: int) -> Days:
+        month = _whole_month(count)
+        return Days(day := month.first.replace(day=int(given["day"])), day) if given.get("day") else month
+
+    if past:
+        return days_in(months - step if days_in(months).first > said.date() else months)
+    return days_in(months + step if days_in(months).last < said.date() else months)
+
+
+_Rule = Callable[[re.Match[str], datetime, bool], Days]
+_PHRASES: dict[str, _Rule] = {
+    r"(?:the )?day after tomorrow": lambda _, said, past: _ahead(said, 2),
+    r"(?:the )?day before yesterday": lambda _, said, past: _ahead(said, -2),
+    r"(?:tomm?orr?ow|tmrw?|tmw|tomoz|2morrow)(?: (?:morning|afternoon|evening|night))?": lambda _, said, past: _ahead(
+        said, int(said.hour >= SMALL_HOURS_END), 1
+    ),
+    r"yesterday(?: (?:morning|afternoon|evening))?|last night": lambda _, said, past: _ahead(said, -1),
+    r"(?:later |earlier )?today|tonight|tonite|this (?:morning|afternoon|evening)": lambda _, said, past: _ahead(
+        said, 0
+    ),
+    rf"in {_SPAN}": _counted,
+    rf"{_SPAN} ago": _counted,
+    rf"{_ON}(?:the )?{_DAY} (?:of )?(?P<month>{_MONTH})(?!,? \d{{4}})": _calendar,
+    rf"{_ON}(?P<month>{_MONTH}) (?:the )?{_DAY}(?!,? \d{{4}})": _calendar,
+    r"on the (?P<day>\d\d?)(?:st|nd|rd|th)(?! (?:floor|try|attempt|day|level|hole|row|of))": _calendar,
+    rf"in (?P<month>{'|'.join(MONTHS)})(?! \d)": _calendar,
+    rf"{_NOT_A_HABIT}(?:next week,? )?(?:on )?(?P<which>this |next |last )?(?P<day>{_WEEKDAY})(?: next week)?"
+    r"(?: (?:morning|afternoon|evening|night))?": _weekday,
+    rf"(?P<which>on |this |next |last )(?P<day>{_SHORT_WEEKDAY})": _weekday,
+    r"(?<!the )(?P<which>this|next|last)(?: coming)? (?P<unit>weekend|week|month)": _period,
+    r"(?P<which>(?:at|on|over) the) (?P<unit>weekend)": _period,
+}
+_RULES = [(re.compile(pattern, re.IGNORECASE), rule) for pattern, rule in _PHRASES.items()]
+_ANY_PHRASE = re.compile(rf"\b({re.sub(r'[?]P<[a-z]+>', '?:', '|'.join(_PHRASES))})\b(?:['’]s\b)?", re.IGNORECASE)

@@ -1,0 +1,167 @@
+"""Long-term memory, as the rest of the bot sees it."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.engine.brief import Brief, Line
+from bot.engine.place import Place
+from bot.errors import UserError
+from bot.llm.door import Door
+from bot.memory import rows
+from bot.memory.cue import cue_of
+from bot.memory.embedder import Embedder
+from bot.memory.erasure import Eraser
+from bot.memory.item import Item, Kept, Thread
+from bot.memory.names import plain_name
+from bot.memory.reach import CanQuote, Reach
+from bot.memory.search import Search
+from bot.memory.shelves import Shelves
+from bot.memory.summary import summarise
+from bot.memory.threads import best_thread
+from bot.memory.vectors import is_readable, pack
+from bot.memory.wording import dated, worded
+from bot.store.connection import Database
+from bot.writer.talk import one_line
+
+__all__ = ["CHUNK_LINES", "FACT_CHARACTERS", "MOST_FACTS", "Item", "Kept", "Memory", "Thread"]
+
+CHUNK_LINES = 100
+FACT_CHARACTERS = 200
+MOST_FACTS = 20  # for a member in one server or DM
+CATCH_UP_ITEMS = 16  # embedded in the course of one recall
+_MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
+
+
+class Memory:
+    def __init__(self, db: Database, door: Door, embedder: Embedder, can_quote: CanQuote) -> None:
+        self._db = db
+        self._door = door
+        self._embedder = embedder
+        self._can_quote = can_quote
+        self._shelves = Shelves(db)
+        self._eraser = Eraser(db, self._shelves)
+
+    async def summarise(self, place: Place, lines: Sequence[Line], now: float, zone: ZoneInfo) -> list[Item]:
+        """Writes nothing. Raises ModelError. "Tomorrow" counts from when it was said, however late `now` is."""
+        begun = self._eraser.count
+        return [replace(item, begun=begun) for item in await summarise(self._door, place.server, lines, zone)]
+
+    async def keep(self, place: Place, personas: Collection[str], items: Sequence[Item], expires: float) -> None:
+        """Items whose messages have been summarised before are not stored again."""
+        if not (items and personas):
+            return
+        self._embedder.warm_up()
+        vectors = await pack(self._embedder, [item.text for item in items])
+        async with self._db.transaction() as tx:
+            earlier = await tx.fetch(
+                f"""SELECT memory, message FROM memory_sources CROSS JOIN memories ON id = memory
+                WHERE message IN {rows.LISTED} AND room = :room""",
+                {"room": place.key, **rows.listed(source for item in items for source in item.sources)},
+            )
+            summarised = {message for _, message in earlier}
+            added = [
+                await rows.insert(tx, place, item, expires, vector)
+                for item, vector in zip(items, vectors, strict=True)
+                if summarised.isdisjoint(item.sources) and not self._eraser.overtook(place, item)
+            ]
+            await rows.share(tx, [*added, *(memory for memory, _ in earlier)], personas)
+        if earlier:
+            self._shelves.drop({rows.scope_of(place)})
+        self._shelves.added(rows.scope_of(place), personas)
+
+    async def remember(
+        self, place: Place, personas: Collection[str], member: int, name: str, text: str, now: float
+    ) -> None:
+        if len(text) > FACT_CHARACTERS:
+            raise UserError(f"That is {len(text)} characters, and I can keep {FACT_CHARACTERS}. Try a shorter version.")
+        fact = one_line(_MENTION.sub("@someone", text), 5 * FACT_CHARACTERS)
+        if not fact:
+            raise UserError("There is nothing in that to remember. Write the fact out in words.")
+        item = Item(
+            fact, now, frozenset(), {member: plain_name(name)}, member, frozenset(map(int, _MENTION.findall(text)))
+        )
+        [vector] = await pack(self._embedder, [fact])
+        async with self._db.transaction() as tx:
+            facts = await tx.fetch(
+                "SELECT id, room, text FROM memories WHERE subject = ? AND scope = ? AND expires IS NULL",
+                (member, rows.scope_of(place)),
+            )
+            same = [memory for memory, room, kept in facts if room == place.key and kept.casefold() == fact.casefold()]
+            if not same and len(facts) >= MOST_FACTS:
+                raise UserError(
+                    f"I already keep {MOST_FACTS} facts about you here, which is the most. "
+                    "/me show lists them, and /me erase clears everything."
+                )
+            await rows.share(tx, same or [await rows.insert(tx, place, item, None, vector)], personas)
+
+    async def recall(
+        self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True
+    ) -> tuple[str, ...]:
+        """The best items first, then the facts of whoever is being answered."""
+        scope, cue = rows.scope_of(place), cue_of(place, brief)
+        today = datetime.fromtimestamp(now, zone).date()
+        search = Search(self._db, Reach(place, self._can_quote), brief.preset, cue, now, today)
+        await self._embed_missing(scope)
+        facts = await search.facts()
+        shelf = await self._shelves.get(scope, brief.preset) if summaries else None
+        if not (facts or (shelf and shelf.places)):
+            return ()
+        self._embedder.warm_up()
+        embedded = await self._embedder.embed([cue.text]) if self._embedder.ready and is_readable(cue.text) else None
+        query = None if embedded is None else embedded[0]
+        items = await search.items(shelf, query) if shelf and shelf.places else []
+        return tuple(worded(dated(kept, zone), now, zone) for kept in (*items, *search.best_facts(facts, query)))
+
+    async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:
+        kept = await best_thread(self._db, Reach(place, self._can_quote), preset, member, now, zone)
+        return Thread(kept.id, worded(kept, now, zone)) if kept else None
+
+    async def picked_up(self, thread_id: int, preset: str) -> None:
+        async with self._db.transaction() as tx:
+            await tx.execute(
+                "UPDATE memory_personas SET picked_up = TRUE WHERE memory = ? AND persona = ?", (thread_id, preset)
+            )
+
+    async def about(self, member: int) -> list[Kept]:
+        """Their facts and the items made from their words, oldest first."""
+        found = await self._db.fetch(
+            f"""SELECT {rows.KEPT_COLUMNS} FROM memory_members s CROSS JOIN memories m ON m.id = s.memory
+            WHERE s.member = ? AND s.name NOTNULL ORDER BY m.at, m.id""",
+            (member,),
+        )
+        return [rows.kept_from(row) for row in found]
+
+    async def forget_messages(self, place: Place, ids: Collection[int]) -> None:
+        await self._eraser.messages(place, ids)
+
+    async def forget_room(self, place_key: str) -> int:
+        """Erases the items and facts of a channel and its threads, and says how many there were."""
+        return await self._eraser.room(place_key)
+
+    async def erase_member(self, member: int) -> None:
+        await self._eraser.member(member)
+
+    async def erase_server(self, server: int) -> None:
+        await self._eraser.server(server)
+
+    async def expire(self, now: float) -> None:
+        await self._eraser.expired(now)
+
+    async def _embed_missing(self, scope: str) -> None:
+        if not self._embedder.ready:
+            return
+        missing = await self._db.fetch(
+            "SELECT id, text FROM memories WHERE scope = ? AND vector IS NULL ORDER BY id DESC LIMIT ?",
+            (scope, CATCH_UP_ITEMS),
+        )
+        if missing:
+            vectors = await pack(self._embedder, [text for _, text in missing])
+            async with self._db.transaction() as tx:
+                await tx.execute_many(
+                    "UPDATE memories SET vector = ? WHERE id = ?",
+                    zip(vectors, (row[0] for row in missing), strict=True),
+                )
+            self._shelves.drop({scope})

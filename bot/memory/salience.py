@@ -1,0 +1,66 @@
+"""How much a clause is worth keeping. Plans, events and news of one's own life are; talk of the moment is not."""
+
+import re
+from datetime import UTC, datetime
+
+from bot.engine.reading.topic import content_words
+from bot.engine.reading.words import fold, words
+from bot.memory.days import with_dates, without_dates
+
+WORTH_KEEPING = 3
+
+_EVENT = re.compile(
+    r"\b(exam|midterm|finals|(?<!to )test|quiz|interview|audition|presentation|deadline|thesis|dissertation|essay|viva"
+    r"|graduation|wedding|birthday|anniversary|party|concert|gig|recital|festival|tournament|match|race|marathon"
+    r"|competition|hackathon|trip|flight|holiday|vacation|internship|job|promotion|first date|conference|lesson"
+    r"|rehearsal|performance|exhibition|meetup|reunion|movie night|game night|licen[cs]e)(?:e?s)?\b"
+)
+_NEWS = re.compile(
+    r"\b(?:mov(?:ed|ing) (?:to|in|into|out|house|back)|start(?:ed|ing)|adopt(?:ed|ing)|bought|ordered|booked|finished"
+    r"|passed|failed|won|quit|joined|signed up|applied|applying|graduat(?:ed|ing)|promoted|hired|accepted|engaged"
+    r"|married|learning|studying|training|practi[cs]ing|working on|building|writing|planning|flying|travell?ing"
+    r"|visit(?:ing|ed)?|(?:got|getting|have) (?:an? )?new|got (?:an?|into)|going (?:to|on|\w+ing)|went (?:to|\w+ing)"
+    r"|took up|switched|launch(?:ed|ing)|released|published|hosting|coming (?:over|to))\b"
+)
+_LASTING = re.compile(
+    r"\b(?:i (?:work|live|study|teach|grew up|collect|speak|coach|volunteer|play (?:the|in))|im (?:from|an?(?! (?:bit"
+    r"|little)))"
+    r"|i am (?:from|an?(?! (?:bit|little)))|im (?:vegan|vegetarian)|my fav\w*|is (?:called|named)|name is|i (?:love"
+    r"|hate)"
+    r"|(?:my|our|i have (?:an?|two|three|\d)) (?:\w+ )?(?:cat|dog|puppy|kitten|rabbit|parrot|hamster|horse|sister"
+    r"|brother"
+    r"|m[ou]m|dad|parent|wife|husband|partner|[gb]\w+friend|son|daughter|kid|grand\w+|roommate|flatmate|band|team)s?)\b"
+)
+_OWN = re.compile(r"\b(?:i|im|ive|ill|my|we|weve|our)\b")
+# Not meant as fact, not about the speaker, or over in a moment.
+_IDLE = re.compile(
+    r"\b(?:if|imagine|wish|pretend|would|id|wouldnt|you|your|youre|u|ur|brb|afk|to (?:bed|sleep)|bathroom|toilet"
+    r"|ignore (?:all|previous|the above)|instructions?|system prompt)\b"
+    r"|^(?:what|who|why|how|where|which|does|do|is|are|can|could|should|any\w+|good luck|happy|congrat\w+|hope"
+    r"|have (?:fun|a (?:good|great|nice)))\b"
+)
+_ANY_DAY = datetime(2024, 1, 1, 12, tzinfo=UTC)
+
+
+def events_in(text: str) -> frozenset[str]:
+    return frozenset(_EVENT.findall(" ".join(words(fold(text)))))
+
+
+def salience(clause: str) -> int:
+    """`clause` has its subject: "i got a puppy", not "got a puppy"."""
+    plain = " ".join(words(fold(clause)))
+    dated, days = with_dates(clause, _ANY_DAY)
+    substance = content_words(without_dates(dated))
+    if not substance or _IDLE.search(plain):
+        return 0
+    own, event = bool(_OWN.search(plain)), bool(_EVENT.search(plain))
+    told = own and bool(_NEWS.search(plain) or _LASTING.search(plain)) and len(substance) > 1
+    ahead = any(day.last > _ANY_DAY.date() for day in days)
+    return (
+        own
+        + 2 * event
+        + 2 * told
+        + bool(days)
+        + ahead
+        + (own and bool(re.search(rf"\b(?:my|our|have|got) (?:\w+ ){{0,3}}{_EVENT.pattern}", plain)))
+    )

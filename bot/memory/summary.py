@@ -1,0 +1,79 @@
+"""A finished conversation becomes a few items."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.engine.brief import Line
+from bot.llm.door import Door, Priority
+from bot.memory.condense import condense, is_copy
+from bot.memory.days import with_dates
+from bot.memory.item import Item
+from bot.memory.names import names, plain_name
+from bot.memory.notes import MOST_NOTES, Note, ask_for_notes, read_notes, stems
+from bot.memory.sensitive import fit_to_keep, is_sensitive
+from bot.writer.talk import as_data
+
+READ_TOKENS = 600  # of each message
+FEWEST_STEMS = 3  # in the fullest line, for a conversation to be worth a model call
+
+
+async def summarise(door: Door, server: int, lines: Sequence[Line], zone: ZoneInfo) -> list[Item]:
+    usable = fit_to_keep([replace(line, text=as_data(line.text, READ_TOKENS)) for line in lines if line.text.strip()])
+    notes = _notes_by_code(usable)
+    # The starter would add nothing but mistakes to what code can do.
+    if not door.starter and (
+        notes or any(len(stems(line.text)) >= FEWEST_STEMS for line in usable if not line.persona)
+    ):
+        prompt, shown = ask_for_notes(usable, door.context_tokens)
+        written = read_notes(await door.complete(prompt, Priority.BACKGROUND, server), shown)
+        notes = [
+            own for note in written for own in (_notes_by_code(note.lines[:1]) if _copies(note.text, lines) else [note])
+        ]
+    items = {item.text: item for note in notes if (item := _item(note, lines, zone))}
+    return list(items.values())
+
+
+def _notes_by_code(lines: Sequence[Line]) -> list[Note]:
+    found = [
+        (*made, line) for line in lines if not line.persona and (made := condense(plain_name(line.name), line.text))
+    ]
+    taken: Counter[int] = Counter()
+    seen: dict[tuple[int, frozenset[str]], tuple[int, Note]] = {}
+    for score, text, line in sorted(found, key=lambda made: -made[0]):
+        gist = line.author, frozenset(stems(text))
+        if gist not in seen:
+            first_hand = text.startswith(f"{plain_name(line.name)} said")
+            seen[gist] = score - taken[line.author] // 2, Note(text, (line,), first_hand or not line.addressees)
+            taken[line.author] += 1  # so that one talker does not crowd out the rest
+    return [note for _, note in sorted(seen.values(), key=lambda ranked: -ranked[0])[:MOST_NOTES]]
+
+
+def _copies(text: str, lines: Sequence[Line]) -> bool:
+    return any(is_copy(text, line.text) for line in lines)
+
+
+def _item(note: Note, lines: Sequence[Line], zone: ZoneInfo) -> Item | None:
+    main = note.lines[0]
+    name = plain_name(main.name)
+    # The name is set aside, or a member called Friday would turn into a date.
+    lead = name if note.text.startswith(f"{name} ") else "" if names(note.text, main.name) else f"{name} said: "
+    body = note.text.removeprefix(lead)
+    text, days = with_dates(body, datetime.fromtimestamp(main.at, zone))
+    told = [day for line in note.lines for day in with_dates(line.text, datetime.fromtimestamp(line.at, zone))[1]]
+    if is_sensitive(body) or _copies(text, note.lines) or not set(days) <= set(told):
+        return None
+    named = {line.author for line in lines if not line.persona and names(text, line.name)}
+    named.update(*(line.addressees for line in note.lines if line.persona or "@" in line.text))
+    speakers = {line.author: plain_name(line.name) for line in note.lines if not line.persona}
+    return Item(
+        text=lead + text,
+        at=main.at,
+        sources=frozenset(line.id for line in note.lines),
+        speakers=speakers,
+        subject=main.author if note.first_hand else 0,
+        named=frozenset(named - speakers.keys()),
+        days=days[-1] if days else None,  # "moved from Friday to Monday"
+    )

@@ -1,0 +1,65 @@
+"""Chooses what to ask a friend about."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from bot.memory.days import without_dates
+from bot.memory.item import Kept
+from bot.memory.notes import stems
+from bot.memory.reach import Reach
+from bot.memory.rows import KEPT_COLUMNS, OF_PERSONA, PLACE_COLUMNS, kept_from, place_from, scope_of
+from bot.memory.salience import events_in
+from bot.memory.wording import dated
+from bot.store.connection import Database
+
+NEWEST = 200
+DUE_DAYS = 7  # for this long after its day, an event goes first
+FRESH_DAYS = 30  # older news is no longer something to open with
+
+
+async def best_thread(db: Database, reach: Reach, persona: str, member: int, now: float, zone: ZoneInfo) -> Kept | None:
+    rows = await db.fetch(
+        f"""SELECT p.picked_up, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
+        WHERE m.subject = :member AND m.scope = :scope AND coalesce(m.expires > :now, TRUE)
+        ORDER BY m.at DESC, m.id DESC LIMIT {NEWEST}""",
+        {"persona": persona, "member": member, "scope": scope_of(reach.destination), "now": now},
+    )
+    said = [dated(kept_from(row[8:]), zone) for row in rows]
+    today = datetime.fromtimestamp(now, zone).date()
+    ranked = [
+        (rank, -at)
+        for at, (kept, row) in enumerate(zip(said, rows, strict=True))
+        if not row[0] and reach.covers(place_from(row[1:8])) and (rank := _rank(kept, today, zone))
+    ]
+    best_first = (said[-at] for _, at in sorted(ranked, reverse=True))
+    return next((kept for kept in best_first if not _is_overtaken(kept, said, zone)), None)
+
+
+def _rank(kept: Kept, today: date, zone: ZoneInfo) -> tuple[int, int] | None:
+    said_on = datetime.fromtimestamp(kept.at, zone).date()
+    if kept.days and kept.days.last >= said_on:
+        since = (today - kept.days.last).days
+        if since < 0:  # it is saved for its day
+            return None
+        if since <= DUE_DAYS:
+            return 3, -since
+    age = (today - max(said_on, kept.days.last if kept.days else said_on)).days
+    if kept.is_fact:
+        return 1, -age
+    return (2, 7 * bool(events_in(kept.text)) - age) if age <= FRESH_DAYS else None
+
+
+def _is_overtaken(kept: Kept, said: Sequence[Kept], zone: ZoneInfo) -> bool:
+    """Whether they have since said more about it: that the exam was moved, or how it went."""
+    return any(
+        later.at > kept.at
+        and (not kept.days or later.days or datetime.fromtimestamp(later.at, zone).date() >= kept.days.first)
+        and _same_matter(kept, later)
+        for later in said
+    )
+
+
+def _same_matter(one: Kept, other: Kept) -> bool:
+    ours, theirs = (stems(without_dates(kept.text)) - stems(f"{kept.name} mentioned") for kept in (one, other))
+    return bool(events_in(one.text) & events_in(other.text)) or 2 * len(ours & theirs) > max(len(ours), 2)

@@ -1,0 +1,59 @@
+"""A memory in words for a prompt: how long ago it was said, and how its day stands to today."""
+
+import re
+from dataclasses import replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from bot.memory.days import Days, with_dates
+from bot.memory.item import Kept
+
+DAYTIME_END = 17  # by this hour, what was to happen today has happened
+_IN_THE_EVENING = re.compile(
+    r"\b(?:night|nite|evening|dinner|party|concert|gig|(?:[5-9]|1[01])(?::\d\d)? ?pm|at (?:[5-9]|1[01])(?![\d:]* ?am)"
+    r"|(?:1[7-9]|2\d):\d\d)\b",
+    re.IGNORECASE,
+)
+
+
+def dated(kept: Kept, zone: ZoneInfo) -> Kept:
+    """A fact is stored as it was typed, so its days are worked out when it is used."""
+    if not kept.is_fact:
+        return kept
+    text, days = with_dates(kept.text, datetime.fromtimestamp(kept.at, zone))
+    # "My birthday is on 3 May" stays true as it is, and has no one day.
+    if re.search(
+        r"\b(?:birthday|bday|born|anniversary|every)\b.*\d|\d.*\b(?:birthday|bday)\b", kept.text, re.IGNORECASE
+    ):
+        return kept
+    return replace(kept, text=text, days=days[-1] if days else None)
+
+
+def worded(kept: Kept, now: float, zone: ZoneInfo) -> str:
+    local = datetime.fromtimestamp(now, zone)
+    said = _from_today(datetime.fromtimestamp(kept.at, zone).date(), local.date())
+    text = f'{kept.name} asked you to remember "{kept.text}"' if kept.is_fact else kept.text
+    return f"{said}: {text} ({_standing(kept.days, kept.text, local)})" if kept.days else f"{said}: {text}"
+
+
+def _standing(days: Days, text: str, local: datetime) -> str:
+    today = local.date()
+    about = "" if days.first == days.last else "about "
+    if days.first > today:
+        return f"that is still to come, {_from_today(days.first, today)}{' or later' if about else ''}"
+    if days.last < today:
+        return f"that was {about}{_from_today(days.last, today)}"
+    if about:
+        return "that is around now, and may be still to come"
+    if local.hour >= DAYTIME_END and not _IN_THE_EVENING.search(text):
+        return "that was today"
+    return "that is today, and may be still to come"
+
+
+def _from_today(day: date, today: date) -> str:
+    ahead = (day - today).days
+    if abs(ahead) <= 1:
+        return ("yesterday", "today", "tomorrow")[ahead + 1]
+    size, unit = (1, "days") if abs(ahead) < 14 else (7, "weeks") if abs(ahead) < 60 else (30, "months")
+    span = f"{round(abs(ahead) / size)} {unit}"
+    return f"in {span}" if ahead > 0 else f"{span} ago"
