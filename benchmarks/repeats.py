@@ -61,7 +61,7 @@ async def load_cases(embedder: Embedder) -> list[Case]:
 
 
 def _part(list_name: str, index: int) -> str:
-    return "fresh" if list_name.startswith("fresh") else "held out" if index % 2 else "tuning"
+    return list_name.rpartition(" ")[0] or ("held out 1" if index % 2 else "tuning")
 
 
 def by_rules(case: Case) -> bool:
@@ -97,10 +97,10 @@ async def main() -> None:
         "cosine >= 0.8": partial(by_cosine, 0.8),
     }
     print("Stopped: repeats / rightful messages")
-    print(" " * 22 + "".join(f"{f'{part} ({len(some)})':>18}" for part, some in parts.items()))
+    print(" " * 22 + "".join(f"{f'{part} ({len(some)})':>17}" for part, some in parts.items()))
     for name, stops in checks.items():
         cells = ("{:.1%} / {:.1%}".format(*rates(stops, some)) for some in parts.values())
-        print(f"{name:22}" + "".join(f"{cell:>18}" for cell in cells))
+        print(f"{name:22}" + "".join(f"{cell:>17}" for cell in cells))
 
 
 if __name__ == "__main__":

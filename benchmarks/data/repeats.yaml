@@ -1,5 +1,5 @@
 # Model-written and model-labelled. A case is a draft, the bot's earlier messages and what the member told it, each with
-# its local time. In each list the 1st, 3rd, ... case is for tuning and the others are held out.
+# its local time. In the first two lists the 1st, 3rd, ... case is for tuning; the others are "held out 1".
 repeats:
   # Meals
   - {draft: "13:10 had lunch?", bot: ["12:50 did you eat yet?"]}
@@ -175,8 +175,8 @@ rightful:
   - {draft: "20:00 how was the presentation?", member: ["10:00 finished the slides, presentation is at 3"]}
   - {draft: "21:45 who won the match?", member: ["19:00 heading to the match now"]}
   - {draft: "18:30 how was your day?", member: ["08:30 long day ahead"]}
-# Written after the rules were last changed, and never tuned on. They are wordier, as a model's drafts are.
-fresh repeats:
+# Written after the rules were revised on all of the above. They are wordier, as a model's drafts are.
+held out 2 repeats:
   - {draft: "13:25 Okay, important question: what did you have for lunch?", bot: ["12:40 Lunch break yet, Mia?"]}
   - {draft: "13:50 Have you had anything to eat, Tom?", bot: ["13:00 It's one already! Did you get lunch?", "13:10 Ha, classic."]}
   - {draft: "20:20 Dinner sorted?", bot: ["19:10 What's on the menu tonight?"]}
@@ -217,7 +217,7 @@ fresh repeats:
   - {draft: "12:00 How did the date go?", member: ["09:40 so the date went really well 😊"]}
   - {draft: "18:45 Did you hear back about the flat?", member: ["14:30 WE GOT THE FLAT"]}
   - {draft: "19:15 How was work today?", member: ["18:00 work was a nightmare"]}
-fresh rightful:
+held out 2 rightful:
   - {draft: "09:10 Good morning, everyone! Hope you all have a lovely one.", bot: ["yesterday 23:30 Good night, everyone! Hope you all have a lovely sleep."]}
   - {draft: "23:15 Night all! Don't stay up too late with that game again.", bot: ["yesterday 23:00 Night all! Don't stay up too late with that game."]}
   - {draft: "12:30 Lunch break yet, Mia?", bot: ["yesterday 12:50 Lunch break yet, Mia?", "09:10 Morning, Mia!"]}

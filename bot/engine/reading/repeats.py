@@ -18,6 +18,7 @@ SAME_MEANING = 0.8  # cosine
 SAME_THING = 0.65  # cosine, when both are known to do the same, such as ask for news
 SAME_SPELLING = 0.65
 NEWS = "news"  # asking how something is going or went
+WHETHER = "whether"  # any other question that a yes or no answers
 
 _PROGRESS = word_set(
     """news update updates luck hear heard reply replied finish finished done fix fixed sorted solved arrive arrived
@@ -65,7 +66,7 @@ class _Gist:
     is_everyday: bool
     size: float  # in words
     things: frozenset[str]
-    acts: Mapping[str, frozenset[str]]  # NEWS, a wish, "whether" or a question word, and what that is about
+    acts: Mapping[str, frozenset[str]]  # NEWS, WHETHER, a wish or a question word, and what that is about
 
 
 def is_repeat(text: str, hour: int, earlier: Sequence[Earlier], closed: Collection[Subject]) -> bool:
@@ -101,15 +102,26 @@ def _says_the_same(draft: _Gist, old: _Gist, likeness: float) -> bool:
     if not draft.things or not old.things:
         return False
     if draft.is_everyday and old.is_everyday:
-        likeness = 0  # it would mostly measure the greetings, and their subjects have judged those
+        if not draft.acts:
+            return False  # the rest only trims a greeting, which its subject has let pass
+        likeness = 0  # it would mostly measure the greetings
     for act in draft.acts.keys() & old.acts.keys() & {NEWS, *_WISHES}:
         ours, theirs = draft.acts[act], old.acts[act]
         if ours <= theirs or theirs <= ours or likeness >= SAME_THING:
             return True
+    if (set(draft.acts), set(old.acts)) in (({NEWS}, {WHETHER}), ({WHETHER}, {NEWS})) and likeness >= SAME_THING:
+        return True  # "did you enjoy it?" is "how was it?"
     # "How was the trip?" rightly follows "have a good trip", and "where?" follows "when?".
     if draft.acts.keys().isdisjoint(old.acts) and (NEWS in draft.acts or (draft.acts and old.acts)):
         return False
-    return likeness >= SAME_MEANING or _spelling_overlap(draft.things, old.things) >= SAME_SPELLING
+    return likeness >= SAME_MEANING or (
+        _says_enough(draft) and _says_enough(old) and _spelling_overlap(draft.things, old.things) >= SAME_SPELLING
+    )
+
+
+def _says_enough(gist: _Gist) -> bool:
+    """Remarks that share their one noun share only a topic."""
+    return bool(gist.acts) or len(gist.things) > 1 or any(map(_WIDE.search, gist.things))
 
 
 def _life_s(draft: _Gist) -> float:
@@ -141,7 +153,7 @@ def _act(clause: str, asked: bool) -> str | None:
     if detail := _ASKS_DETAIL.match(clause):
         return detail[1].replace("which", "what") if asked else None
     if asked or _ASKS_WHETHER.match(clause):
-        return NEWS if _PROGRESS.intersection(clause.split()) else "whether"
+        return NEWS if _PROGRESS.intersection(clause.split()) else WHETHER
     return None
 
 

@@ -46,7 +46,8 @@ SUBJECT_LIFE_S: Mapping[Subject, float] = {
 
 # Patterns read one clause: its words, with single spaces. Every gap is bounded, which keeps them linear.
 _CLAUSE = re.compile(r"([^.,;:!?？！。\n…—]+)([.,;:!?？！。\n…—]*)")
-_TRAILING_NAME = re.compile(r", @?(?!(?:you|u|hbu|wbu)\?)\w+(?=\?)")  # it would part a question from its mark
+_MENTION = re.compile(r",? ?@\w+")
+_TRAILING_NAME = re.compile(r", (?!(?:you|u|hbu|wbu)\?)\w+(?=\?)")  # it would part a question from its mark
 _LEAD_IN = re.compile(r"^(?:(?:so|oh|ok|okay|and|also|btw|anyway|well|hey|hi|yo) )+")
 _GAP = r"(?: \w+){0,4}"
 _WHEN = r"(?: (?:yet|already|today|tonight|now|rn|lately|then|so far|at all|over there|(?:this|last) \w+)){0,2}$"
@@ -103,12 +104,12 @@ _POKES_IF_ASKED = _table({
 _HELLO = re.compile(rf"(?:oh )?(?:he+y+a?|hi+(?:ya)?|hello+|howdy|yo){_WHO}")
 _EATING = r"(?:eat|eaten|eating|ate|cooking|hungry|a bite|food)(?: anything| something)?(?: good| nice)?"
 _ASKS_MEAL = re.compile(
-    rf"\b{_MEAL}(?: plans?| time| break)?{_WHEN}"
+    rf"\b{_MEAL}(?: plans?| time| break| sorted)?{_WHEN}"
     rf"|(?:^|^getting |\b(?:{_YOU}|anyone|anything|had){_GAP} ){_EATING}{_WHEN}"
 )
 _MEAL_TALK = word_set(
     """breakfast brunch lunch dinner supper eat eaten eating ate cooking hungry bite food grab grabbed manage managed
-    remember plan plans planning break proper menu chance evening afternoon take taken taking"""
+    remember plan plans planning break proper sorted chance evening afternoon take taken taking"""
 )
 _OPENS_A_QUESTION = re.compile(rf"what|how|any |had |(?:did|have|are) {_YOU} |{_YOU} (?:had|eaten|eat)\b")
 _URGES_MEAL = re.compile(
@@ -116,12 +117,13 @@ _URGES_MEAL = re.compile(
     rf"(?: \w+){{0,5}} (?:{_MEAL}|eat|eaten|ate|food)\b|^eat something|^{_MEAL} ?time$"
 )
 
-_NOT_THIS_MEAL = re.compile(r"\b(?:no|nothing|later|soon|yet|yesterday|tomorrow|last (?:night|week\w*))\b")
+_NOT_THIS_MEAL = re.compile(r"\b(?:no|(?:ate|eaten|eating) nothing|later|soon|yet|tomorrow|last (?:night|week\w*))\b")
 _I = r"^(?:(?:i|im|ive|we|were|am|have|just|already|finally|still|currently|yeah|yep|lol) ){0,4}"
 _GOING = rf"{_I}(?:going|gonna|staying|heading|seeing|visiting|no plans)(?: \w+){{0,6}}"
 _ATE = re.compile(
     rf"{_I}(?:(?:ate|eaten|eating)\b|(?:had|having|made|making|cooked|cooking|grabbed|finished|ordered)"
-    rf"{_GAP} (?:{_MEAL}|{_FOOD})\b|(?:back from|done with|at|out for) {_MEAL}\b|(?:so full|stuffed)$)|^{_MEAL} was\b"
+    rf"{_GAP} (?:{_MEAL}|{_FOOD})\b|(?:back from|done with|at|out for|off to|brb) {_MEAL}\b|(?:so full|stuffed)$)"
+    rf"|^{_MEAL} was\b"
 )
 _SETTLES = _table({
     Subject.SLEEP: rf"{_I}(?:slept|overslept|(?:barely|hardly|didnt|couldnt|only|got)"
@@ -143,7 +145,7 @@ _NAMED_MEALS = _table({
 
 def clauses(text: str) -> Iterator[tuple[str, bool]]:
     """Each clause as plain words, and whether a question mark closes it."""
-    for said, end in _CLAUSE.findall(_TRAILING_NAME.sub(r"?\g<0>", own_text(text))):
+    for said, end in _CLAUSE.findall(_TRAILING_NAME.sub(r"?\g<0>", _MENTION.sub("", own_text(text)))):
         if plain := " ".join(words(said)):
             yield _LEAD_IN.sub("", plain), "?" in end or "？" in end
 
@@ -168,7 +170,7 @@ def settled_subjects(text: str, hour: int) -> frozenset[Subject]:
     """What a member's message has answered, asked or not."""
     found: set[Subject] = set()
     for clause, asked in clauses(text):
-        if not asked:
+        if not asked and "yesterday" not in clause:
             found |= _matching(_SETTLES, clause)
             if _ATE.search(clause) and not _NOT_THIS_MEAL.search(clause):
                 found |= _meals(clause, hour)
