@@ -258,3 +258,86 @@ held out 2 rightful:
   - {draft: "13:30 Did you get lunch?", member: ["11:30 starving, and two more meetings to go"]}
   - {draft: "19:15 How was work today?", member: ["yesterday 18:00 work was a nightmare"]}
   - {draft: "21:00 How was the gig?", member: ["17:00 the queue for the gig was already round the block, doors at 7"]}
+# Written after the rules were last changed, and never tuned on.
+held out 3 repeats:
+  - {draft: "13:35 What did you end up having for lunch?", bot: ["12:45 Lunch soon, I hope?"]}
+  - {draft: "13:10 Please tell me you've eaten.", bot: ["12:30 Had any lunch, Noor?"]}
+  - {draft: "19:55 Have you had supper, Eli?", bot: ["19:05 Ooh, what are you cooking?"]}
+  - {draft: "09:45 Did you have breakfast?", bot: ["09:10 Morning! What's for breakfast?"]}
+  - {draft: "12:50 Hungry yet?", bot: ["12:10 Any plans for lunch today?"]}
+  - {draft: "23:45 Sweet dreams, Noor!", bot: ["23:20 Goodnight! 🌙"]}
+  - {draft: "09:55 Good morning, sleepyheads!", bot: ["09:05 Mornin' all"]}
+  - {draft: "21:20 Good evening! What did I miss?", bot: ["19:40 Evening, everyone."]}
+  - {draft: "20:10 Was today a good one?", bot: ["18:40 How was your day, Eli?"]}
+  - {draft: "15:30 What's everyone up to?", bot: ["14:35 What are you all doing?"]}
+  - {draft: "17:50 Up to anything later?", bot: ["16:20 Any plans for this evening?"]}
+  - {draft: "12:20 How have you been?", bot: ["11:05 Hi! How are you doing today?"]}
+  - {draft: "18:30 Well?? How'd the recital go?", bot: ["16:10 How was your recital? Tell me everything."]}
+  - {draft: "20:15 Did the sourdough rise?", bot: ["17:30 How did the sourdough turn out?"]}
+  - {draft: "16:40 Any luck with that memory leak?", bot: ["13:50 Did you track down the memory leak?"]}
+  - {draft: "19:20 Is your bike fixed yet?", bot: ["14:00 Did you get the bike repaired?"]}
+  - {draft: "21:10 How are you liking Hollow Knight?", bot: ["19:15 Are you enjoying Hollow Knight?"]}
+  - {draft: "11:30 How's the thesis going these days?", bot: ["yesterday 20:00 Making progress on the thesis?"]}
+  - {draft: "17:05 Where are you moving to?", bot: ["16:15 Ooh, where are you moving?"]}
+  - {draft: "14:25 What's your puppy called?", bot: ["14:00 What's the puppy's name?"]}
+  - {draft: "18:50 Huge congrats on graduating!", bot: ["17:55 Congratulations on your graduation!"]}
+  - {draft: "19:00 Honey never goes bad, you know. They found some in tombs.", bot: ["yesterday 15:00 Fun fact: honey never spoils. They found edible honey in tombs."]}
+  - {draft: "15:35 That colour scheme is gorgeous.", bot: ["15:10 Gorgeous colour scheme!"]}
+  - {draft: "22:00 Why did the scarecrow win an award? He was outstanding in his field.", bot: ["17:00 The scarecrow won an award for being outstanding in his field."]}
+  - {draft: "20:14 👏👏", bot: ["20:03 👏"]}
+  - {draft: "16:30 No way!", bot: ["16:21 no way"]}
+  - {draft: "19:30 面接どうだったの？", bot: ["17:00 面接はどうだった？"]}
+  - {draft: "20:00 com'è andato poi il colloquio?", bot: ["17:10 com'è andato il colloquio?"]}
+  - {draft: "13:30 ты уже пообедал?", bot: ["12:50 ты пообедал?"]}
+  - {draft: "23:30 gute Nacht, schlaf gut", bot: ["23:00 gute Nacht!"]}
+  - {draft: "13:30 Did you get any lunch?", member: ["12:55 had leftovers at my desk"]}
+  - {draft: "20:20 What's for dinner tonight?", member: ["19:35 dinner was tacos 🌮"]}
+  - {draft: "13:45 Eaten yet?", member: ["13:15 just got back from the canteen, stuffed"]}
+  - {draft: "09:50 How'd you sleep?", member: ["09:00 got like 4 hours of sleep"]}
+  - {draft: "19:00 How was the recital?", member: ["17:20 recital went fine, only one wrong note"]}
+  - {draft: "17:15 Any news on the scholarship?", member: ["13:00 i got the scholarship!!!"]}
+  - {draft: "21:00 How did the raid go, Eli?", member: ["20:20 we cleared the raid first try"]}
+  - {draft: "12:10 How was your flight?", member: ["10:30 landed. flight was bumpy but on time"]}
+  - {draft: "18:00 Did you finish the report?", member: ["16:30 report is done and sent"]}
+  - {draft: "20:40 How's your day been?", member: ["19:50 what a long day"]}
+held out 3 rightful:
+  - {draft: "09:05 Morning, Noor! Ready for the recital?", bot: ["yesterday 23:10 Night, Noor! Rest up for the recital."]}
+  - {draft: "23:20 Goodnight! 🌙", bot: ["yesterday 23:50 Goodnight! 🌙", "09:30 Morning! ☀️"]}
+  - {draft: "12:40 Any plans for lunch today?", bot: ["yesterday 12:10 Any plans for lunch today?", "yesterday 19:00 What's for dinner?"]}
+  - {draft: "19:45 Hungry yet?", bot: ["12:50 Hungry yet?"]}
+  - {draft: "19:10 Evening, everyone.", bot: ["09:05 Morning, everyone."]}
+  - {draft: "18:40 How was your day, Eli?", bot: ["yesterday 20:15 How was your day, Eli?"]}
+  - {draft: "09:15 How'd you sleep?", bot: ["yesterday 23:55 Go to bed, you!"]}
+  - {draft: "23:00 gute Nacht!", bot: ["yesterday 23:10 gute Nacht!"]}
+  - {draft: "13:00 ты пообедал?", bot: ["yesterday 12:50 ты пообедал?"]}
+  - {draft: "21:00 No way!", bot: ["16:21 No way!"]}
+  - {draft: "19:20 Oh that's lovely", bot: ["12:00 Oh that's lovely"]}
+  - {draft: "20:08 😭", bot: ["20:03 👏"]}
+  - {draft: "15:20 Good call.", bot: ["15:05 Good point."]}
+  - {draft: "18:30 Happy birthday, Eli!", bot: ["10:00 Happy Friday, all!"]}
+  - {draft: "17:30 猫の名前は何？", bot: ["17:00 面接はどうだった？"]}
+  - {draft: "20:00 com'è andata la partita?", bot: ["17:10 com'è andato il colloquio?"]}
+  - {draft: "16:20 τι ωραία φωτογραφία", bot: ["16:00 πώς πήγε το ταξίδι;"]}
+  - {draft: "16:40 Were you nervous on stage?", bot: ["16:10 How was your recital?"]}
+  - {draft: "17:50 What flour do you use for the sourdough?", bot: ["17:30 How did the sourdough turn out?"]}
+  - {draft: "14:15 Does the leak show up in the profiler?", bot: ["13:50 Did you track down the memory leak?"]}
+  - {draft: "19:40 Have you met Hornet in Hollow Knight yet?", bot: ["19:15 Are you enjoying Hollow Knight?"]}
+  - {draft: "16:35 When are you moving?", bot: ["16:15 Ooh, where are you moving?"]}
+  - {draft: "14:10 What breed is the puppy?", bot: ["14:00 What's the puppy's name?"]}
+  - {draft: "20:00 How's the thesis going?", bot: ["17:00 How's the garden going?"]}
+  - {draft: "18:00 How did the pitch go?", bot: ["10:00 Fingers crossed for the pitch!"]}
+  - {draft: "19:00 Fun fact: bananas are berries.", bot: ["14:00 Fun fact: honey never spoils."]}
+  - {draft: "15:30 The font is a bit hard to read, though.", bot: ["15:10 Gorgeous colour scheme!"]}
+  - {draft: "20:00 Tacos are the correct dinner.", bot: ["19:10 What's for dinner?"], member: ["19:55 dinner was tacos 🌮"]}
+  - {draft: "13:20 Do you meal prep on Sundays?", member: ["12:55 had leftovers at my desk"]}
+  - {draft: "10:05 That espresso machine is a beast.", bot: ["09:30 Had your coffee?"]}
+  - {draft: "21:30 Is anyone here good at regex?", bot: ["20:10 Anyone here?"]}
+  - {draft: "19:00 How was the recital?", member: ["10:20 recital at 4, hands are shaking"]}
+  - {draft: "17:15 Any news on the scholarship?", member: ["yesterday 13:00 sent off my scholarship application"]}
+  - {draft: "22:30 How did the raid go?", member: ["19:00 raid starts in an hour, we wiped all last week"]}
+  - {draft: "18:10 How was your flight?", member: ["08:30 at the gate, flight is delayed"]}
+  - {draft: "18:00 Did you finish the report?", member: ["11:30 half of the report is done"]}
+  - {draft: "13:20 What will you do with the scholarship?", member: ["13:00 i got the scholarship!!!"]}
+  - {draft: "20:30 Nice work on that raid!", member: ["20:20 we cleared the raid first try"]}
+  - {draft: "19:30 Had dinner?", member: ["13:15 had soup for lunch"]}
+  - {draft: "13:00 Eaten yet?", member: ["12:15 skipped breakfast, big mistake"]}
