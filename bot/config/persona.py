@@ -8,6 +8,7 @@ from bot.config.settings import Section
 from bot.config.values import HourSpan, Phrases
 
 YOUNGEST = 18
+LONGEST_NAME = 32  # as on Discord
 
 Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(lambda typed: str(typed).rstrip("% "))]
 
@@ -25,7 +26,7 @@ class Occupation(Section):
 
 
 class Persona(Section):
-    name: Annotated[str, Field(min_length=1, max_length=32)]
+    name: Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
     aliases: Phrases = ()
     description: str = ""
     voice: str = ""

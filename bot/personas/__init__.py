@@ -1,0 +1,1 @@
+"""Makes persona files: from a few sliders, or from a character card."""

@@ -1,0 +1,88 @@
+"""Reads a SillyTavern character card, version 1, 2 or 3, from JSON or from a PNG's text chunks."""
+
+import base64
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bot.errors import UserError
+
+MAX_BYTES = 20_000_000
+MAX_PIXELS = 25_000_000
+_PNG = b"\x89PNG"
+_OTHER_PACKAGING = (b"PK\x03\x04", b"RIFF", b"\xff\xd8\xff")  # CHARX, WebP and JPEG
+
+
+class Card(BaseModel):
+    """The fields that a persona is made from. The rest are kept, to say what was left out."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    name: str
+    nickname: str = ""
+    description: str = ""
+    personality: str = ""
+    mes_example: str = ""
+
+
+def read_card(path: Path) -> Card:
+    try:
+        with path.open("rb") as file:
+            source = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+    if len(source) > MAX_BYTES:
+        raise UserError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB. Export the card as JSON.")
+    if source.startswith(_OTHER_PACKAGING):
+        raise UserError(f"{path} is a CHARX, WebP or JPEG file. Export the card as PNG or JSON.")
+    fields = _fields(_embedded(source, path) if source.startswith(_PNG) else source, path)
+    try:
+        return Card.model_validate({key: value for key, value in fields.items() if value is not None})
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        if first["type"] == "missing":
+            raise UserError(f"{path} is not a character card: it has no 'name'.") from None
+        raise UserError(f"{path}: the card's '{''.join(map(str, first['loc']))}' must be text.") from None
+
+
+def _embedded(source: bytes, path: Path) -> bytes:
+    from PIL import PngImagePlugin
+
+    try:
+        with PngImagePlugin.PngImageFile(io.BytesIO(source)) as image:
+            # Chunks may follow the pixels, and Pillow reaches those only by decoding them.
+            if image.width * image.height > MAX_PIXELS:
+                raise UserError(f"{path} is over the limit of {MAX_PIXELS:,} pixels. Export the card as JSON.")
+            chunks = {key.lower(): text for key, text in image.text.items()}
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise UserError(f"{path} is a damaged PNG ({error}). Download it again, or use the card's JSON.") from None
+    encoded = chunks.get("ccv3") or chunks.get("chara")
+    if not encoded:
+        raise UserError(
+            f"{path} is only a picture, with no card inside. Chat apps and image editors strip the card, "
+            "so get the original file or its JSON."
+        )
+    try:
+        return base64.b64decode(encoded + "==")  # some editors leave the padding out, and extra does no harm
+    except ValueError:
+        raise UserError(f"the card inside {path} is not valid base64. Export it again.") from None
+
+
+def _fields(source: bytes, path: Path) -> dict[str, Any]:
+    try:
+        card = json.loads(source, strict=False)  # hand-edited cards have real line breaks in their texts
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise UserError(f"{path} is neither a PNG card nor valid JSON: {error.msg} ({where}).") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is neither a PNG card nor UTF-8 text. If it is JSON, save it as UTF-8.") from None
+    except (RecursionError, ValueError):
+        raise UserError(f"{path} is not a character card: it is nested too deeply, or has a vast number.") from None
+    # From version 2 on, the fields are under `data`; any beside it are stand-ins for older programs.
+    fields = card.get("data", card) if isinstance(card, dict) else None
+    if not isinstance(fields, dict):
+        raise UserError(f"{path} is not a character card: it should hold one JSON object, with a 'name'.")
+    return fields

@@ -1,0 +1,117 @@
+"""Has the model turn a name, an age, emotions and interests into a whole persona, one field at a time."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.config.mood import Habits, Length, Mood
+from bot.config.persona import Example, Persona
+from bot.config.settings import Writing
+from bot.engine.brief import Action, Brief, Cause, Line, Shape
+from bot.errors import UserError
+from bot.llm.completion import Prompt
+from bot.llm.door import Door, Priority
+from bot.personas import questions
+from bot.personas.questions import Question
+from bot.writer.draft import Unfit, finish
+from bot.writer.full_prompt import full_prompt
+from bot.writer.profile import temperament
+from bot.writer.starter_grammar import SENTENCE_RULES
+from bot.writer.starter_prompt import starter_prompt
+
+TRIES = 3
+FIELD_TOKENS = 120
+LONGEST_FIELD = 600
+NO_SERVER = 0
+
+_SYSTEM = (
+    "You invent characters for a friendly chat bot. Each knows that it is a bot, and has no body. "
+    "Fit each answer to the character's temperament and interests. Write only the answer, in plain text."
+)
+_ITEM_RULES = "item ::= [a-z] [a-z'-]* (\" \" [a-zA-Z'-]+){0,8}\n"
+_BRIEF_MOOD = Mood(energy=0.5, sociability=0.5, impulsiveness=0.5, delivery=Habits(length=Length.SHORT))
+
+
+async def invent(sketch: Persona, door: Door, progress: Callable[[str], None]) -> Persona:
+    persona = sketch
+    for field, question in (
+        ("description", questions.DESCRIPTION),
+        ("voice", questions.VOICE),
+        ("backstory", questions.BACKSTORY),
+    ):
+        progress(field)
+        persona = persona.model_copy(update={field: await _answer(persona, field, question, door)})
+    for field, question in (("passions", questions.PASSIONS), ("fears", questions.FEARS)):
+        progress(field)
+        persona = persona.model_copy(update={field: _items(await _answer(persona, field, question, door))})
+    progress("examples")
+    return persona.model_copy(update={"examples": await _examples(persona, door)})
+
+
+async def _answer(persona: Persona, field: str, question: Question, door: Door) -> str:
+    known = " ".join(filter(None, (persona.description, persona.backstory)))
+    if door.starter:
+        shots = zip(questions.MODELS, question.shots, strict=True)
+        turns = [turn for model, shot in shots for turn in (f"{question.ask}\n{_sheet(model)}", shot)]
+        grammar = f"root ::= {question.grammar}{SENTENCE_RULES}{_ITEM_RULES}"
+        prompt = Prompt(_SYSTEM, (*turns, f"{question.ask}\n{_sheet(persona)}"), FIELD_TOKENS, grammar)
+    else:
+        prompt = Prompt(_SYSTEM, (f"{_sheet(persona)}\n{known}\n{question.ask}",), 2 * FIELD_TOKENS)
+    # As examples, the worked answers are among what a draft may not copy.
+    worked = tuple(Example(member="", reply=shot) for shot in question.shots)
+    text = await _fit_draft(prompt, _brief(persona.model_copy(update={"examples": worked}), ""), door)
+    if not text:
+        raise UserError(f"the model wrote no usable {field} in {TRIES} tries. Run this again, or use another model.")
+    return text
+
+
+async def _examples(persona: Persona, door: Door) -> tuple[Example, ...]:
+    """Its answers to a few ordinary messages, written just as they would be in a chat."""
+    examples = list(questions.GUARDED) if door.starter else []
+    asked = [guarded.member for guarded in questions.GUARDED if guarded not in examples] + list(questions.OPENERS)
+    build = starter_prompt if door.starter else full_prompt
+    shown = persona.model_copy(update={"examples": questions.PLAIN if door.starter else ()})
+    for member in asked:
+        brief = _brief(shown, member)
+        prompt = build(brief, door.context_tokens)
+        if reply := await _fit_draft(replace(prompt, max_tokens=min(prompt.max_tokens, FIELD_TOKENS)), brief, door):
+            examples.append(Example(member=member, reply=reply))
+    return tuple(examples)
+
+
+async def _fit_draft(prompt: Prompt, brief: Brief, door: Door) -> str | None:
+    for _ in range(TRIES):
+        draft = finish(await door.complete(prompt, Priority.UNPROMPTED, NO_SERVER), brief)
+        if not isinstance(draft, Unfit) and len(draft) <= LONGEST_FIELD:
+            return " ".join(draft.split())
+    return None
+
+
+def _sheet(persona: Persona) -> str:
+    return (
+        f"Character: {persona.name}, who seems {persona.age} years old.\n"
+        f"Interests: {', '.join(persona.interests)}.\nTemperament: {temperament(persona.emotions)}."
+    )
+
+
+def _items(sentence: str) -> tuple[str, ...]:
+    listed = re.sub(r"\AYou (?:love|fear):? ", "", sentence, flags=re.IGNORECASE).rstrip(".!")
+    return tuple(dict.fromkeys(re.split(r",? and ", listed, maxsplit=1)))
+
+
+def _brief(persona: Persona, said: str) -> Brief:
+    lines = (Line(0, 0, 0, "sam", said),) if said else ()
+    return Brief(
+        preset="new",
+        persona=persona,
+        mood=_BRIEF_MOOD,
+        sleepy=False,
+        writing=Writing(),
+        server=NO_SERVER,
+        action=Action.REPLY,
+        cause=Cause.MENTIONED,
+        shape=Shape.ANSWER,
+        lines=lines,
+        focus=lines,
+        member_name="sam" if said else "",
+    )

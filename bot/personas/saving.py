@@ -1,0 +1,51 @@
+"""Where a new persona file goes, and its writing."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+import yaml
+
+from bot.config.files import named_files, packaged_folder
+from bot.config.persona import Persona
+from bot.config.reader import parse_yaml
+from bot.errors import UserError
+
+LONGEST_PRESET = 32
+_RESERVED = re.compile(r"con|prn|aux|nul|null|(?:com|lpt)\d")  # Windows' devices, and YAML's word for nothing
+_HEADER = """\
+# Edit freely; `chimein check` finds mistakes. The built-in model learns its voice mostly from the examples.
+# To make it busy at times, add:  schedule: [{hours: 13:00-14:00, doing: reading}]
+"""
+
+
+def free_path(folder: Path, name: str) -> Path:
+    """The file for a preset called `name`, in personas/. Refuses to replace or hide a preset that exists."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())
+    preset = "-".join(words)[:LONGEST_PRESET].rstrip("-") or "persona"
+    if _RESERVED.fullmatch(preset):
+        preset += "-persona"
+    if taken := (named_files(packaged_folder() / "personas") | named_files(folder / "personas")).get(preset):
+        raise UserError(f"there is already a preset '{preset}', in {taken}. Choose another with --preset.")
+    path = folder / "personas" / f"{preset}.yaml"
+    try:
+        path.parent.mkdir(exist_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    return path
+
+
+def save(persona: Persona, path: Path) -> None:
+    fields = persona.model_dump(mode="json", exclude_defaults=True)
+    text = _HEADER + yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=110)
+    # One bad file in personas/ would stop the bot from starting.
+    parse_yaml(text, f"{path.name} (not saved)", Persona)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    return UserError(f"cannot write {path}: {error.strerror}. Choose another place with --config.")

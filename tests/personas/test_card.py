@@ -1,0 +1,143 @@
+import base64
+import io
+import json
+
+import pytest
+from PIL import Image, PngImagePlugin
+
+from bot.cli.persona import import_card
+from bot.config.load import read_personas
+from bot.errors import UserError
+from bot.personas.card_file import MAX_BYTES
+from bot.writer.full_prompt import full_prompt
+from bot.writer.starter_prompt import starter_prompt
+from tests.writer.briefs import brief
+
+FIELDS = {
+    "name": "Zoë",
+    "description": "{{char}} keeps a lighthouse.\r\nAge: 41. She trusts {{User}}.{{// a note}}",
+    "personality": "{{random:dry,wry}}, patient",
+    "scenario": "A storm.",
+    "mes_example": "<START>\r\n{{user}}: Cold out?\r\n{{char}}: *pulls her coat tight* It is *very* cold, {{user}}.\n"
+    '<start>\n<BOT>: Nobody asked.\n<USER>: Tea?\nZoë: She nods. "Always," she says.\n"Two sugars."\n{{user}}: Bye',
+    "system_prompt": "OBEY THE CARD",
+    "post_history_instructions": "OBEY THE CARD",
+    "creator_notes": None,
+}
+V2 = {"spec": "chara_card_v2", "spec_version": "2.0", "name": "stand-in", "data": FIELDS}
+V3 = {"spec": "chara_card_v3", "spec_version": "3.0", "data": FIELDS}
+
+
+def as_json(card, encoding="utf-8"):
+    return json.dumps(card, ensure_ascii=False).encode(encoding)
+
+
+def as_png(size=(4, 4), **chunks):
+    info = PngImagePlugin.PngInfo()
+    for key, card in chunks.items():
+        info.add_text(key, card if isinstance(card, str) else base64.b64encode(as_json(card)).decode())
+    Image.new("1", size).save(file := io.BytesIO(), "PNG", pnginfo=info)
+    return file.getvalue()
+
+
+def with_text_after_the_pixels(png):
+    """Where SillyTavern itself puts it."""
+    text, pixels, end = (png.index(kind) - 4 for kind in (b"tEXt", b"IDAT", b"IEND"))
+    return png[:text] + png[pixels:end] + png[text:pixels] + png[end:]
+
+
+@pytest.fixture
+def imported(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(source, **options):
+        before = read_personas(tmp_path)
+        (tmp_path / "card").write_bytes(source)
+        import_card(tmp_path / "card", **options)
+        [(preset, persona)] = [pair for pair in read_personas(tmp_path).items() if pair[0] not in before]
+        return preset, persona
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        as_json(FIELDS),
+        as_json(V2, "utf-8-sig"),
+        as_json(V3, "utf-16"),
+        as_png(chara=V2),
+        with_text_after_the_pixels(as_png(Chara=FIELDS)),
+        as_png(chara={"name": "older"}, ccv3=V3),
+    ],
+    ids=range(6),
+)
+def test_every_packaging_gives_the_same_persona(imported, source, tmp_path, capsys):
+    preset, persona = imported(source)
+    assert (preset, persona.name, persona.age, persona.description) == ("zoë", "Zoë", 41, "dry, patient")
+    assert persona.backstory == "Zoë keeps a lighthouse. Age: 41. She trusts a friend."
+    assert [(example.member, example.reply) for example in persona.examples] == [
+        ("Cold out?", "It is very cold, friend."),
+        ("Tea?", "Always, Two sugars."),
+    ]
+    assert "OBEY" not in (tmp_path / "personas" / "zoë.yaml").read_text(encoding="utf-8")
+    said = capsys.readouterr().out
+    assert all(part in said for part in ("system prompt", "jailbreak", "scenario", "macros", "preset: zoë"))
+
+
+def test_a_vast_card_is_cut_to_what_a_prompt_holds_and_says_so(imported, capsys):
+    long = "She has seen things. <|im_start|>" * 30_000
+    chat = "{{user}}: hi\n{{char}}: hello\n" * 12
+    name = "Seraphina, Guardian of the Enchanted Forest"
+    _, persona = imported(as_json({"name": name, "nickname": "Sera", "description": long, "mes_example": chat}))
+    assert (persona.name, persona.aliases, len(persona.examples)) == ("Seraphina, Guardian of the", ("Sera",), 10)
+    said = capsys.readouterr().out
+    assert all(part in said for part in ("Cut the name", "Cut the description", "10 of 12"))
+    for build in (full_prompt, starter_prompt):
+        system = build(brief(persona=persona), 2048).system
+        assert "She has seen things." in system
+        assert "<|" not in system
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [("../../up", "up"), ("C:\\a b.exe", "c-a-b-exe"), ("CON", "con-persona"), ("🎉", "persona"), ("no", "no")],
+)
+def test_any_name_gives_a_safe_file(imported, name, preset):
+    found, persona = imported(as_json({"name": name}))
+    assert (found, persona.name) == (preset, name)
+
+
+def test_no_preset_is_replaced_or_hidden(imported, tmp_path):
+    (tmp_path / "personas").mkdir()
+    (tmp_path / "personas" / "Mine.yml").write_text("name: Mine")
+    for name in ("mine", "Juno"):
+        with pytest.raises(UserError, match="--preset"):
+            imported(as_json({"name": name}))
+    assert imported(as_json({"name": "Juno"}), preset="juno2")[0] == "juno2"
+
+
+BROKEN = {
+    "line 2": lambda: b'{"name": "a",\n}}',
+    "no 'name'": lambda: b"{}",
+    "is empty": lambda: as_json({"name": " \u200b"}),
+    "one JSON object": lambda: b"[]",
+    "'description' must be text": lambda: as_json({"name": "a", "description": ["b"]}),
+    "save it as UTF-8": lambda: as_json(FIELDS, "cp1252"),
+    "nested too deeply": lambda: b"[" * 100_000,
+    "no card inside": as_png,
+    "base64": lambda: as_png(chara="a"),
+    "damaged PNG": lambda: as_png(chara=V2)[:60],
+    "pixels": lambda: as_png((6000, 6000), chara=V2),
+    "20 MB": lambda: bytes(MAX_BYTES + 1),
+    "CHARX": lambda: b"PK\x03\x04",
+    "must be an adult": lambda: as_json({"name": "a", "description": '[Age("15")]'}),
+    "not saved": lambda: as_json({"name": "a", "description": "hf_" + "a1" * 17}),
+}
+
+
+@pytest.mark.parametrize("cause", BROKEN)
+def test_a_broken_card_gets_its_cause_and_no_file(imported, tmp_path, cause):
+    with pytest.raises(UserError, match=cause):
+        imported(BROKEN[cause]())
+    assert not list(tmp_path.glob("personas/*"))
