@@ -40,7 +40,10 @@ _MONEY = (
     r"|gbp)"
     r"|\d+k (?:a|per) (?:year|month)"
 )
-_SECRETS = r"passwords?|passcode|pin (?:is|code|number)|api key|ssn|social security|(?:my|their) address|\d+ \w+ (?:street|road|avenue)"
+_SECRETS = (
+    r"passwords?|passcode|pin (?:is|code|number)|api key|ssn|social security|(?:my|their) address|\d+ \w+ (?:street"
+    r"|road|avenue)"
+)
 _SUBJECTS = re.compile(rf"\b(?:{_HEALTH}|{_MONEY}|{_SECRETS})\b")
 # Sums of money, long numbers (phones, cards, ids) and mail addresses.
 _FIGURES = re.compile(r"[$€£¥₹] ?\d|\d ?k? ?[$€£¥₹]|(?:\d[ ()-]{0,2}){9}|\w@\w[\w-]*\.\w")
