@@ -20,7 +20,7 @@ _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\w))+[.!?]*")
 _BREAK = re.compile(
     r"[,;:] | [-–—]+ | (?:but|because|cause|cuz|though|lol|lmao|haha)\b| (?:and|so) (?=(?:i|im|my|we|it|its|now"
     r"|wish)\b)"
-    r"| (?=wish me luck)",
+    r"| (?=wish me luck|any (?:tips|advice|ideas)\b)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(

@@ -21,7 +21,7 @@ from bot.memory.search import Search
 from bot.memory.shelves import Shelves
 from bot.memory.summary import summarise
 from bot.memory.threads import best_thread
-from bot.memory.vectors import is_readable, pack
+from bot.memory.vectors import pack
 from bot.memory.wording import dated, worded
 from bot.store.connection import Database
 from bot.writer.talk import one_line
@@ -103,17 +103,10 @@ class Memory:
         """The best items first, then the facts of whoever is being answered."""
         scope, cue = rows.scope_of(place), cue_of(place, brief)
         today = datetime.fromtimestamp(now, zone).date()
-        search = Search(self._db, Reach(place, self._can_quote), brief.preset, cue, now, today)
+        search = Search(self._db, self._embedder, Reach(place, self._can_quote), brief.preset, cue, now, today)
         await self._embed_missing(scope)
-        facts = await search.facts()
-        shelf = await self._shelves.get(scope, brief.preset) if summaries else None
-        if not (facts or (shelf and shelf.places)):
-            return ()
-        self._embedder.warm_up()
-        embedded = await self._embedder.embed([cue.text]) if self._embedder.ready and is_readable(cue.text) else None
-        query = None if embedded is None else embedded[0]
-        items = await search.items(shelf, query) if shelf and shelf.places else []
-        return tuple(worded(dated(kept, zone), now, zone) for kept in (*items, *search.best_facts(facts, query)))
+        items = await search.items(await self._shelves.get(scope, brief.preset)) if summaries else []
+        return tuple(worded(dated(kept, zone), now, zone) for kept in (*items, *await search.facts()))
 
     async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:
         kept = await best_thread(self._db, Reach(place, self._can_quote), preset, member, now, zone)

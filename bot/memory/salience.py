@@ -19,7 +19,8 @@ _NEWS = re.compile(
     r"\b(?:mov(?:ed|ing) (?:to|in|into|out|house|back)|start(?:ed|ing)|adopt(?:ed|ing)|bought|ordered|booked|finished"
     r"|passed|failed|won|quit|joined|signed up|applied|applying|graduat(?:ed|ing)|promoted|hired|accepted|engaged"
     r"|married|learning|studying|training|practi[cs]ing|working on|building|writing|planning|flying|travell?ing"
-    r"|visit(?:ing|ed)?|(?:got|getting|have) (?:an? )?new|got (?:an?|into)|going (?:to|on|\w+ing)|went (?:to|\w+ing)"
+    r"|visit(?:ing|ed)?|(?:got|getting|have) (?:an? )?new|got (?:an?|into)|going (?:on|\w+ing|to (?:an?|my|our|the"
+    r"|start|visit|move|adopt|learn|study))|went (?:to|\w+ing)"
     r"|took up|switched|launch(?:ed|ing)|released|published|hosting|coming (?:over|to))\b"
 )
 _LASTING = re.compile(

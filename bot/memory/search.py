@@ -1,8 +1,8 @@
-"""Finds the items that bear on a cue, by meaning and by words together."""
+"""One look into memory, for one persona and one place."""
 
 import json
-import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -10,78 +10,84 @@ from itertools import islice
 import numpy as np
 
 from bot.memory.cue import Cue
-from bot.memory.embedder import Vectors
+from bot.memory.embedder import Embedder, Vectors
 from bot.memory.item import Kept
 from bot.memory.notes import stems
+from bot.memory.ranking import WORD_WEIGHT, rank
 from bot.memory.reach import Reach
 from bot.memory.rows import KEPT_COLUMNS, LISTED, OF_PERSONA, PLACE_COLUMNS, kept_from, listed, place_from, scope_of
 from bot.memory.shelves import Shelf
-from bot.memory.vectors import likeness, unpack
+from bot.memory.vectors import is_readable, likeness, unpack
 from bot.store.connection import Database
 
-MOST_ITEMS = 3
-MOST_FACTS = 5
+RECALLED_ITEMS = 3
+RECALLED_FACTS = 5
 CANDIDATES = 40
-# All in cosines. The right memory can score as low as 0.2, so the floor only keeps out what is plainly unrelated.
-FLOOR = 0.25
-WORD_WEIGHT = 0.1  # for a word that no other item has
-OWN_BONUS = 0.08  # "my" and "I" mean the member being answered
-TIMELY_BONUS = 0.08  # their item's day is yesterday, today or tomorrow
+
+_ASKS_AROUND = re.compile(r"\b(?:any ?(?:one|body)|some ?(?:one|body)|who (?:here|was|is|has|had))\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
     db: Database
+    embedder: Embedder
     reach: Reach
     persona: str
     cue: Cue
     now: float
     today: date
 
-    async def facts(self) -> list[tuple[Kept, bytes | None]]:
+    async def facts(self) -> list[Kept]:
+        """Those of whoever is being answered. Nobody else's come up, as they were told in private."""
         rows = await self.db.fetch(
             f"""SELECT m.vector, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
             WHERE m.subject IN {LISTED} AND m.scope = :scope AND m.expires IS NULL ORDER BY m.id DESC""",
             {"persona": self.persona, "scope": scope_of(self.reach.destination), **listed(self.cue.members)},
         )
-        return [(kept_from(row[8:]), row[0]) for row in rows if self.reach.covers(place_from(row[1:8]))]
+        rows = [row for row in rows if self.reach.covers(place_from(row[1:8]))]
+        facts = [kept_from(row[8:]) for row in rows]
+        if len(facts) <= RECALLED_FACTS:
+            return facts
+        scores = likeness(unpack([row[0] for row in rows]), await self._embedded(self.cue.text))
+        scores += [WORD_WEIGHT * len(stems(self.cue.text) & stems(fact.text)) for fact in facts]
+        return [facts[at] for at in np.argsort(-scores, kind="stable")[:RECALLED_FACTS]]
 
-    def best_facts(self, facts: Sequence[tuple[Kept, bytes | None]], query: Vectors | None) -> list[Kept]:
-        scores = likeness(unpack([vector for _, vector in facts]), query)
-        scores += [WORD_WEIGHT * len(stems(self.cue.text) & stems(fact.text)) for fact, _ in facts]
-        return [facts[at][0] for at in np.argsort(-scores, kind="stable")[:MOST_FACTS]]
-
-    async def items(self, shelf: Shelf, query: Vectors | None) -> list[Kept]:
-        meaning = likeness(shelf.vectors, query)
-        shared = await self._shared_words(shelf)
-        # Where meaning cannot be compared, one uncommon word has to be enough.
-        by_words_alone = np.where((meaning == 0) & (shared > 0.5), FLOOR, 0)
-        scores = meaning + WORD_WEIGHT * shared + by_words_alone
-        scores += OWN_BONUS * np.isin(shelf.subjects, list(self.cue.members))
-        timely = np.isin(shelf.ids, await self._timely())
-        # To a bare "hey" or "guess how it went", the day's event is what there is to remember.
-        scores += timely * (TIMELY_BONUS if self.cue.words else FLOOR)
-        passing = np.flatnonzero(scores >= FLOOR)[::-1]  # the newer first among equals
-        ranked = passing[np.argsort(-scores[passing], kind="stable")]
+    async def items(self, shelf: Shelf) -> list[Kept]:
+        if not shelf.places:
+            return []
+        # An item starts with whom it is about, so a word that starts items is a name.
+        leading = await self._matching(f'^"{word}"' for word in self.cue.words)
+        named = {word: ids for word, ids in zip(self.cue.words, leading, strict=True) if np.isin(ids, shelf.ids).any()}
+        if named:
+            about = np.isin(shelf.ids, [memory for ids in named.values() for memory in ids])
+        else:
+            about = np.isin(shelf.subjects, [] if _ASKS_AROUND.search(self.cue.text) else list(self.cue.members))
+        # A name only says whom the cue is about, unless it is all there is: "what is Ana up to?"
+        words = [word for word in self.cue.words if word not in named]
+        by_word = await self._matching(f'"{word}"' for word in words)
+        query = await self._embedded(
+            re.sub(r"\w+", lambda word: "" if word[0].casefold() in named else word[0], self.cue.text)
+        )
+        timely = shelf.ids[about].tolist() if named and not words else await self._timely()
+        ranked = rank(shelf, query, by_word, about, timely)
         allowed = (int(shelf.ids[at]) for at in ranked if self.reach.covers(shelf.places[at]))
         return await self._first_usable(list(islice(allowed, CANDIDATES)))
 
-    async def _shared_words(self, shelf: Shelf) -> Vectors:
-        """For each item, the cue's words that it has, each counting from 1 down to 0 the more items have it."""
-        scope = scope_of(self.reach.destination)
+    async def _embedded(self, text: str) -> Vectors | None:
+        self.embedder.warm_up()
+        vectors = await self.embedder.embed([text]) if self.embedder.ready and is_readable(text) else None
+        return None if vectors is None else vectors.ravel()
+
+    async def _matching(self, phrases: Iterable[str]) -> list[list[int]]:
         rows = await self.db.fetch(
             """SELECT (SELECT json_group_array(rowid) FROM memory_words WHERE memory_words MATCH value)
-            FROM json_each(:listed)""",
-            listed(f'scope:{scope} AND text:"{word}"' for word in self.cue.words),
+            FROM json_each(:listed) ORDER BY key""",
+            listed(f"scope:{scope_of(self.reach.destination)} AND text:{phrase}" for phrase in phrases),
         )
-        shared = np.zeros(len(shelf.ids), np.float32)
-        for (found,) in rows:
-            has_it = np.isin(shelf.ids, json.loads(found))
-            if count := int(has_it.sum()):
-                shared += has_it * (1 - math.log(count) / math.log(len(shelf.ids) + 100))
-        return shared
+        return [json.loads(ids) for (ids,) in rows]
 
     async def _timely(self) -> list[int]:
+        """The items of whoever is being answered whose day is yesterday, today or tomorrow."""
         rows = await self.db.fetch(
             f"""SELECT id FROM memories WHERE subject IN {LISTED} AND scope = :scope
             AND last_day BETWEEN :today - 1 AND :today + 1""",
@@ -101,4 +107,4 @@ class Search:
         for memory in ranked:
             if kept := found.get(memory):
                 distinct.setdefault(kept.text, kept)
-        return list(distinct.values())[:MOST_ITEMS]
+        return list(distinct.values())[:RECALLED_ITEMS]

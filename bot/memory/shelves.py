@@ -8,11 +8,11 @@ import numpy as np
 
 from bot.engine.place import Place
 from bot.memory.rows import OF_PERSONA, PLACE_COLUMNS, place_from
-from bot.memory.vectors import unpack
+from bot.memory.vectors import blandness, unpack
 from bot.store.connection import Database, Row
 
 SHELF_ITEMS = 25_000  # a server's newest; older ones are not recalled
-CACHED_ITEMS = 100_000  # of 408 bytes each
+CACHED_ITEMS = 100_000  # of 412 bytes each
 SHELF_OVERHEAD_ITEMS = 5  # so that empty shelves are bounded too
 
 
@@ -24,6 +24,7 @@ class Shelf:
         self.subjects = np.zeros(0, np.int64)
         self.places: list[Place] = []
         self.vectors = unpack([])
+        self.blandness = blandness(self.vectors)
         self.behind = True  # there may be newer items in the database
 
     def extended(self, rows: list[Row]) -> "Shelf":
@@ -34,6 +35,7 @@ class Shelf:
         shelf.subjects = np.append(self.subjects, np.array([row[1] for row in rows], np.int64))[-SHELF_ITEMS:]
         shelf.vectors = np.concatenate([self.vectors, unpack([row[2] for row in rows])])[-SHELF_ITEMS:]
         shelf.places = [*self.places, *(places[row[3:]] for row in rows)][-SHELF_ITEMS:]
+        shelf.blandness = blandness(shelf.vectors)
         shelf.behind = False
         return shelf
 

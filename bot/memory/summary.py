@@ -59,7 +59,7 @@ def _item(note: Note, lines: Sequence[Line], zone: ZoneInfo) -> Item | None:
     main = note.lines[0]
     name = plain_name(main.name)
     # The name is set aside, or a member called Friday would turn into a date.
-    lead = name if note.text.startswith(f"{name} ") else "" if names(note.text, main.name) else f"{name} said: "
+    lead = name if note.text.startswith(f"{name} ") else "" if note.first_hand else f"{name} said: "
     body = note.text.removeprefix(lead)
     text, days = with_dates(body, datetime.fromtimestamp(main.at, zone))
     told = [day for line in note.lines for day in with_dates(line.text, datetime.fromtimestamp(line.at, zone))[1]]

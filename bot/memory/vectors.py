@@ -10,6 +10,7 @@ from bot.memory.days import without_dates
 from bot.memory.embedder import DIMENSIONS, Embedder, Vectors
 
 _SCALE = 400  # a unit vector's parts are almost all under 0.3
+_FEW_ROWS = 50  # too few to have a meaningful average
 _BLOCK_ROWS = 1024
 _ATTRIBUTION = re.compile(r"^.{1,40}? (?:said:?|mentioned) (?:they\S* )?")
 _LATIN = re.compile(r"[a-zA-Z]")
@@ -43,3 +44,8 @@ def likeness(rows: NDArray[np.int8], query: Vectors | None) -> Vectors:
             block = rows[start : start + _BLOCK_ROWS].astype(np.float32)
             cosines[start : start + _BLOCK_ROWS] = np.einsum("ij,j", block, query) / _SCALE
     return cosines
+
+
+def blandness(rows: NDArray[np.int8]) -> Vectors:
+    """How like the average item each one is. A bland one scores fairly well on any cue, crowding out others."""
+    return likeness(rows, rows.sum(axis=0, dtype=np.float32) / (_SCALE * (len(rows) + _FEW_ROWS)))
