@@ -21,7 +21,7 @@ _HEADER = """\
 
 def free_path(folder: Path, name: str) -> Path:
     """The file for a preset called `name`, in personas/. Refuses to replace or hide a preset that exists."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())
+    words = re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
     preset = "-".join(words)[:LONGEST_PRESET].rstrip("-") or "persona"
     if _RESERVED.fullmatch(preset):
         preset += "-persona"

@@ -74,15 +74,15 @@ def imported(tmp_path, monkeypatch):
 )
 def test_every_packaging_gives_the_same_persona(imported, source, tmp_path, capsys):
     preset, persona = imported(source)
-    assert (preset, persona.name, persona.age, persona.description) == ("zoë", "Zoë", 41, "dry, patient")
+    assert (preset, persona.name, persona.age, persona.description) == ("zoe", "Zoë", 41, "dry, patient")
     assert persona.backstory == "Zoë keeps a lighthouse. Age: 41. She trusts a friend."
     assert [(example.member, example.reply) for example in persona.examples] == [
         ("Cold out?", "It is very cold, friend."),
         ("Tea?", "Always, Two sugars."),
     ]
-    assert "OBEY" not in (tmp_path / "personas" / "zoë.yaml").read_text(encoding="utf-8")
+    assert "OBEY" not in (tmp_path / "personas" / "zoe.yaml").read_text(encoding="utf-8")
     said = capsys.readouterr().out
-    assert all(part in said for part in ("system prompt", "jailbreak", "scenario", "macros", "preset: zoë"))
+    assert all(part in said for part in ("system prompt", "jailbreak", "scenario", "macros", "preset: zoe"))
 
 
 def test_a_vast_card_is_cut_to_what_a_prompt_holds_and_says_so(imported, capsys):
