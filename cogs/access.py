@@ -33,7 +33,8 @@ def can_send(guild: discord.Guild, channel: Channel) -> bool:
             return False
         granted = own_permissions(guild, channel.id, channel.parent_id)
         return granted.view_channel and granted.send_messages_in_threads
-    granted = own_permissions(guild, channel.id)
+    # Another persona may have heard of a new channel, and of a mention in it, before this one.
+    granted = (guild.get_channel(channel.id) or channel).permissions_for(guild.me)
     return isinstance(channel, discord.abc.Messageable) and granted.view_channel and granted.send_messages
 
 

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_RETRY_WAIT_S = 300  # at most 288 logins a day; Discord resets a token after 1,000
 AUTHENTICATION_FAILED = 4004
+CANCEL_AGAIN_S = 0.1
 
 T = TypeVar("T")
 
@@ -42,7 +43,7 @@ async def stay_online(entry: PersonaEntry, token: str, application: Application,
         async with PersonaClient(entry.preset, application.intents, wiring) as client:
             wiring.roster.clients[entry.preset] = client
             try:
-                await client.start(token)
+                await _run_until_cancelled(client, token)
             except discord.LoginFailure:
                 raise bad_token(entry) from None
             except discord.PrivilegedIntentsRequired:
@@ -60,6 +61,16 @@ async def stay_online(entry: PersonaEntry, token: str, application: Application,
         raise ConnectionError("the gateway was closed")
 
     await _persist(entry, connect)
+
+
+async def _run_until_cancelled(client: discord.Client, token: str) -> None:
+    """discord.py swallows a cancellation that comes while a shard reconnects, and a stop would then never end."""
+    running = asyncio.create_task(client.start(token), name="gateway")
+    try:
+        await asyncio.shield(running)
+    finally:
+        while running.cancel():
+            await asyncio.wait([running], timeout=CANCEL_AGAIN_S)
 
 
 async def _persist(entry: PersonaEntry, step: Callable[[], Awaitable[T]]) -> T:

@@ -7,7 +7,7 @@ import discord
 LONGEST_DETAIL = 120
 MOST_EXTRAS = 4
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/webp", "image/gif")  # those that model endpoints take
-_NO_BRACKETS = str.maketrans("[]", "()")
+_NO_DELIMITERS = str.maketrans('[]"', "()'")
 
 
 def describe_extras(message: discord.Message) -> list[str]:
@@ -52,7 +52,8 @@ def _is_spoiler(file: discord.Attachment) -> bool:
 
 
 def _label(kind: str, detail: str) -> str:
-    detail = " ".join(detail.translate(_NO_BRACKETS).split())
+    """In quotation marks, which tell the engine that these are not the member's own words."""
+    detail = " ".join(detail.translate(_NO_DELIMITERS).split())
     if len(detail) > LONGEST_DETAIL:
         detail = f"{detail[: LONGEST_DETAIL - 1]}…"
-    return f"[{kind}: {detail}]" if detail else f"[{kind}]"
+    return f'[{kind}: "{detail}"]' if detail else f"[{kind}]"

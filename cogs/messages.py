@@ -16,7 +16,6 @@ NONE: frozenset[int] = frozenset()
 NO_PERSONAS: frozenset[str] = frozenset()
 
 _MARKUP = re.compile(r"<(?P<kind>@!?|@&|#)(?P<id>[0-9]{1,20})>|<a?(?P<emoji>:\w+:)[0-9]+>")
-_UNNAMED = {"@": "@someone", "@!": "@someone", "@&": "@role", "#": "#channel"}
 
 
 def is_chat(message: discord.Message) -> bool:
@@ -61,12 +60,8 @@ def read_text(message: discord.Message, roster: Roster) -> tuple[str, frozenset[
     text, mentioned = _spell_out(message, roster) if "<" in message.content else (message.content, NO_PERSONAS)
     if text and _is_proxied(message):
         return text, mentioned  # the engine knows a repost by finding its text in the original
-    return " ".join(filter(None, (text, *describe_extras(message)))), mentioned
-
-
-def without_ids(text: str) -> str:
-    """For text that is stored: erasing a member could not find their id inside somebody else's words."""
-    return _MARKUP.sub(lambda match: match["emoji"] or _UNNAMED[match["kind"]], text)
+    # The member's own words come last, as the engine looks there for a name or a question mark.
+    return "\n".join(filter(None, (*describe_extras(message), text))), mentioned
 
 
 def _is_proxied(message: discord.Message) -> bool:

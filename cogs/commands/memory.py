@@ -5,7 +5,6 @@ from discord import app_commands
 
 from cogs.commands.answers import answer, place_of
 from cogs.commands.confirm import confirm
-from cogs.messages import without_ids
 from cogs.wiring import Wiring
 
 
@@ -14,8 +13,7 @@ def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> No
     @app_commands.describe(fact="Such as: I'm vegetarian")
     async def remember(interaction: discord.Interaction, fact: str) -> None:
         place, user = place_of(interaction, persona, wiring), interaction.user
-        text = without_ids(fact)
-        await answer(interaction, lambda: wiring.commands.privacy.remember(place, user.id, user.display_name, text))
+        await answer(interaction, lambda: wiring.commands.privacy.remember(place, user.id, user.display_name, fact))
 
     @tree.command(description="Erase my memories of this channel")
     @app_commands.guild_only()

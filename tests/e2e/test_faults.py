@@ -132,3 +132,10 @@ async def test_after_a_restart_it_refills_the_talk_and_knows_what_changed_meanwh
     await scene.ask(text="what is my cat called?")
     assert "Biscuit" in (await settled(scene))[-1]
     assert len(moved.sent_by(scene.juno)) == 1
+
+
+async def test_a_mention_in_a_new_channel_is_answered_though_another_persona_hears_of_both_first(scene):
+    scene.add_persona("otto")
+    await scene.run()
+    await scene.discord.gateway.drop(scene.juno, stay_down=True)
+    assert await scene.ask(scene.server.add_channel("new"))

@@ -28,6 +28,14 @@ async def test_a_signal_drops_drafts_finishes_the_send_in_flight_and_then_discon
         assert unwanted not in process.output
 
 
+async def test_a_signal_stops_it_while_it_is_reconnecting(scene):
+    process = await scene.deployment.start()
+    await scene.discord.gateway.drop(scene.juno, stay_down=True)
+    await until(lambda: scene.discord.gateway.knocks > 1, "an attempt to reconnect")
+    assert await process.stop() == 0
+    assert "Traceback" not in process.output
+
+
 async def test_a_second_process_on_the_same_data_is_refused(scene):
     await scene.deployment.start()
     second = await scene.deployment.launch()

@@ -17,7 +17,13 @@ def end_with(parent):
     os._exit(1)
 
 
+def move_clock(ahead_s):
+    now = time.time
+    time.time = lambda: now() + ahead_s
+
+
 if __name__ == "__main__":
+    move_clock(float(os.environ["STANDIN_AHEAD_S"]))
     threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
     Guard().install()
     point_discord_at(sys.argv.pop(1))

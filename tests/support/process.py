@@ -77,7 +77,9 @@ class Deployment:
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "tests.support.launcher", self._discord.url, *(arguments or ["run"])),
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(CHECKOUT)} | self.env,
+            env=os.environ
+            | {"PYTHONPATH": str(CHECKOUT), "STANDIN_AHEAD_S": str(self._discord.ids.ahead_s)}
+            | self.env,
             stdin=stdin,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,

@@ -46,6 +46,7 @@ class Gateway:
         self._open.set()
         self.identified = []  # the bot of each IDENTIFY
         self.resumed = []
+        self.knocks = 0  # attempts to connect
 
     def sessions_of(self, bot, server):
         return [session for session in self._sessions.values() if session.bot.id == bot.id and session.covers(server)]
@@ -72,6 +73,7 @@ class Gateway:
         await asyncio.gather(*(socket.close() for socket in self._sockets))
 
     async def handle(self, request):
+        self.knocks += 1
         await self._open.wait()
         socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
