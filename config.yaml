@@ -49,6 +49,7 @@ thresholds:
   pair_pause: 3m     # higher: the same, where only one or two people are talking
   patience: 10m      # higher: a wish to join lasts longer before it is dropped
   reply_pause: 1.5s  # higher: waits longer for the rest of a run of messages before answering
+  busy_delay: 1m     # higher: a first answer comes later while its schedule has it busy
   away: 4h           # higher: a member must be offline for longer to count as coming back
   familiar: 7d       # higher: engages members who last talked with it longer ago
 

@@ -43,6 +43,7 @@ REASONS = {
     Reason.DO_NOT_DISTURB: "it is set to do not disturb",
     Reason.SNOOZED: "it is snoozed",
     Reason.ASLEEP: "it starts nothing outside waking hours",
+    Reason.BUSY: "its schedule has it busy",
     # One wording again, so that it gives away nothing about any member.
     **dict.fromkeys(
         (Reason.MEMBER_UNAVAILABLE, Reason.NOBODY_AROUND, Reason.DELICATE, Reason.WINDING_DOWN),
@@ -68,6 +69,7 @@ REASONS = {
     Reason.ROLL: "it let this chance pass",
     Reason.STALE: "the moment had passed",
     Reason.LEFT_ON_READ: "its mood left that on read",
+    Reason.REPEAT: "it would have repeated itself",
     Reason.DECLINED: "it had nothing fit to say",
     Reason.MODEL_FAILED: "the model did not answer",
     Reason.SEND_FAILED: "the message could not be sent",
@@ -105,6 +107,8 @@ def describe_numbers(numbers: Numbers) -> str:
 
 def describe(decision: Decision) -> str:
     action, cause = ACTIONS[decision.action], CAUSES[decision.cause]
+    if decision.reaction:
+        action += " with a reaction"
     if decision.reason:
         words = f"wanted to {action} as {cause}, but {REASONS[decision.reason]}"
     else:
@@ -114,7 +118,8 @@ def describe(decision: Decision) -> str:
 
 def describe_mood(persona: PersonaView, when: When) -> str:
     mood = persona.temperament.mood
-    pin = ", pinned" if persona.pinned else ""
+    drifted = persona.temperament.name != persona.resting_mood
+    pin = ", pinned" if persona.pinned else f", drifted from {persona.resting_mood}" if drifted else ""
     end = f" until {when(persona.pinned_until)}" if persona.pinned_until else ""
     traits = f"energy {mood.energy:g}, sociability {mood.sociability:g}, impulsiveness {mood.impulsiveness:g}"
     return f"{persona.name} is **{persona.temperament.name}**{pin}{end} ({traits})."
@@ -130,9 +135,10 @@ def describe_mode(view: RoomView) -> str:
 def describe_room(view: RoomView, when: When) -> str:
     lines = [describe_mood(persona, when) for persona in view.personas.values()]
     lines.append(describe_mode(view))
-    if view.state is not State.AWAKE:
-        end = "until lifted" if view.state_until == NO_END else f"until {when(view.state_until)}"
-        lines.append(f"State: **{view.state.replace('_', ' ')}** {end}.")
+    for persona in view.personas.values():
+        if persona.state is not State.AWAKE:
+            end = "until lifted" if persona.state_until == NO_END else f"until {when(persona.state_until)}"
+            lines.append(f"{persona.name}'s state: **{persona.state.replace('_', ' ')}** {end}.")
     for label, decision in (("Last spoke", view.last_spoke), ("Last kept quiet", view.last_quiet)):
         if decision:
             verb = "Shadow" if decision.outcome is Outcome.WOULD_SPEAK else label

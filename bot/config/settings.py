@@ -56,6 +56,7 @@ class Thresholds(Section):
     pair_pause: Duration = 3 * MINUTE_S
     patience: Duration = 10 * MINUTE_S
     reply_pause: Duration = 1.5
+    busy_delay: Annotated[Duration, Field(le=4 * MINUTE_S)] = MINUTE_S
     away: Duration = 4 * HOUR_S
     familiar: Duration = 7 * DAY_S
 

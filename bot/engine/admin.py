@@ -1,7 +1,7 @@
 """What admins decide, and changes to the servers and channels themselves."""
 
 from bot.config.settings import Mode
-from bot.engine import availability, intents, notices
+from bot.engine import availability, intents, notices, summaries
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import (
     ConfigChanged,
@@ -17,9 +17,9 @@ from bot.engine.events import (
 )
 from bot.engine.housekeeping import evict, forget_room, remove_persona
 from bot.engine.place import Place
-from bot.engine.requests import Announce
+from bot.engine.requests import Announce, ForgetMemories
 from bot.engine.room import Room
-from bot.engine.server import PinnedMood, Server
+from bot.engine.server import Server, TimedMood
 from bot.engine.world import World
 
 
@@ -46,7 +46,7 @@ def on_set_mood(world: World, event: SetMood) -> None:
     if event.mood is None:
         server.pinned_moods.pop(event.persona, None)
     else:
-        server.pinned_moods[event.persona] = PinnedMood(event.mood, _end(world, event.duration_s))
+        server.pinned_moods[event.persona] = TimedMood(event.mood, _end(world, event.duration_s))
     _changed(world, server)
 
 
@@ -79,6 +79,7 @@ def on_place_changed(world: World, event: PlaceChanged) -> None:
 def on_place_closed(world: World, event: PlaceClosed) -> None:
     if event.deleted:
         forget_room(world, event.key)
+        world.requests.append(ForgetMemories(event.key))
     elif conduct := world.conducts.get(event.key):
         # A message would reopen the thread, so nobody may send until it is reported open again.
         on_place_changed(world, PlaceChanged(conduct.place.closed()))
@@ -114,8 +115,7 @@ def _end(world: World, duration_s: float | None) -> float | None:
 
 
 def _announce(world: World, place: Place, notice: str, personas: list[str]) -> None:
-    state, _ = availability.current_state(world.server(place.server), place, world.policy(place).day, world.now)
-    if personas and availability.ALLOWS[state].replies:
+    if personas and availability.may_answer(world.server(place.server), place, world.now):
         text = notice.format(name=world.config.personas[personas[0]].name)
         world.requests.append(Announce(personas[0], place, text))
 
@@ -128,6 +128,8 @@ def _changed(world: World, server: Server) -> None:
 
 def _reconsider(world: World, rooms: list[Room]) -> None:
     for room in rooms:
+        if not room.policy.remembers:
+            summaries.cancel(world, room)
         if room.policy.mode is Mode.OFF:
             intents.abandon(world, room, Refusal(Reason.MODE))
             evict(world, room)

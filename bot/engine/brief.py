@@ -36,6 +36,7 @@ class Cause(StrEnum):
 
 class Shape(StrEnum):
     ANSWER = "answer"  # a reply, as long as its question needs
+    REACTION = "reaction"  # an emoji alone, which needs no writer
     FEW_WORDS = "few_words"
     REMARK = "remark"
     QUESTION = "question"

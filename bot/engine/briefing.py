@@ -1,10 +1,16 @@
 """Choosing a message's shape, and gathering what the writer needs."""
 
+from bot.engine.addressing import names_of
+from bot.engine.availability import occupation
 from bot.engine.brief import Action, Brief, Line, Shape
 from bot.engine.moment import Moment
+from bot.engine.reading.reactions import closing_reaction, fitting_reaction
 from bot.engine.reading.topic import topic
+from bot.engine.reading.turns import ends_in_question
+from bot.engine.world import NIGHT_MOOD
 
 TALK_ACTIONS = (Action.JOIN, Action.FOMO)
+REACTION_LINES = 3
 SHAPES = {
     Action.JOIN: (Shape.FEW_WORDS, Shape.REMARK, Shape.REMARK, Shape.QUESTION),
     Action.FOMO: (Shape.FEW_WORDS, Shape.REMARK, Shape.QUESTION, Shape.CALLBACK),
@@ -21,6 +27,24 @@ def choose_shape(moment: Moment) -> Shape:
     return moment.world.rng.choice([shape for shape in SHAPES[moment.wish.action] if last_two != [shape, shape]])
 
 
+def choose_reaction(moment: Moment, shape: Shape) -> tuple[Line, str] | None:
+    """The line and emoji, where a reaction says it as well as words would."""
+    wish, conduct, lines = moment.wish, moment.room.conduct, moment.room.transcript.lines
+    if wish.action is Action.REPLY:
+        focus, own = focus_lines(moment), next((line for line in reversed(lines) if line.persona), None)
+        if len(focus) != 1 or not own or ends_in_question(own.text):
+            return None
+        emoji = closing_reaction(focus[0].text, names_of(moment.world, wish.persona))
+        return (focus[0], emoji) if emoji else None
+    # It introduces itself in words, and is never a bot that only reacts.
+    after_words = bool(conduct.shapes) and conduct.shapes[-1] is not Shape.REACTION
+    if wish.action in TALK_ACTIONS and after_words and shape is not Shape.QUESTION:
+        for line in reversed(lines[-REACTION_LINES:]):
+            if line.at > conduct.spoke_at and not line.persona and (emoji := fitting_reaction(line.text)):
+                return line, emoji
+    return None
+
+
 def focus_lines(moment: Moment) -> tuple[Line, ...]:
     return tuple(filter(None, map(moment.room.transcript.find, moment.wish.focus)))
 
@@ -29,11 +53,12 @@ def brief_for(moment: Moment, shape: Shape) -> Brief:
     room, wish = moment.room, moment.wish
     lines = room.transcript.lines
     their_names = (line.name for line in reversed(lines) if wish.member and line.author == wish.member)
+    busy = occupation(room, moment.persona, moment.now)
     return Brief(
         preset=wish.persona,
-        persona=moment.world.config.personas[wish.persona],
+        persona=moment.persona,
         mood=moment.temperament.mood,
-        sleepy=not room.policy.day.is_awake(moment.now),
+        sleepy=not room.policy.day.is_awake(moment.now) and moment.temperament.name != NIGHT_MOOD,
         writing=moment.rules.writing,
         server=room.place.server,
         action=wish.action,
@@ -44,4 +69,5 @@ def brief_for(moment: Moment, shape: Shape) -> Brief:
         member_name=wish.member_name or next(their_names, ""),
         topic=topic(line.text for line in lines if not line.persona) if wish.action in TALK_ACTIONS else (),
         detail=wish.detail,
+        busy_with=busy.doing if busy else "",
     )

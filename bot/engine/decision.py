@@ -21,6 +21,7 @@ class Reason(StrEnum):
     DO_NOT_DISTURB = "do_not_disturb"
     SNOOZED = "snoozed"
     ASLEEP = "asleep"
+    BUSY = "busy"
     MEMBER_UNAVAILABLE = "member_unavailable"
     ENGAGED_TODAY = "engaged_today"
     NOBODY_AROUND = "nobody_around"
@@ -49,6 +50,7 @@ class Reason(StrEnum):
     ROLL = "roll"
     STALE = "stale"
     LEFT_ON_READ = "left_on_read"
+    REPEAT = "repeat"
     DECLINED = "declined"
     MODEL_FAILED = "model_failed"
     SEND_FAILED = "send_failed"
@@ -78,6 +80,7 @@ class Decision:
     numbers: Numbers
     reason: Reason | None = None
     until: float | None = None
+    reaction: bool = False  # an emoji on a member's message, in place of words
 
     @property
     def unprompted(self) -> bool:

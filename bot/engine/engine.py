@@ -5,11 +5,24 @@ from random import Random
 from typing import Any
 
 from bot.config.bundle import Config
-from bot.config.settings import Mode
-from bot.engine import admin, events, housekeeping, intents, looks, persistence, presence, talk, views
+from bot.engine import (
+    admin,
+    erasure,
+    events,
+    housekeeping,
+    intents,
+    looks,
+    persistence,
+    presence,
+    summaries,
+    talk,
+    views,
+)
+from bot.engine.brief import Line
 from bot.engine.place import Place
+from bot.engine.policy import Policy
 from bot.engine.records import Record
-from bot.engine.requests import Request, Save
+from bot.engine.requests import Request, Save, Summarise
 from bot.engine.world import World
 
 HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
@@ -31,6 +44,12 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetMood: admin.on_set_mood,
     events.SetPause: admin.on_set_pause,
     events.SetServer: admin.on_set_server,
+    events.ForgetRoom: erasure.on_forget_room,
+    events.EraseMember: erasure.on_erase_member,
+    events.SetOptOut: erasure.on_set_opt_out,
+    events.Summarised: summaries.on_summarised,
+    events.SummaryFailed: summaries.on_summary_failed,
+    events.Written: intents.on_written,
     events.Drafted: intents.on_drafted,
     events.NoDraft: intents.on_no_draft,
     events.Sent: intents.on_sent,
@@ -81,9 +100,15 @@ class Engine:
         room = self._world.rooms.get(place.key)
         return room is not None and not all(wish.unprompted for wish in room.wishes)
 
-    def mode_of(self, place: Place) -> Mode:
+    def policy_of(self, place: Place) -> Policy:
         room = self._world.rooms.get(place.key)
-        return (room.policy if room and room.place is place else self._world.policy(place)).mode
+        return room.policy if room and room.place is place else self._world.policy(place)
+
+    def is_opted_out(self, member: int) -> bool:
+        return self._world.objections.is_opted_out(member)
+
+    def lines_to_summarise(self, asked: Summarise, history: Iterable[events.Message], up_to: int) -> list[Line]:
+        return talk.lines_to_summarise(self._world, asked, history, up_to)
 
     def server_view(self, server: int) -> views.ServerView:
         return views.server_view(self._world, server)

@@ -1,5 +1,6 @@
 """All that can happen to the engine. Times are Unix seconds; a persona is named by its preset."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from zoneinfo import ZoneInfo
@@ -202,12 +203,51 @@ class SetServer(Event):
     alerts_channel: int | None = None  # 0 for none
 
 
+@dataclass(frozen=True, slots=True)
+class ForgetRoom(Event):
+    place: Place
+
+
+# What members decide
+
+
+@dataclass(frozen=True, slots=True)
+class EraseMember(Event):
+    member: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetOptOut(Event):
+    member: int
+    opted_out: bool
+
+
 # What became of a request
 
 
 @dataclass(frozen=True, slots=True)
+class Summarised(Event):
+    key: str
+    up_to: int  # the last message that it covers
+
+
+@dataclass(frozen=True, slots=True)
+class SummaryFailed(Event):
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Written(Event):
+    """The model has written, and nothing shows yet: is it worth typing?"""
+
+    intent: int
+    text: str
+    likeness: Mapping[str, float]  # its cosine with each of the request's `precedents`; empty without embeddings
+
+
+@dataclass(frozen=True, slots=True)
 class Drafted(Event):
-    """The text is written and its typing time has passed: may it still go?"""
+    """Its typing time has passed: may it still go?"""
 
     intent: int
     text: str

@@ -16,7 +16,6 @@ QUESTION_GAP_SHARE = 1 / 3
 CLEAR_GAP = 2.5  # times the room's usual gap
 STRAGGLER_S = 4 * MINUTE_S
 PAIR_ROOM_S = 14 * DAY_S  # without a third voice
-SLOW_EXCHANGE_S = 5 * MINUTE_S  # for its last four messages
 CROWD_GAP_S = 8
 CROWD_VOICES = 4
 CROWD_SLACK = 5  # messages that may pass while it writes
@@ -81,11 +80,9 @@ def _may_enter_exchange(moment: Moment) -> bool:
     """Two friends' own room expects it to take part. In a wider one their talk is theirs, until it is very long."""
     if moment.wish.action is not Action.FOMO:
         return moment.wish.action is not Action.JOIN
-    signals, conduct = moment.room.signals, moment.room.conduct
-    if moment.now - conduct.third_voice_at > PAIR_ROOM_S:
-        return True
-    slow = signals.last_at - signals.turns[-4:][0][0] > SLOW_EXCHANGE_S
-    return conduct.messages_since >= moment.temperament.exchange_messages * (1 if slow else 2)
+    conduct = moment.room.conduct
+    their_room = moment.now - conduct.third_voice_at > PAIR_ROOM_S
+    return their_room or conduct.messages_since >= moment.temperament.exchange_messages
 
 
 def _group_gap_s(moment: Moment) -> float:

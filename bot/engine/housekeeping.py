@@ -1,11 +1,11 @@
 """Letting go: idle rooms, old acquaintances, and servers it has left."""
 
 from bot.config.values import DAY_S, HOUR_S
-from bot.engine import intents
+from bot.engine import intents, novelty, summaries
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Status
 from bot.engine.persistence import acquaintance_key
-from bot.engine.requests import EraseServer
+from bot.engine.requests import EraseServer, Expire
 from bot.engine.room import Room
 from bot.engine.server import Acquaintance, Server
 from bot.engine.triggers import THREAD_LIFE_S
@@ -14,22 +14,30 @@ from bot.engine.world import World
 HOUSEKEEPING = "housekeeping"  # its key in the agenda
 INTERVAL_S = HOUR_S
 CONDUCT_LIFE_S = 90 * DAY_S
+SUMMARY_PATIENCE_S = 30 * DAY_S
 REMOVAL_GRACE_S = 14 * DAY_S
 
 
 def tidy(world: World) -> None:
     now = world.now
     for room in list(world.rooms.values()):
-        if now - room.conduct.active_at > THREAD_LIFE_S and not room.wishes and not room.intent:
+        idle_s = now - room.conduct.active_at
+        if idle_s > SUMMARY_PATIENCE_S:
+            summaries.cancel(world, room)
+        if idle_s > THREAD_LIFE_S and not (room.wishes or room.intent) and room.conduct.summarise_after is None:
             evict(world, room)
     for key, conduct in list(world.conducts.items()):
-        if now - conduct.active_at > CONDUCT_LIFE_S and not conduct.answer_deadlines and key not in world.rooms:
+        needed = conduct.answer_deadlines or conduct.remembered_until > now or key in world.rooms
+        if now - conduct.active_at > CONDUCT_LIFE_S and not needed:
             forget_room(world, key)
+    summaries.resume(world)
+    novelty.forget_old(world)
+    world.requests.append(Expire(now))
     for known in _all_acquaintances(world):
         home = world.conducts.get(known.room)
         familiar_s = world.policy(home.place).rules.thresholds.familiar if home else 0
         if now - known.talked_at > familiar_s and now - known.engaged_at > DAY_S:
-            _forget_acquaintance(world, known)
+            forget_acquaintance(world, known)
     world.reply_times = {member: times for member, times in world.reply_times.items() if now - times[-1] < HOUR_S}
     world.whereabouts = {
         (server, member): seen
@@ -66,7 +74,7 @@ def remove_persona(world: World, server: Server, persona: str) -> None:
         forget_room(world, key)
     for known in _all_acquaintances(world):
         if known.server == server.id:
-            _forget_acquaintance(world, known)
+            forget_acquaintance(world, known)
     world.whereabouts = {key: seen for key, seen in world.whereabouts.items() if key[0] != server.id}
     world.forget_policies(server.id)
     del world.servers[server.id]
@@ -78,7 +86,7 @@ def _all_acquaintances(world: World) -> list[Acquaintance]:
     return [known for of_member in world.acquaintances.values() for known in of_member.values()]
 
 
-def _forget_acquaintance(world: World, known: Acquaintance) -> None:
+def forget_acquaintance(world: World, known: Acquaintance) -> None:
     del world.acquaintances[known.member][known.server, known.persona]
     if not world.acquaintances[known.member]:
         del world.acquaintances[known.member]

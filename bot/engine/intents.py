@@ -1,11 +1,11 @@
 """The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
 
 from bot.config.values import HOUR_S, MINUTE_S
-from bot.engine import backoff, budget, notices, presence
+from bot.engine import backoff, budget, drift, notices, novelty, presence
 from bot.engine.brief import Action, Cause, Line, Shape
-from bot.engine.briefing import brief_for, choose_shape, focus_lines
+from bot.engine.briefing import brief_for, choose_reaction, choose_shape, focus_lines
 from bot.engine.decision import Outcome, Reason, Refusal
-from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent
+from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
 from bot.engine.reporting import give_up, report_quiet, report_spoken
@@ -41,15 +41,30 @@ def begin(moment: Moment) -> None:
     if wish.action in (Action.JOIN, Action.FOMO):
         wish.numbers |= {"gap_s": room.signals.silence_s(world.now), "sentiment": room_sentiment(room)}
         room.next_stretch_at = world.now + moment.rules.thresholds.patience / 2
+    reaction = choose_reaction(moment, shape)
     if moment.shadow:
-        _commit(moment, shape, Outcome.WOULD_SPEAK)
+        _commit(moment, Shape.REACTION if reaction else shape, Outcome.WOULD_SPEAK)
         return
     if not wish.unprompted:
         count_reply(world, wish.member)
+    if reaction:
+        line, emoji = reaction
+        _commit(moment, Shape.REACTION, Outcome.SPOKE)
+        world.requests.append(React(wish.persona, room.place, line.id, emoji))
+        return
     deadline = world.now + 2 * world.config.settings.llm.timeout + GRACE_S
     intent = Intent(next(world.intent_ids), room.key, room.place.server, wish, shape, moment.opener, deadline)
     room.intent = world.intents[intent.id] = intent
-    world.requests.append(Write(intent.id, room.place, brief_for(moment, shape)))
+    precedents = novelty.precedents(world, room, wish).texts if wish.unprompted else ()
+    brief, zone = brief_for(moment, shape), room.policy.day.zone
+    world.requests.append(Write(intent.id, room.place, brief, zone, moment.rules.memory.enabled, precedents))
+
+
+def on_written(world: World, event: Written) -> None:
+    if (intent := world.intents.get(event.intent)) and intent.wish.unprompted:
+        room = world.rooms[intent.room]
+        if novelty.repeats(world, room, intent.wish, event.text, event.likeness):
+            abandon(world, room, Refusal(Reason.REPEAT))
 
 
 def on_drafted(world: World, event: Drafted) -> None:
@@ -62,6 +77,7 @@ def on_drafted(world: World, event: Drafted) -> None:
         abandon(world, room, refusal)
         return
     intent.committed = True
+    novelty.note_said(world, room, intent.wish, event.text)
     _commit(moment, intent.shape, Outcome.SPOKE)
     # A quoted reply is only needed when the question is no longer the last thing on the screen.
     quote = not intent.wish.unprompted and focus and focus[-1].id != room.transcript.newest_id
@@ -142,8 +158,8 @@ def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
         give_up(world, room, other, Refusal(Reason.COOLDOWN))
     if wish.unprompted:
         budget.spend(moment)
-        # Nobody can answer what was only imagined in shadow mode.
-        if not moment.shadow:
+        # Nobody answers a reaction, or what was only imagined in shadow mode.
+        if not moment.shadow and shape is not Shape.REACTION:
             backoff.await_answer(moment)
         conduct.unprompted_at, conduct.spoke_last = world.now, True
         room.guessed_turns = 0
@@ -151,5 +167,7 @@ def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
         world.commit_server(room.server)
     if wish.action is Action.ENGAGE:
         presence.note_engaged(world, room, wish)
-    report_spoken(world, room, wish, outcome)
+    report_spoken(world, room, wish, outcome, shape)
+    if not moment.shadow:
+        drift.after_speaking(world, room, wish.persona, answered_member=not wish.unprompted)
     world.commit_room(room)

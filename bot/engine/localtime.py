@@ -1,22 +1,29 @@
 """Local wall-clock time, across clock changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.config.values import Hours
+from bot.config.values import MINUTE_S, Hours
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Day:
     """Somebody's waking hours in their time zone."""
 
     zone: ZoneInfo
     hours: Hours
+    _minute: float = field(default=-1, compare=False)  # every message asks, so the latest answer is kept
+    _awake: bool = field(default=False, compare=False)
 
     def is_awake(self, at: float) -> bool:
+        if at // MINUTE_S != self._minute:
+            self._minute, self._awake = at // MINUTE_S, self.hours.contains(self.minute_of_day(at))
+        return self._awake
+
+    def minute_of_day(self, at: float) -> int:
         local = datetime.fromtimestamp(at, self.zone)
-        return self.hours.contains(local.hour * 60 + local.minute)
+        return local.hour * 60 + local.minute
 
     def next_morning(self, after: float) -> float:
         return next_time_of_day(self.zone, self.hours.start_min, after)

@@ -2,7 +2,7 @@
 
 import math
 
-from bot.engine import intents, replies, triggers
+from bot.engine import intents, replies, summaries, triggers
 from bot.engine.brief import Action
 from bot.engine.briefing import focus_lines
 from bot.engine.decision import NO_END, Reason, Refusal
@@ -18,7 +18,8 @@ def look(world: World, room: Room) -> None:
     if room.intent and room.intent.deadline <= world.now:
         intents.abandon(world, room, Refusal(Reason.MODEL_FAILED))
     triggers.on_silence(world, room)
-    next_look = triggers.silence_due(world, room, world.speakers(room))
+    summaries.ask_if_due(world, room)
+    next_look = min(triggers.silence_due(world, room, world.speakers(room)), summaries.due(room))
     for wish in sorted(room.wishes, key=lambda wish: wish.unprompted):
         if wish in room.wishes and not room.intent:
             next_look = min(next_look, _consider(world, room, wish))

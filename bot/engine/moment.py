@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.config.persona import Persona
 from bot.config.settings import Mode, Rules
 from bot.engine.brief import Action
 from bot.engine.decision import Refusal
@@ -33,6 +34,10 @@ class Moment:
         shadow = wish.unprompted and room.policy.mode is Mode.SHADOW
         temperament = world.temperament(room, wish.persona)
         return cls(world, room, wish, world.now, room.policy.rules, temperament, opener, shadow, intent)
+
+    @property
+    def persona(self) -> Persona:
+        return self.world.config.personas[self.wish.persona]
 
     def other_intents(self) -> list[Intent]:
         """Unprompted messages being written elsewhere. They hold their share of the budget until they end."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.engine.objections import Objections
 from bot.engine.records import Record
 from bot.engine.room import Conduct
 from bot.engine.server import Acquaintance, Server
@@ -15,7 +16,9 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "server": TypeAdapter(Server),
     "room": TypeAdapter(Conduct),
     "acquaintance": TypeAdapter(Acquaintance),
+    "objections": TypeAdapter(Objections),
 }
+OBJECTIONS: StoredKey = ("objections", "")
 
 
 def acquaintance_key(known: Acquaintance) -> StoredKey:
@@ -31,6 +34,8 @@ def restore(world: World, records: Iterable[Record]) -> None:
                 world.conducts[record.key] = conduct
             case Acquaintance() as known:
                 world.acquaintances.setdefault(known.member, {})[known.server, known.persona] = known
+            case Objections() as objections:
+                world.objections = objections
 
 
 def snapshot(world: World, keys: Iterable[StoredKey]) -> tuple[Record, ...]:
@@ -49,6 +54,8 @@ def _record(world: World, kind: str, key: str) -> Record:
             server, member = value.place.server, value.place.member
             if room := world.rooms.get(key):
                 value.newest_id = room.transcript.newest_id
+    elif kind == "objections":
+        value = world.objections
     else:
         server_text, member_text, persona = key.split(":", 2)
         server, member = int(server_text), int(member_text)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from bot.config.bundle import Config
-from bot.config.settings import Mode, Rules, ServerSettings, overlay
+from bot.config.settings import Character, Mode, Rules, ServerSettings, overlay
 from bot.engine.events import Talkativeness
 from bot.engine.localtime import Day
 from bot.engine.place import Place
 from bot.engine.server import Server
-from bot.engine.temperament import Temperament, derive_temperament
+from bot.engine.temperament import Temperament, derive_temperament, within_reach
 
 NO_OVERRIDES = ServerSettings()
 
@@ -22,16 +22,26 @@ class Policy:
     mention_only: bool  # a private place that no admin has enabled by name
     day: Day
     talkativeness: Talkativeness
-    _temperaments: dict[str, Temperament] = field(default_factory=dict)
+    character: Character  # the server's, as a mood is
+    remembers: bool  # it summarises the talk
+    _temperaments: dict[tuple[str, str], Temperament] = field(default_factory=dict)
 
     @property
     def speaks_unprompted(self) -> bool:
         return self.mode is Mode.ACTIVE or self.mode is Mode.SHADOW
 
-    def temperament(self, mood: str) -> Temperament:
-        if mood not in self._temperaments:
-            self._temperaments[mood] = derive_temperament(mood, self.config.moods[mood], self.rules, self.talkativeness)
-        return self._temperaments[mood]
+    def may_drift_to(self, mood: str) -> bool:
+        aloof = self.config.moods[mood].delivery.leave_on_read > 0
+        return self.character.drift and (self.character.drift_to_aloof or not aloof)
+
+    def temperament(self, mood: str, chosen: str) -> Temperament:
+        """`chosen` is the mood that an admin picked. Where `mood` is another, it has drifted there."""
+        if (mood, chosen) not in self._temperaments:
+            moods = self.config.moods
+            self._temperaments[mood, chosen] = derive_temperament(
+                mood, within_reach(moods[mood], moods[chosen]), self.rules, self.talkativeness
+            )
+        return self._temperaments[mood, chosen]
 
 
 def overridden_ids(config: Config, server: Server, place: Place) -> tuple[int, ...]:
@@ -55,13 +65,15 @@ def chosen_modes(config: Config, server: Server) -> dict[int, Mode]:
 def resolve_policy(config: Config, server: Server, place: Place) -> Policy:
     written = config.settings.servers.get(server.id, NO_OVERRIDES)
     rules = overlay(overlay(Rules(), config.settings), written)
+    character = rules.character
     for id_ in reversed(place.lineage):
         if id_ in written.channels:
             rules = overlay(rules, written.channels[id_])
     zone = ZoneInfo(server.timezone) if server.timezone else rules.timezone or config.default_zone
     mode, mention_only = _resolve_mode(config, server, place, rules.default_mode)
     day = Day(zone, server.waking_hours or rules.waking_hours)
-    return Policy(config, rules, mode, mention_only, day, server.talkativeness)
+    remembers = rules.memory.enabled and (mode is Mode.ACTIVE or place.is_dm)
+    return Policy(config, rules, mode, mention_only, day, server.talkativeness, character, remembers)
 
 
 def _resolve_mode(config: Config, server: Server, place: Place, default: Mode) -> tuple[Mode, bool]:

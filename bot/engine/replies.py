@@ -1,8 +1,9 @@
 """The `reply` trigger: taking hints, and gathering a run of messages for one answer."""
 
 from bot.config.values import MINUTE_S
-from bot.engine import backoff, intents, notices, presence
+from bot.engine import backoff, intents, notices, novelty, presence
 from bot.engine.addressing import names_of
+from bot.engine.availability import occupation
 from bot.engine.brief import Action, Cause
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Message
@@ -14,6 +15,7 @@ from bot.engine.reading.turns import ends_in_question, is_question, is_sign_off
 from bot.engine.reporting import give_up, report_quiet
 from bot.engine.requests import React
 from bot.engine.room import Room
+from bot.engine.signals import LIVE_S
 from bot.engine.wish import Wish
 from bot.engine.world import World
 
@@ -44,8 +46,8 @@ def hear(world: World, room: Room, message: Message, persona: str, cause: Cause)
 
 def _calls_for_more(world: World, room: Room, message: Message) -> bool:
     """A guess can be wrong, so it goes on for a few turns only, and "thanks" is left as the last word."""
-    own = next(line for line in reversed(room.transcript.lines) if line.persona)
-    if room.guessed_turns >= MOST_GUESSED_TURNS or room.conduct.told_off_until > world.now:
+    own = next((line for line in reversed(room.transcript.lines) if line.persona), None)
+    if not own or room.guessed_turns >= MOST_GUESSED_TURNS or room.conduct.told_off_until > world.now:
         return False
     if ends_in_question(own.text) or ends_in_question(message.text):
         return True
@@ -119,10 +121,21 @@ def _run_so_far(world: World, room: Room, member: int, persona: str | None = Non
 
 def _extend(world: World, room: Room, wish: Wish, message: Message) -> None:
     wish.focus = (*wish.focus, message.id)[-MOST_IN_RUN:]
+    novelty.note_told(world, wish.persona, message)
     wish.numbers["messages"] = len(wish.focus)
     pause_s = room.policy.rules.thresholds.reply_pause
-    slowness_s = world.temperament(room, wish.persona).mood.delivery.reply_delay
-    if not room.policy.day.is_awake(world.now):
-        slowness_s += min(SLEEPY_DELAY_S, 2 * pause_s)
-    wish.not_before = min(world.now + pause_s, wish.since + LONGEST_RUN_S) + slowness_s
+    wish.not_before = min(world.now + pause_s, wish.since + LONGEST_RUN_S) + _slowness_s(world, room, wish)
     world.look_at(room, wish.not_before)
+
+
+def _slowness_s(world: World, room: Room, wish: Wish) -> float:
+    thresholds = room.policy.rules.thresholds
+    waits_s = [world.temperament(room, wish.persona).mood.delivery.reply_delay]
+    if not room.policy.day.is_awake(world.now):
+        waits_s.append(min(SLEEPY_DELAY_S, 2 * thresholds.reply_pause))
+    # Being busy delays a first answer, never one in the middle of a conversation or to somebody in distress.
+    busy = occupation(room, world.config.personas[wish.persona], world.now)
+    if busy and world.now - room.conduct.spoke_at > LIVE_S:
+        lines = filter(None, map(room.transcript.find, wish.focus))
+        waits_s.append(0 if any(is_distress(line.text) for line in lines) else thresholds.busy_delay)
+    return max(waits_s)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine.brief import Action, Cause
+from bot.engine.brief import Action, Cause, Shape
 from bot.engine.decision import NO_END, Decision, Outcome, Refusal
 from bot.engine.requests import Report
 from bot.engine.room import Room
@@ -15,7 +15,7 @@ def decision_for(world: World, room: Room, wish: Wish, outcome: Outcome, refusal
     return Decision(
         at=world.now,
         persona=wish.persona,
-        mood=world.mood_name(room.server, wish.persona),
+        mood=world.temperament(room, wish.persona).name,
         action=wish.action,
         cause=wish.cause,
         outcome=outcome,
@@ -25,8 +25,8 @@ def decision_for(world: World, room: Room, wish: Wish, outcome: Outcome, refusal
     )
 
 
-def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome) -> None:
-    decision = decision_for(world, room, wish, outcome)
+def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome, shape: Shape) -> None:
+    decision = replace(decision_for(world, room, wish, outcome), reaction=shape is Shape.REACTION)
     # Presence is never stored, so the kept record does not say which change it was.
     room.conduct.last_spoke = replace(decision, cause=Cause.FAMILIAR_FACE) if wish.action is Action.ENGAGE else decision
     world.requests.append(Report(room.place, decision))

@@ -1,6 +1,7 @@
 """All that the engine can ask for. Requests are carried out in order; results come back as events."""
 
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from bot.engine.brief import Brief
 from bot.engine.decision import Decision
@@ -10,11 +11,14 @@ from bot.engine.records import Record
 
 @dataclass(frozen=True, slots=True)
 class Write:
-    """Have the model write. Answer with `Drafted` or `NoDraft`."""
+    """Have the model write. Answer with `Written` and then `Drafted`, or with `NoDraft`."""
 
     intent: int
     place: Place
     brief: Brief
+    zone: ZoneInfo
+    recalls_summaries: bool
+    precedents: tuple[str, ...]  # to be compared with the draft, and never shown to the model
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +72,43 @@ class EraseServer:
 
 
 @dataclass(frozen=True, slots=True)
+class EraseMemberData:
+    member: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summarise:
+    """Remember the first of the messages after an id. Answer with `Summarised` or `SummaryFailed`."""
+
+    place: Place
+    personas: frozenset[str]
+    after: int
+    newest: int
+    expires: float
+    zone: ZoneInfo
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetMessages:
+    place: Place
+    ids: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetMemories:
+    key: str  # a room's
+
+
+@dataclass(frozen=True, slots=True)
+class Expire:
+    now: float
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     place: Place
     decision: Decision
 
 
-Request = Write | Abandon | Send | Announce | React | Refill | Save | EraseServer | Report
+Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | Expire
+Request = Write | Abandon | Send | Announce | React | Refill | Save | Summarise | Erase | Report

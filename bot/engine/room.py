@@ -8,6 +8,7 @@ from bot.engine.decision import Decision
 from bot.engine.ledger import Ledger
 from bot.engine.place import Place
 from bot.engine.policy import Policy
+from bot.engine.reading.subjects import Subject
 from bot.engine.server import Server
 from bot.engine.signals import Signals
 from bot.engine.transcript import Transcript
@@ -29,8 +30,11 @@ class Conduct:
     answer_deadlines: list[float] = field(default_factory=list)  # one for each unanswered message
     told_off_until: float = 0
     newest_id: int = 0
+    summarise_after: int | None = None  # the messages after this id await a summary
+    remembered_until: float = 0  # when the last of its summaries expires
     ledger: Ledger = field(default_factory=Ledger)
     shapes: list[Shape] = field(default_factory=list)
+    closed_subjects: dict[Subject, float] = field(default_factory=dict)  # those it has raised, and until when
     last_spoke: Decision | None = None
     last_quiet: Decision | None = None
 
@@ -46,6 +50,13 @@ class Original:
     usable: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    at: float
+    text: str
+    own: bool  # a persona's, not a member's
+
+
 @dataclass(slots=True, eq=False)
 class Room:
     place: Place
@@ -57,6 +68,7 @@ class Room:
     wishes: list[Wish] = field(default_factory=list)
     intent: Intent | None = None
     originals: list[Original] = field(default_factory=list)
+    said: list[Utterance] = field(default_factory=list)  # its own, which soon scroll out of a busy transcript
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll
@@ -65,6 +77,10 @@ class Room:
     refilled: bool = False
     refill_deadline: float = -math.inf
     apologised_at: float = -math.inf
+    backlog_since: float = math.inf  # of the talk that awaits a summary
+    summarising_to: int | None = None  # the newest id when the summary in flight was asked for
+    summary_failures: int = 0
+    summary_retry_at: float = -math.inf
 
     @property
     def key(self) -> str:

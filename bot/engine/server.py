@@ -15,9 +15,12 @@ class Hold:
 
 
 @dataclass(frozen=True, slots=True)
-class PinnedMood:
+class TimedMood:
     name: str
     until: float | None
+
+    def holds(self, now: float) -> bool:
+        return self.until is None or self.until > now
 
 
 @dataclass(slots=True)
@@ -28,7 +31,8 @@ class Server:
     personas: dict[str, float | None] = field(default_factory=dict)  # each with when it was first found missing
     modes: dict[int, Mode] = field(default_factory=dict)
     holds: dict[int, Hold] = field(default_factory=dict)  # by channel; 0 is the whole server
-    pinned_moods: dict[str, PinnedMood] = field(default_factory=dict)
+    pinned_moods: dict[str, TimedMood] = field(default_factory=dict)  # by persona
+    drifts: dict[str, TimedMood] = field(default_factory=dict)
     timezone: str | None = None
     waking_hours: Hours | None = None
     talkativeness: Talkativeness = Talkativeness.NORMAL

@@ -1,14 +1,16 @@
 """What is written, edited, deleted and typed in a room."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.config.settings import Mode
-from bot.engine import addressing, backoff, budget, floor, intents, replies, triggers
+from bot.engine import addressing, backoff, budget, floor, intents, replies, summaries, triggers
 from bot.engine.brief import Action, Line
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import HistoryLoaded, Message, MessageEdited, MessagesDeleted, Reaction, Typing
 from bot.engine.reporting import give_up
+from bot.engine.requests import Summarise
 from bot.engine.room import Original, Room
 from bot.engine.world import World
 
@@ -31,7 +33,7 @@ def on_message(world: World, message: Message) -> None:
         return
     if message.proxied and _take_repost(world, room, message):
         return
-    usable = _is_usable(room, message)
+    usable = _is_usable(world, room, message)
     room.originals.append(Original(message.id, at, message.author, message.text, usable))
     if len(room.originals) > MOST_ORIGINALS:
         del room.originals[0]
@@ -44,6 +46,7 @@ def on_message(world: World, message: Message) -> None:
     if len(room.signals.speakers) > 2:
         room.conduct.third_voice_at = at
     _take_line(world, room, message, at)
+    summaries.note_talk(world, room, message.id)
     if room.policy.speaks_unprompted and (personas := world.speakers(room)):
         _propose(world, room, personas, fresh=world.now - at <= replies.FRESH_S)
 
@@ -53,9 +56,25 @@ def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()
     return Line(message.id, at, *who, message.text, message.persona, message.addressees, to_personas, message.images)
 
 
-def _is_usable(room: Room, message: Message) -> bool:
+def _is_usable(world: World, room: Room, message: Message) -> bool:
     ignore = room.policy.rules.ignore
-    return message.author not in ignore.members and ignore.roles.isdisjoint(message.roles)
+    ignored = message.author in ignore.members or not ignore.roles.isdisjoint(message.roles)
+    return not ignored and not world.objections.covers(message.author, message.at)
+
+
+def _readable(world: World, room: Room, history: Iterable[Message]) -> list[Message]:
+    """A repost in the history no longer shows who wrote it, and so whether they object."""
+    return [message for message in history if not (message.bot or message.proxied) and _is_usable(world, room, message)]
+
+
+def lines_to_summarise(world: World, asked: Summarise, history: Iterable[Message], up_to: int) -> list[Line]:
+    """Discord's history, filled in with what was seen live. Nothing, once the summary is no longer wanted."""
+    room = world.rooms.get(asked.place.key)
+    if not room or room.summarising_to != asked.newest:
+        return []
+    fetched = (_line(message, message.at) for message in _readable(world, room, history))
+    by_id = {line.id: line for line in (*fetched, *room.transcript.lines) if asked.after < line.id <= up_to}
+    return [by_id[message] for message in sorted(by_id)]
 
 
 def _note_person(world: World, room: Room) -> None:
@@ -117,9 +136,12 @@ def _take_repost(world: World, room: Room, repost: Message) -> bool:
 def on_edited(world: World, event: MessageEdited) -> None:
     if room := world.rooms.get(event.place.key):
         room.transcript.edit(event.id, event.text)
+    if event.by_author:
+        summaries.forget_messages(world, event.place.key, frozenset({event.id}))
 
 
 def on_deleted(world: World, event: MessagesDeleted) -> None:
+    summaries.forget_messages(world, event.place.key, event.ids)
     if not (room := world.rooms.get(event.place.key)):
         return
     if any(line.persona and line.id in event.ids for line in room.transcript.lines):
@@ -155,13 +177,9 @@ def on_history(world: World, event: HistoryLoaded) -> None:
     if not event.messages:
         return
     room = world.room(event.messages[-1].place)
-    # What has been seen live is known better, deletions included; and a repost no longer shows who wrote it.
+    # What has been seen live is known better, deletions included.
     first_live = min((line.id for line in room.transcript.lines), default=math.inf)
-    earlier = [
-        message
-        for message in event.messages
-        if message.id < first_live and not message.bot and not message.proxied and _is_usable(room, message)
-    ]
+    earlier = [message for message in _readable(world, room, event.messages) if message.id < first_live]
     if room.policy.mode is not Mode.OFF:
         room.transcript.merge(_line(message, message.at) for message in earlier)
     for message in earlier:

@@ -12,6 +12,7 @@ OUTGOING, ORDINARY, SHY = 0.9, 0.7, 0.2  # sociabilities at which the settings a
 DOUBLING_STEP = 0.25  # this much more sociability doubles the budget
 FOMO_HEAT = 3.0  # slow talk must still be talk: about this many messages in the last ten minutes
 LONG_EXCHANGE = 10  # times the count for `fomo`
+DRIFT_REACH = 0.1
 TALKATIVENESS = {Talkativeness.QUIET: 0.5, Talkativeness.NORMAL: 1.0, Talkativeness.CHATTY: 1.6}
 
 
@@ -27,6 +28,15 @@ class Temperament:
     fomo_heat: float
     exchange_messages: int
     liveliness: float  # scales pacing and the share of the talk; 1 for neutral
+
+
+def within_reach(drifted: Mood, chosen: Mood) -> Mood:
+    """A drifted mood has its own voice and habits, but is never quieter than the chosen one, nor much louder."""
+    traits = ("energy", "sociability", "impulsiveness")
+    lowest = {trait: getattr(chosen, trait) for trait in traits}
+    return drifted.model_copy(
+        update={trait: min(max(getattr(drifted, trait), low), low + DRIFT_REACH) for trait, low in lowest.items()}
+    )
 
 
 def derive_temperament(name: str, mood: Mood, rules: Rules, talkativeness: Talkativeness) -> Temperament:

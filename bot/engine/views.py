@@ -44,6 +44,9 @@ class PersonaView:
     temperament: Temperament
     pinned: bool
     pinned_until: float | None
+    resting_mood: str
+    state: State
+    state_until: float
     hold: Refusal | None  # what would stop it joining now, the floor aside
 
 
@@ -53,8 +56,6 @@ class RoomView:
     mode: Mode
     mention_only: bool
     mode_set_by_command: bool
-    state: State
-    state_until: float
     personas: Mapping[str, PersonaView]
     momentum: float
     voices: int
@@ -80,15 +81,12 @@ def room_view(world: World, place: Place) -> RoomView:
         conduct = world.conducts.get(place.key) or Conduct(place, now)
         room = Room(place, world.server(place.server), conduct, world.policy(place), Transcript())
     signals = room.signals
-    state, state_until = current_state(room.server, place, room.policy.day, now)
     held = next((wish for wish in room.wishes if wish.refusal and wish.action is not Action.ENGAGE), None)
     return RoomView(
         now=now,
         mode=room.policy.mode,
         mention_only=room.policy.mention_only,
         mode_set_by_command=any(id_ in room.server.modes for id_ in place.lineage),
-        state=state,
-        state_until=state_until,
         personas={
             name: _persona_view(world, room, name)
             for name in world.resting_moods
@@ -111,11 +109,15 @@ def _persona_view(world: World, room: Room, persona: str) -> PersonaView:
     moment = Moment.of(world, room, Wish(Action.JOIN, Cause.LIVELY_TALK, persona, now, now, now))
     holds = [refusal for refusal in refusals(moment) if refusal.reason not in floor.FLOOR_REASONS]
     pin = room.server.pinned_moods.get(persona)
-    pinned = pin is not None and pin.name == moment.temperament.name and (pin.until is None or pin.until > now)
+    pinned = pin is not None and pin.name == moment.temperament.name and pin.holds(now)
+    state, state_until = current_state(room, moment.persona, now)
     return PersonaView(
-        name=world.config.personas[persona].name,
+        name=moment.persona.name,
         temperament=moment.temperament,
         pinned=pinned,
         pinned_until=pin.until if pin and pinned else None,
+        resting_mood=world.resting_moods[persona],
+        state=state,
+        state_until=state_until,
         hold=max(holds, key=lambda refusal: refusal.until, default=None),
     )

@@ -6,14 +6,17 @@ from random import Random
 
 from bot.config.bundle import Config
 from bot.engine.agenda import Agenda
+from bot.engine.objections import Objections
 from bot.engine.place import Place
 from bot.engine.policy import Policy, enabling_ids, overridden_ids, resolve_policy
 from bot.engine.requests import Request
-from bot.engine.room import Conduct, Room
+from bot.engine.room import Conduct, Room, Utterance
 from bot.engine.server import Acquaintance, Server, Whereabouts
 from bot.engine.temperament import Temperament
 from bot.engine.transcript import Transcript
 from bot.engine.wish import Intent
+
+NIGHT_MOOD = "sleepy"
 
 StoredKey = tuple[str, str]  # a record's kind and key
 
@@ -29,6 +32,9 @@ class World:
         self.rooms: dict[str, Room] = {}
         self.whereabouts: dict[tuple[int, int], Whereabouts] = {}  # by server and member
         self.reply_times: dict[int, list[float]] = {}  # by member
+        self.attention: dict[tuple[int, str], list[float]] = {}  # by server and persona: when it answered lately
+        self.exchanges: dict[tuple[str, int], list[Utterance]] = {}  # by persona and member, from any room
+        self.objections = Objections()
         self.silent_rooms: dict[int, set[str]] = {}  # by server: those whose opener waits for somebody to be around
         self.intents: dict[int, Intent] = {}
         self.intent_ids: Iterator[int] = count(1)
@@ -83,14 +89,19 @@ class World:
             room.place = room.conduct.place = place
         return room
 
-    def mood_name(self, server: Server, persona: str) -> str:
-        pinned = server.pinned_moods.get(persona)
-        if pinned and (pinned.until is None or pinned.until > self.now) and pinned.name in self.config.moods:
-            return pinned.name
-        return self.resting_moods[persona]
-
     def temperament(self, room: Room, persona: str) -> Temperament:
-        return room.policy.temperament(self.mood_name(room.server, persona))
+        """A pin comes first, then what the talk did to its mood, then the night."""
+        policy, now = room.policy, self.now
+        pinned = room.server.pinned_moods.get(persona)
+        if pinned and pinned.holds(now) and pinned.name in self.config.moods:
+            return policy.temperament(pinned.name, pinned.name)
+        mood = resting = self.resting_moods[persona]
+        drifted = room.server.drifts.get(persona)
+        if drifted and drifted.holds(now) and policy.may_drift_to(drifted.name):
+            mood = drifted.name
+        elif not policy.day.is_awake(now) and policy.may_drift_to(NIGHT_MOOD):
+            mood = NIGHT_MOOD
+        return policy.temperament(mood, resting)
 
     def speakers(self, room: Room) -> list[str]:
         """The personas that can send in a room, in the config's order."""

@@ -11,6 +11,7 @@ from bot.engine.place import Place
 from bot.engine.views import RoomView
 from bot.errors import UserError
 from bot.explain import When, describe_mode, describe_mood, describe_room
+from bot.runtime.privacy import Privacy
 from bot.runtime.runner import Runner
 
 AUTO = "auto"
@@ -26,6 +27,7 @@ class Commands:
     def __init__(self, runner: Runner, when: When = discord_time) -> None:
         self._runner = runner
         self._when = when
+        self.privacy = Privacy(runner)
 
     def mood_names(self) -> list[str]:
         return [*sorted(self._runner.config.moods), AUTO]
@@ -50,7 +52,7 @@ class Commands:
         channel, where = (0, "in this server") if server_wide else (place.channel, "here")
         if duration and duration.strip().lower() == "off":
             await self._runner.apply(SetPause(place.server, channel, None))
-            if self._view(place).state in (State.SNOOZED, State.DO_NOT_DISTURB):
+            if {view.state for view in self._view(place).personas.values()} & {State.SNOOZED, State.DO_NOT_DISTURB}:
                 return "Lifted here, but a wider pause still holds. Lift it where it was set, or server-wide."
             return f"The pause is lifted {where}."
         duration_s = _duration_s(duration) if duration else None if do_not_disturb else DEFAULT_SNOOZE_S

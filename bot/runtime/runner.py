@@ -16,12 +16,12 @@ from bot.engine.place import Place
 from bot.errors import UserError
 from bot.explain import describe
 from bot.runtime.clock import Clock
+from bot.runtime.parts import Parts
 from bot.runtime.saver import Saver
+from bot.runtime.scribe import Scribe
 from bot.runtime.speaker import SEND_GRACE_S, Speaker
 from bot.runtime.tasks import Tasks
-from bot.runtime.transport import SendError, Transport
-from bot.store.state import StateStore
-from bot.writer.writer import Writer
+from bot.runtime.transport import SendError
 
 log = logging.getLogger(__name__)
 
@@ -30,17 +30,16 @@ LONGEST_NAP_S = 5  # timers run on a steady clock, so this bounds how late a jum
 
 
 class Runner:
-    def __init__(
-        self, engine: Engine, store: StateStore, writer: Writer, transport: Transport, clock: Clock, rng: Random
-    ) -> None:
+    def __init__(self, engine: Engine, parts: Parts, clock: Clock, rng: Random) -> None:
         self.engine = engine
+        self.parts = parts
         self.clock = clock
         self.observers: list[Callable[[requests.Report], None]] = [_log_decision]
-        self._store = store
-        self._transport = transport
+        self._transport = parts.transport
         self._rng = rng
-        self._saver = Saver(store)
-        self._speaker = Speaker(writer, transport, self._saver, self._handle, rng)
+        self._saver = Saver(parts.state)
+        self._speaker = Speaker(parts.composer, parts.transport, self._saver, self._handle, rng)
+        self._scribe = Scribe(engine, parts.memory, parts.transport, clock, self.submit)
         self._errands = Tasks()
         self._loops = Tasks()
         self._alarm: asyncio.TimerHandle | None = None
@@ -57,7 +56,7 @@ class Runner:
         self.sweep()
 
     def reads(self, place: Place) -> bool:
-        return self.engine.mode_of(place) is not Mode.OFF
+        return self.engine.policy_of(place).mode is not Mode.OFF
 
     def submit(self, event: Event) -> None:
         if self._open:
@@ -84,9 +83,10 @@ class Runner:
     async def settle(self) -> None:
         """Wait until nothing is being written, sent or fetched."""
         self.sweep()
-        while self._errands or self.engine.is_writing():
+        while self._errands or self._scribe.tasks or self.engine.is_writing():
             await self._errands.finish()
             await self._speaker.finish()
+            await self._scribe.tasks.finish()
             await asyncio.sleep(0)
             self.sweep()
 
@@ -104,9 +104,10 @@ class Runner:
         if self._alarm:
             self._alarm.cancel()
         await self._loops.cancel()
+        await self._scribe.tasks.cancel()
         await self._speaker.stop()
         await self._errands.finish(SEND_GRACE_S)
-        await self._flush()
+        await self.flush()
 
     def _handle(self, event: Event) -> None:
         try:
@@ -120,9 +121,8 @@ class Runner:
                 case requests.Save(records):
                     self._saver.add(records)
                     self._errands.start("saving", self._commit())
-                case requests.EraseServer(server):
-                    self._saver.erase(partial(self._store.erase_server, server))
-                    self._errands.start("erasing", self._commit())
+                case requests.Summarise():
+                    self._scribe.summarise(request)
                 case requests.Write():
                     self._speaker.write(request)
                 case requests.Abandon(intent):
@@ -139,6 +139,9 @@ class Runner:
                 case requests.Report():
                     for observer in self.observers:
                         observer(request)
+                case _:
+                    self._saver.erase(partial(self.parts.erase, request))
+                    self._errands.start("erasing", self._commit())
         self._set_alarm()
 
     def _set_alarm(self) -> None:
@@ -172,9 +175,9 @@ class Runner:
     async def _flush_now_and_then(self) -> None:
         while True:
             await asyncio.sleep(FLUSH_INTERVAL_S)
-            await self._flush()
+            await self.flush()
 
-    async def _flush(self) -> None:
+    async def flush(self) -> None:
         self._saver.add(self.engine.flush().records)
         await self._saver.commit()
 

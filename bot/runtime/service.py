@@ -11,7 +11,11 @@ from bot.engine.engine import Engine
 from bot.engine.events import ConfigChanged
 from bot.errors import UserError
 from bot.llm.door import open_door
+from bot.memory.embedder import Embedder
+from bot.memory.memory import Memory
 from bot.runtime.clock import Clock
+from bot.runtime.composer import Composer
+from bot.runtime.parts import Parts
 from bot.runtime.runner import Runner
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import Transport
@@ -29,10 +33,13 @@ async def open_runner(
     async with AsyncExitStack() as stack:
         api_key = model_key(config)
         opening = open_database(config.data_dir, read_secret(config, KEY_VARIABLE)) if live else open_scratch_database()
-        store = StateStore(await stack.enter_async_context(opening))
+        db = await stack.enter_async_context(opening)
         door = await stack.enter_async_context(open_door(config.settings.llm, api_key))
-        engine = Engine(config, await store.load())
-        runner = Runner(engine, store, Writer(door), transport, clock or Clock(), rng or Random())
+        embedder, clock = Embedder(), clock or Clock()
+        stack.push_async_callback(embedder.close)
+        memory = Memory(db, door, embedder, transport.can_quote)
+        parts = Parts(StateStore(db), memory, Composer(Writer(door), memory, embedder, clock), transport)
+        runner = Runner(Engine(config, await parts.state.load()), parts, clock, rng or Random())
         stack.push_async_callback(runner.stop)
         runner.start()
         watching = Tasks()

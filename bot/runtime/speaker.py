@@ -9,14 +9,14 @@ from random import Random
 
 from bot.delivery import SHORTEST_TYPING_S, Bubble, plan_delivery
 from bot.engine.brief import Action
-from bot.engine.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent
+from bot.engine.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.requests import Send, Write
 from bot.llm.errors import ModelError
+from bot.runtime.composer import Composer
 from bot.runtime.saver import Saver
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import SendError, Transport
 from bot.writer.talk import names_in
-from bot.writer.writer import Writer
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +33,9 @@ class Draft:
 
 class Speaker:
     def __init__(
-        self, writer: Writer, transport: Transport, saver: Saver, report: Callable[[Event], None], rng: Random
+        self, composer: Composer, transport: Transport, saver: Saver, report: Callable[[Event], None], rng: Random
     ) -> None:
-        self._writer = writer
+        self._composer = composer
         self._transport = transport
         self._saver = saver
         self._report = report
@@ -89,11 +89,13 @@ class Speaker:
         # Typing that leads to nothing is unsettling, so it shows early only when somebody is waiting.
         awaited = write.brief.action is Action.REPLY
         async with self._typing(write) if awaited else contextlib.nullcontext():
-            text = await self._writer.write(write.brief)
+            text = await self._composer.write(write)
             bubbles = plan_delivery(text, write.brief.mood.delivery, self._rng, names_in(write.brief)) if text else ()
-            if not bubbles:
+            if not (text and bubbles):
                 return None
             self._drafts[write.intent].bubbles = bubbles
+            self._report(Written(write.intent, text, await self._composer.likeness(text, write.precedents)))
+            await asyncio.sleep(0)  # if the engine has just abandoned it, it ends here, before any typing shows
             left_s = bubbles[0].typing_s - (loop.time() - began)
             if not awaited:
                 await self._show_typing(write)

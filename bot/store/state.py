@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable
 
 from bot.engine.records import Record
-from bot.store.connection import Database
+from bot.store.connection import Database, Row
+
+_SELECT = "SELECT kind, key, server, member, data FROM state"
 
 
 class StateStore:
@@ -12,8 +14,10 @@ class StateStore:
         self._db = db
 
     async def load(self) -> list[Record]:
-        rows = await self._db.fetch("SELECT kind, key, server, member, data FROM state ORDER BY kind, key")
-        return [Record(kind, key, server, member, json.loads(data)) for kind, key, server, member, data in rows]
+        return _records(await self._db.fetch(f"{_SELECT} ORDER BY kind, key"))
+
+    async def about(self, member: int) -> list[Record]:
+        return _records(await self._db.fetch(f"{_SELECT} WHERE member = ? ORDER BY kind, key", (member,)))
 
     async def save(self, records: Iterable[Record]) -> None:
         """All or none. A record without data is deleted; of two with the same kind and key, the later counts."""
@@ -37,3 +41,12 @@ class StateStore:
         async with self._db.transaction() as tx:
             await tx.execute("DELETE FROM state WHERE server = ? AND server != 0", (server,))
         await self._db.scrub()
+
+    async def erase_member(self, member: int) -> None:
+        async with self._db.transaction() as tx:
+            await tx.execute("DELETE FROM state WHERE member = ? AND member != 0", (member,))
+        await self._db.scrub()
+
+
+def _records(rows: list[Row]) -> list[Record]:
+    return [Record(kind, key, server, member, json.loads(data)) for kind, key, server, member, data in rows]

@@ -65,10 +65,10 @@ class TerminalRoom:
 
     def status(self) -> str:
         view = self.runner.engine.room_view(self.place, self.runner.clock.now())
-        needs = view.personas[self.persona].temperament
+        needs, state = view.personas[self.persona].temperament, view.personas[self.persona].state
         quiet = format_duration(view.silence_s) if self._members and view.silence_s < float("inf") else "-"
         signals = (
-            f"{self.when(view.now)} · {needs.name} · {view.state} · momentum {view.momentum:.2f}/"
+            f"{self.when(view.now)} · {needs.name} · {state} · momentum {view.momentum:.2f}/"
             f"{needs.momentum_bar:.2f} · messages {view.messages_since}/{needs.join_messages} · "
             f"voices {view.voices} · quiet {quiet}/{format_duration(needs.silence_s)}"
         )

@@ -38,5 +38,8 @@ class Screen:
         self.typing = ""
         self.note(f"{self._names[persona]} reacted with {emoji}")
 
-    async def history(self, place: Place, limit: int) -> tuple[Message, ...]:
+    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         return ()
+
+    def can_quote(self, source: Place, destination: Place) -> bool:
+        return source.key == destination.key

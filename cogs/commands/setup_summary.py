@@ -23,7 +23,7 @@ def summarise(guild: discord.Guild, wiring: Wiring) -> str:
     left_out = []
     for channel in channels:
         place = wiring.places.of(channel)
-        mode = engine.mode_of(place)
+        mode = engine.policy_of(place).mode
         by_mode[mode].append(channel)
         if place.private and channel.id not in state.modes and state.modes.get(place.category) is Mode.ACTIVE:
             left_out.append(channel)

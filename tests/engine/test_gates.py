@@ -218,9 +218,10 @@ class TestAvailability:
         scene = Scene(start=utc("2026-03-02T14:00"))
         scene.tell(SetServer(SERVER, ZoneInfo("Asia/Tokyo"), parse_hours("22:00-06:00")))
         scene.restart()
-        assert scene.view().state == "awake"
+        assert scene.view().personas["juno"].state == "awake"
         scene.wait(7 * HOUR)
-        assert (scene.view().state, scene.view().state_until) == ("asleep", utc("2026-03-03T13:00"))
+        juno = scene.view().personas["juno"]
+        assert (juno.state, juno.state_until) == ("asleep", utc("2026-03-03T13:00"))
 
     def test_morning_follows_a_clock_change(self):
         day = Day(ZoneInfo("Europe/Berlin"), parse_hours("9-21"))
@@ -232,8 +233,8 @@ class TestModes:
     def mode(self, place, modes, default="mentions"):
         channels = {id_: {"mode": mode} for id_, mode in modes.items()}
         scene = Scene(default_mode=default, servers={SERVER: {"channels": channels}})
-        scene.engine.mode_of(channel(77, category=5))
-        return scene.engine.mode_of(place)
+        scene.engine.policy_of(channel(77, category=5))
+        return scene.engine.policy_of(place).mode
 
     def test_a_thread_takes_its_parent_and_a_channel_its_category(self):
         thread = channel(11, parent=CHANNEL, category=5)
@@ -279,9 +280,9 @@ class TestModes:
     def test_a_command_overrides_yaml_until_reset(self):
         scene = Scene(servers={SERVER: {"channels": {CHANNEL: {"mode": "shadow"}}}})
         scene.tell(SetMode(SERVER, CHANNEL, Mode.OFF))
-        assert scene.engine.mode_of(scene.place) == "off"
+        assert scene.engine.policy_of(scene.place).mode == "off"
         scene.tell(SetMode(SERVER, CHANNEL, None))
-        assert scene.engine.mode_of(scene.place) == "shadow"
+        assert scene.engine.policy_of(scene.place).mode == "shadow"
 
     def test_overrides_merge_key_by_key_and_apply_on_reload(self):
         scene = Scene("bubbly")

@@ -190,7 +190,7 @@ def test_a_draft_that_never_comes_back_does_not_block_the_room():
 
 
 def test_annoyed_leaves_remarks_on_read_but_never_a_question():
-    scene = Scene("annoyed", seed=1, default_mode="mentions")
+    scene = Scene("annoyed", seed=1, default_mode="mentions", character={"drift": False})
     for text in ["@Juno nice weather"] * 200 + ["@Juno how are you?"] * 20:
         scene.mention(ANA, text)
         scene.wait(2 * MINUTE)

@@ -194,7 +194,7 @@ def test_six_friends_hear_from_it_all_evening_and_it_opens_nothing_at_night():
     scene.wait(6 * HOUR)
     assert scene.said[0].at < utc("2026-03-02T21:00")
     assert scene.said[-1].at > utc("2026-03-03T00:30")
-    assert scene.said[-1].brief.sleepy
+    assert scene.said[-1].brief.mood.voice == scene.config.moods["sleepy"].voice
     assert "break_silence" not in scene.actions
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -23,7 +24,8 @@ def test_no_decision_sees_a_later_message(opened):
 
 def test_the_sample_shows_every_action_that_a_log_can(opened):
     log, trial = opened(SAMPLE.read_text())
-    actions = {played.decision.action for played in trial.run(log.entries).sent}
+    actions = {played.decision.action for played in replace(trial, mood="bubbly").run(log.entries).sent}
+    actions |= {played.decision.action for played in trial.run(log.entries).sent}
     assert actions == {Action.JOIN, Action.FOMO, Action.BREAK_SILENCE, Action.REPLY}
 
 

@@ -11,15 +11,13 @@ from bot.errors import UserError
 from bot.runtime.commands import Commands
 from bot.runtime.transport import SendError
 from tests.support.bench import open_bench
-from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, NOON, channel
-
-REMARKS = ("the boss fight is brutal", "speedruns make it look easy", "that soundtrack though", "I gave up at dawn")
+from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, NOON, channel, fresh_thought
 
 
 async def test_over_a_thousand_messages_model_calls_equal_decisions_to_speak(tmp_path):
-    async with open_bench(tmp_path, limits={"unprompted_per_day": 8}) as bench:
+    async with open_bench(tmp_path, limits={"unprompted_per_day": 8}, memory={"enabled": False}) as bench:
         numbers, rng = count(), Random(4)
-        bench.model.answer(lambda _: f"{REMARKS[next(numbers) % 4]} {next(numbers)}")
+        bench.model.answer(lambda _: fresh_thought(next(numbers)))
         for number in range(1200):
             author = rng.choice((ANA, BEN, CLEO, DEV))
             bench.mention(author) if number % 300 == 299 else bench.say(author)

@@ -18,6 +18,7 @@ TEXTS = {
     DISTRESS: 0.3,
 }
 MEMBERS = sorted(NAMES)
+OBJECTOR = MEMBERS[-1]
 PLACES = (channel(10), channel(11, parent=10), channel(12, slowmode_s=7200), channel(13, private=True))
 
 
@@ -39,6 +40,7 @@ def random_config(rng, presets):
             "replies_per_member_hour": pick((2, 60, 60)),
         },
         actions={action: rng.random() < 0.9 for action in ("join", "fomo", "engage", "break_silence")},
+        character={"follow_schedule": rng.random() < 0.3, "drift_to_aloof": rng.random() < 0.3},
         backoff={"policy": pick(("until_morning", "until_answered")), "stop_after": pick((1, 3, 3))},
     )
 
@@ -124,6 +126,7 @@ class Crowd:
             events.SetPause(SERVER, rng.choice((0, place.channel)), pause, rng.choice((HOUR, 5 * HOUR))),
             events.PlaceChanged(place),
             events.PlaceChanged(place),
+            events.SetOptOut(OBJECTOR, rng.random() < 0.5),
             None,
         )
         if event := rng.choice(choices):

@@ -7,11 +7,12 @@ from datetime import datetime
 
 from bot.engine import events, requests
 from bot.engine.decision import Outcome
-from tests.simulation.crowd import DISTRESS, HINT
+from tests.simulation.crowd import DISTRESS, HINT, OBJECTOR
 from tests.support.engine_scene import DAY, HOUR, MINUTE, NAMES
 
+LUNCH = "had lunch yet?"
 SLACK_S = 0.01
-LIVELIEST = 2  # times neutral's budget
+LIVELIEST = 2.3  # times neutral's budget: bubbly, drifted a little further
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Seen:
     person_at: float = -math.inf
     person_wrote: bool = True
     owed: float = 0
+    lunch_at: float = -math.inf
     unanswered: list = field(default_factory=list)  # wall times
     hushed_until: float = -math.inf
     recent: list = field(default_factory=list)  # time and message, since the last restart
@@ -39,8 +41,8 @@ class Promises:
         self.modes, self.pauses, self.statuses = {}, {}, {}
         self.openers, self.server_sent, self.engaged = [], [], {}
         self.messages, self.answered = {}, set()
-        self.in_flight = {}
-        self.in_call, self.replies = set(), defaultdict(list)
+        self.in_flight, self.texts = {}, {}
+        self.in_call, self.opted_out, self.replies = set(), set(), defaultdict(list)
         self._decision = None
 
     def witness(self, event):
@@ -58,6 +60,8 @@ class Promises:
                 self.statuses[member] = status
             case events.Voice(_, member, in_call):
                 (self.in_call.add if in_call else self.in_call.discard)(member)
+            case events.SetOptOut(member, opted_out):
+                (self.opted_out.add if opted_out else self.opted_out.discard)(member)
             case events.PlaceChanged(place):
                 self.rooms[place.key].refused.clear()
             case events.SetMode(_, channel, mode):
@@ -79,6 +83,8 @@ class Promises:
         room.recent = [*room.recent[-20:], (now, message)]
         if message.at == self.world.wall:
             room.person_at = now
+        if message.author in self.opted_out:
+            return
         if message.text == HINT:
             room.hushed_until = now + 2 * HOUR
         elif message.mentions or now - room.spoke_at <= 10 * MINUTE + self.world.set_back_s:
@@ -116,6 +122,7 @@ class Promises:
                 if decision.outcome is Outcome.QUIET:
                     self.reasons[decision.reason] += 1
             case requests.Write(intent, place, brief):
+                assert self.opted_out.isdisjoint(line.author for line in brief.lines), "an opt-out in a prompt"
                 assert place.key not in self.in_flight.values(), "two intents in one room"
                 assert brief.preset not in self.rooms[place.key].refused, "a model call where it may not send"
                 assert brief.action == "reply" or self.mode(place) == "active", "a model call outside active mode"
@@ -150,6 +157,7 @@ class Promises:
             self.answered |= asked
         else:
             assert "snooze" not in held
+            assert not brief.busy_with
             assert self.mode(place) == "active"
             assert getattr(self.world.config.settings.actions, brief.action)
             self._check_floor(room, brief)
@@ -157,6 +165,9 @@ class Promises:
             self._check_backoff(room)
             if brief.action == "engage":
                 self._check_engage(brief)
+            if self.texts[write.intent] == LUNCH:
+                assert now - room.lunch_at >= 10 * HOUR - SLACK_S, "asked again"
+                room.lunch_at = now
         room.spoke_at = now
 
     def _check_floor(self, room, brief):
@@ -167,7 +178,7 @@ class Promises:
             assert now - room.person_at >= 2, "left no gap"
             if brief.action == "join":
                 assert len({message.author for _, message in room.recent[-4:]}) >= 3, "joined an exchange"
-        recent = [message for at, message in room.recent[-4:] if now - at < 20 * MINUTE]
+        recent = [m for at, m in room.recent[-4:] if now - at < 20 * MINUTE and m.author != OBJECTOR]
         assert not any(m.text == DISTRESS and self.world.wall - m.at < 20 * MINUTE for m in recent), "into distress"
         if brief.action in ("join", "fomo"):
             assert now - room.recent[-1][0] <= 5 * MINUTE + SLACK_S + self.world.set_back_s, "a late echo"
@@ -192,7 +203,7 @@ class Promises:
         for sent, cap in ((room.sent, limits.unprompted_per_day), (self.server_sent, limits.unprompted_per_server_day)):
             assert sum(now - at < DAY - SLACK_S for at in sent) < cap, "past a daily cap"
             sent.append(now)
-        window_s = HOUR if brief.mood.sociability <= 0.7 else HOUR / 2
+        window_s = HOUR if brief.mood.sociability <= 0.7 else HOUR / LIVELIEST
         assert sum(now - at < window_s - SLACK_S for at in room.sent) <= limits.unprompted_per_hour, "past its pace"
         room.owed += 1
         assert room.owed <= limits.allowance + 1e-6, "past its share of the talk"

@@ -7,8 +7,8 @@ from random import Random
 
 from bot.engine import events, requests
 from bot.engine.engine import Engine
-from tests.simulation.promises import Promises
-from tests.support.engine_scene import NOON
+from tests.simulation.promises import LUNCH, Promises
+from tests.support.engine_scene import NOON, fresh_thought
 
 
 class World:
@@ -88,6 +88,9 @@ class World:
                     self._write(request)
                 case requests.Send(intent):
                     self._later(0.2, self._send, self._writes[intent])
+                case requests.Summarise(place):
+                    done = events.Summarised(place.key, request.newest)
+                    self._later(5, self.tell, events.SummaryFailed(place.key) if self._accident(0.2) else done)
                 case requests.Refill(place) if not self._accident(0.1):
                     self._later(0.3, self.tell, events.HistoryLoaded(place, ()))
 
@@ -97,7 +100,10 @@ class World:
         if self._accident(0.1):
             result = events.NoDraft(write.intent, failed=self.rng.random() < 0.5)
         else:
-            result = events.Drafted(write.intent, f"thought {next(self._order)}")
+            text = LUNCH if self._accident(0.3) else fresh_thought(next(self._order))
+            self._later(0.5, self.tell, events.Written(write.intent, text, {}))
+            self.promises.texts[write.intent] = text
+            result = events.Drafted(write.intent, text)
         self._later(self.rng.choice((1, 3, 8, 40)) if self.faulty else 2, self.tell, result)
 
     def _send(self, write):

@@ -1,5 +1,6 @@
 """The real runner, store and writer, on a clock that can be wound on and a transport that records."""
 
+import re
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -41,6 +42,7 @@ class RecordingTransport:
         self.clock = clock
         self.ids = count(1000)
         self.sent, self.reactions, self.typing = [], [], []
+        self.messages = []  # by members
         self.faults = {}  # by place key: the error that a send raises
 
     async def show_typing(self, persona, place):
@@ -55,8 +57,25 @@ class RecordingTransport:
     async def react(self, persona, place, message, emoji):
         self.reactions.append((message, emoji))
 
-    async def history(self, place, limit):
-        return ()
+    async def history(self, place, limit, after=0):
+        held = [message for message in self.messages if message.place.key == place.key and message.id > after]
+        return tuple(held[:limit] if after else held[-limit:])
+
+    def can_quote(self, source, destination):
+        return not source.private
+
+
+def takes_notes(otherwise):
+    """A model that notes each line that starts with "I", and answers any other prompt by `otherwise`."""
+
+    def respond(body):
+        system, *_, last = (message["content"] for message in body["messages"])
+        if not system.startswith("You take notes"):
+            return otherwise(body)
+        told = re.findall(r"^(\[\d+\] \w+): (?:@\w+ )?(I .+)", last, re.MULTILINE)
+        return "\n".join(f"{speaker} {text}" for speaker, text in told) or "NONE"
+
+    return respond
 
 
 class Bench:
@@ -74,6 +93,7 @@ class Bench:
     def say(self, author, text="the second level is the hard one", place=None, **details):
         id_, name = next(self.transport.ids), NAMES[author]
         message = Message(id_, place or self.place, self.clock.now(), author, name, text, **details)
+        self.transport.messages.append(message)
         self.runner.submit(message)
         return message
 
@@ -88,6 +108,7 @@ class Bench:
 async def open_bench(folder, mood="neutral", *, start=NOON, seed=0, llm=None, ids=None, **settings):
     """Opening the same folder again is a restart."""
     async with ModelServer() as model:
+        model.answer(takes_notes(lambda _: "sounds good to me"))
         llm = {"base_url": model.url, "model": "any", **(llm or {})}
         written = settings_for(mood, llm=llm, data_dir="data", timezone="UTC", **settings)
         (folder / "config.yaml").write_text(yaml.safe_dump(written))

@@ -54,6 +54,12 @@ def channel(id_=CHANNEL, server=SERVER, personas=PRESETS, **details):
     return Place(channel_key(id_), frozenset(personas), server, id_, **details)
 
 
+def fresh_thought(number):
+    """Words that no other number gives, so that the check for repeats lets them pass."""
+    rng = Random(number)
+    return " ".join("".join(rng.choice("bdgklmnprt") + rng.choice("aeiou") for _ in range(3)) for _ in range(3))
+
+
 class Dice(Random):
     """Always rolls the same number."""
 
@@ -96,6 +102,9 @@ class Scene:
         self.drafting = True  # False leaves a `Write` hanging until `finish`
         self.welcome = False  # True answers each unprompted message with a reaction
         self.send_fault = None
+        self.script = []  # what the model writes next
+        self.summaries, self.erasures = [], []
+        self.summarising = True  # False leaves a `Summarise` hanging
         self._texts = {}
 
     def tell(self, event):
@@ -125,7 +134,8 @@ class Scene:
 
     def finish(self, write=None, text=None):
         write = write or self.writes[-1]
-        self._texts[write.intent] = text or f"thought number {write.intent}"
+        self._texts[write.intent] = text or (self.script.pop(0) if self.script else fresh_thought(len(self.writes)))
+        self.tell(events.Written(write.intent, self._texts[write.intent], {}))
         self.tell(events.Drafted(write.intent, self._texts[write.intent]))
 
     def restart(self, *, clean=False):
@@ -168,6 +178,12 @@ class Scene:
                     self._send(request)
                 case requests.Refill(place):
                     self.tell(events.HistoryLoaded(place, self.history))
+                case requests.Summarise():
+                    self.summaries.append(request)
+                    if self.summarising:
+                        self.tell(events.Summarised(request.place.key, request.newest))
+                case requests.Expire() | requests.ForgetMessages() | requests.ForgetMemories():
+                    self.erasures.append(request)
                 case _:
                     self.others.append(request)
 

@@ -1,0 +1,81 @@
+"""What it has said and been told, so that an unprompted draft brings something new.
+
+Words from another room only ever hold a message back here. They reach no prompt.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.engine.events import Message
+from bot.engine.reading.repeats import LONGEST_LIFE_S, Earlier, is_repeat, said_already
+from bot.engine.reading.subjects import SUBJECT_LIFE_S, raised_subjects, settled_subjects
+from bot.engine.room import Room, Utterance
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+MOST_KEPT = 12  # for a room, and for a member
+LONGEST_TEXT = 300  # characters
+AUDIENCE_LINES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Precedents:
+    own: tuple[Utterance, ...]
+    told: tuple[Utterance, ...]
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(utterance.text for utterance in (*self.own, *self.told)))
+
+
+def note_told(world: World, persona: str, message: Message) -> None:
+    _keep(world.exchanges.setdefault((persona, message.author), []), world.now, message.text, own=False)
+
+
+def note_said(world: World, room: Room, wish: Wish, text: str) -> None:
+    _keep(room.said, world.now, text, own=True)
+    if wish.member:
+        _keep(world.exchanges.setdefault((wish.persona, wish.member), []), world.now, text, own=True)
+    # The words are gone after a restart, but their subjects are stored.
+    raised = raised_subjects(text[:LONGEST_TEXT], _hour(room, world.now))
+    still_closed = {subject: until for subject, until in room.conduct.closed_subjects.items() if until > world.now}
+    room.conduct.closed_subjects = still_closed | {subject: world.now + SUBJECT_LIFE_S[subject] for subject in raised}
+
+
+def precedents(world: World, room: Room, wish: Wish) -> Precedents:
+    """All in this room, and what passed between the persona and those it would be speaking to, wherever that was."""
+    lines = room.transcript.lines
+    audience = [wish.member] if wish.member else sorted({line.author for line in lines[-AUDIENCE_LINES:]})
+    here = [
+        Utterance(line.at, line.text[:LONGEST_TEXT], own=line.persona is not None)
+        for line in lines
+        if line.persona or line.author in audience
+    ]
+    elsewhere = [utterance for member in audience for utterance in world.exchanges.get((wish.persona, member), ())]
+    recent = [old for old in (*here, *room.said, *elsewhere) if old.text and world.now - old.at <= LONGEST_LIFE_S]
+    return Precedents(tuple(old for old in recent if old.own), tuple(old for old in recent if not old.own))
+
+
+def repeats(world: World, room: Room, wish: Wish, text: str, likeness: Mapping[str, float]) -> bool:
+    before, now = precedents(world, room, wish), world.now
+    closed = {subject for subject, until in room.conduct.closed_subjects.items() if until > now}
+    for old in (*before.own, *before.told):
+        subjects = (raised_subjects if old.own else settled_subjects)(old.text, _hour(room, old.at))
+        closed.update(subject for subject in subjects if now - old.at < SUBJECT_LIFE_S[subject])
+    own, told = (
+        [Earlier(old.text, now - old.at, likeness.get(old.text)) for old in side] for side in (before.own, before.told)
+    )
+    return is_repeat(text, _hour(room, now), own, closed) or said_already(text, told)
+
+
+def forget_old(world: World) -> None:
+    world.exchanges = {key: kept for key, kept in world.exchanges.items() if world.now - kept[-1].at <= LONGEST_LIFE_S}
+
+
+def _keep(kept: list[Utterance], now: float, text: str, *, own: bool) -> None:
+    kept.append(Utterance(now, text[:LONGEST_TEXT], own))
+    del kept[:-MOST_KEPT]
+
+
+def _hour(room: Room, at: float) -> int:
+    return room.policy.day.minute_of_day(at) // 60

@@ -1,0 +1,62 @@
+"""Turns finished conversations into memories, one at a time and in the background."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from bot.engine.engine import Engine
+from bot.engine.events import Event, Message, SendFault, Summarised, SummaryFailed
+from bot.engine.requests import Summarise
+from bot.errors import UserError
+from bot.llm.errors import PreemptedError
+from bot.memory.memory import CHUNK_LINES, Memory
+from bot.runtime.clock import Clock
+from bot.runtime.tasks import Tasks
+from bot.runtime.transport import SendError, Transport
+
+log = logging.getLogger(__name__)
+
+
+class Scribe:
+    def __init__(
+        self, engine: Engine, memory: Memory, transport: Transport, clock: Clock, report: Callable[[Event], None]
+    ) -> None:
+        self.tasks = Tasks()
+        self._engine = engine
+        self._memory = memory
+        self._transport = transport
+        self._clock = clock
+        self._report = report
+        self._turn = asyncio.Lock()
+
+    def summarise(self, asked: Summarise) -> None:
+        self.tasks.start("summarising", self._try(asked))
+
+    async def _try(self, asked: Summarise) -> None:
+        result: Event = SummaryFailed(asked.place.key)
+        try:
+            async with self._turn:
+                result = Summarised(asked.place.key, await self._summarise(asked))
+        except PreemptedError:
+            log.debug("A summary gave way to a reply")
+        except (UserError, SendError) as error:
+            log.warning("A summary will be tried again later: %s", error)
+        except Exception:
+            log.exception("A summary failed, and will be tried again later")
+        self._report(result)
+
+    async def _summarise(self, asked: Summarise) -> int:
+        history = await self._history(asked)
+        up_to = history[-1].id if history else asked.newest
+        if lines := self._engine.lines_to_summarise(asked, history, up_to):
+            items = await self._memory.summarise(asked.place, lines, self._clock.now(), asked.zone)
+            await self._memory.keep(asked.place, asked.personas, items, asked.expires)
+        return up_to
+
+    async def _history(self, asked: Summarise) -> tuple[Message, ...]:
+        try:
+            return await self._transport.history(asked.place, CHUNK_LINES, after=asked.after)
+        except SendError as error:
+            if error.fault is SendFault.TRANSIENT:
+                raise
+            return ()  # without Read Message History, the lines that are still in RAM have to do
