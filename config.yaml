@@ -72,6 +72,8 @@ actions:
   fomo: true           # speak at a lull in slow talk that has gone on without it
   engage: true         # greet a familiar member who comes back, starts a game or sets a status
   break_silence: true  # pick up a thread in a room that has gone quiet
+  share: true          # post a fitting item from `feeds` in a quiet room, when curious
+  check_in: true       # text a member first, if they asked for that with /friend
 
 # Each unprompted message that nobody answers doubles its wait.
 backoff:

@@ -17,6 +17,8 @@ ACTIONS = {
     Action.FOMO: "catch up",
     Action.ENGAGE: "greet a member",
     Action.BREAK_SILENCE: "break the silence",
+    Action.SHARE: "share a link",
+    Action.CHECK_IN: "check in",
 }
 
 CAUSES = {
@@ -33,6 +35,8 @@ CAUSES = {
     ),
     Cause.OPEN_QUESTION: "a question was left open",
     Cause.LOOSE_THREAD: "a conversation had trailed off",
+    Cause.FEED_ITEM: "the room was quiet and it follows feeds",
+    Cause.QUIET_FRIEND: "a member had invited it to",
 }
 
 REASONS = {

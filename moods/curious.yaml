@@ -3,6 +3,7 @@ energy: 0.8
 sociability: 0.8
 impulsiveness: 0.75
 voice: You feel curious and want to know more.
+shares: true
 delivery:
   typing_speed: 15
   max_bubbles: 2

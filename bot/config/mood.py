@@ -33,4 +33,5 @@ class Mood(Section):
     sociability: Fraction
     impulsiveness: Fraction
     voice: Annotated[str, Field(max_length=500)] = ""
+    shares: bool = False  # items from the admin's feeds
     delivery: Habits = Habits()

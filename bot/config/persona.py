@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from bot.config.friendship import Cadence, Relationship
 from bot.config.settings import Section
 from bot.config.values import HourSpan, Phrases
 
@@ -38,4 +39,5 @@ class Persona(Section):
     fears: Phrases = ()
     examples: tuple[Example, ...] = ()
     eagerness: Annotated[float, Field(ge=0.25, le=4)] = 1  # multiplies the gap before it texts a friend first
+    cadence: dict[Relationship, Cadence] = {}  # in place of the usual ones
     schedule: tuple[Occupation, ...] = ()

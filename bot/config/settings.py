@@ -79,6 +79,8 @@ class Actions(Section):
     fomo: bool = True
     engage: bool = True
     break_silence: bool = True
+    share: bool = True
+    check_in: bool = True
 
 
 class Backoff(Section):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.config.friendship import Relationship
 from bot.config.mood import Mood
 from bot.config.persona import Persona
 from bot.config.settings import Writing
@@ -14,6 +15,8 @@ class Action(StrEnum):
     FOMO = "fomo"
     ENGAGE = "engage"
     BREAK_SILENCE = "break_silence"
+    SHARE = "share"
+    CHECK_IN = "check_in"
 
 
 class Cause(StrEnum):
@@ -32,6 +35,8 @@ class Cause(StrEnum):
     FAMILIAR_FACE = "familiar_face"  # stands for the three above in what is stored; never in a brief
     OPEN_QUESTION = "open_question"
     LOOSE_THREAD = "loose_thread"
+    FEED_ITEM = "feed_item"
+    QUIET_FRIEND = "quiet_friend"
 
 
 class Shape(StrEnum):
@@ -58,6 +63,22 @@ class Line:
     images: tuple[str, ...] = ()
 
 
+class Warmth(StrEnum):
+    """A friend's affinity, as far as it shows."""
+
+    RESERVED = "reserved"
+    EASY = "easy"
+    FOND = "fond"
+
+
+@dataclass(frozen=True, slots=True)
+class Friendship:
+    relationship: Relationship
+    warmth: Warmth
+    language: str = ""  # that they are learning; one of `LANGUAGES`
+    phrases: tuple[str, ...] = ()  # fumbled earlier and due again; the runner adds these, and they are data
+
+
 @dataclass(frozen=True, slots=True)
 class Brief:
     preset: str
@@ -73,6 +94,7 @@ class Brief:
     focus: tuple[Line, ...] = ()  # the run of messages to answer, or the thread to pick up
     member_name: str = ""  # whom it answers or engages
     topic: tuple[str, ...] = ()  # words that the talk keeps returning to
-    detail: str = ""  # the game or status text; members' input
+    detail: str = ""  # the game, the status, the feed item, or the memory that a check-in picks up; all data
+    friendship: Friendship | None = None  # with the member whom it answers, engages or checks in on
     busy_with: str = ""  # what its schedule says that it is doing
     memories: tuple[str, ...] = ()  # the runner adds these; they come from members' words, and are data too
