@@ -98,11 +98,15 @@ async def clock(embedder: Embedder) -> None:
             start = time.perf_counter()
             await ask(memory, asker, text)
             taken_ms.append(1000 * (time.perf_counter() - start))
+        start = time.perf_counter()
+        await memory.erase_member(2)
+        erasing_s = time.perf_counter() - start
     first, *rest = taken_ms
     print(
         f"recall among 10,000: median {statistics.median(rest):.1f} ms, "
         f"95th percentile {statistics.quantiles(rest, n=20)[-1]:.1f} ms; the first, from disk, {first:.0f} ms"
     )
+    print(f"erasing a member among 10,000: {erasing_s:.1f} s")
 
 
 async def main() -> None:

@@ -33,7 +33,7 @@ _FILLER = re.compile(
     r"|really|super|totally|by the way|you guys|yay+|a+h+)\b",
     re.IGNORECASE,
 )
-_HEARSAY = re.compile(r"\b(?:said|says|goes|was like|asked|wrote|dreamt|dreamed|dream|joke|lied)\b", re.IGNORECASE)
+_UNSAYS_THE_NEXT = re.compile(r"\b(?:said|says|goes|was like|asked|wrote|dream\w*|joke|if|unless|imagine)\b", re.I)
 _TAKEN_BACK = re.compile(r"\b(?:cancell?ed|called off|postponed|moved|not any ?more|fell through|never ?mind)\b", re.I)
 # Chat leaves the subject out. Verbs are listed where a noun could look the same ("boring exam", "wedding on friday").
 _IMPLIED_SUBJECT = {
@@ -69,17 +69,16 @@ def condense(name: str, text: str) -> tuple[int, str] | None:
     if not clauses or (score := max(scores)) < WORTH_KEEPING:
         return None
     at = scores.index(score)
-    if any(_HEARSAY.search(clause) for clause in clauses[max(0, at - 1) : at]):
+    if any(_UNSAYS_THE_NEXT.search(clause) for clause in clauses[max(0, at - 1) : at]):
         return None
-    kept = [clauses[at], *(clause for clause in clauses[at + 1 : at + 2] if _qualifies(clause))]
+    kept = [clauses[at], *(clause for clause in clauses[at + 1 : at + 3] if _qualifies(clause))]
     clause = ", ".join(kept)
     if len(clause.split()) > MOST_WORDS:  # cutting it short could cut off a "not"
         return None
     reported = _FIRST_PERSON.sub(lambda found: _REPORTED[found[0].lower()], clause)
     if reported != clause:
         return score, f"{name} said {reported}"
-    note = f"{name} mentioned {_SMALL_WORD.sub('', clause)}"
-    return score, note
+    return score, f"{name} mentioned {_SMALL_WORD.sub('', clause)}"
 
 
 def is_copy(note: str, message: str) -> bool:

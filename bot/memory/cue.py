@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from bot.engine.brief import Brief
 from bot.engine.place import Place
 from bot.engine.reading.topic import content_words
-from bot.engine.reading.words import fold, words
+from bot.engine.reading.words import fold, word_set, words
 
 LINES = 3
 MOST_CHARACTERS = 400
 MOST_WORDS = 16
+
+_RECALLING = word_set("remember recall forget forgot forgotten mention mentioned talked")
 
 
 @dataclass(frozen=True, slots=True)
 class Cue:
     text: str = field(repr=False)
     words: tuple[str, ...] = field(repr=False)
+    asks_to_recall: bool  # "do you remember what I told you?"
     members: frozenset[int]  # who is being answered
     in_view: frozenset[int]  # messages that the prompt will hold anyway
 
@@ -34,12 +37,13 @@ def cue_of(place: Place, brief: Brief) -> Cue:
     text = said(brief.detail, *(line.text for line in focus))
     if not content_words(text):  # "what do you think?" is about what came before
         text = said(*(line.text for line in dict.fromkeys([*talk[-LINES:], *focus])))
-    telling = content_words(text.replace('"', " "))
+    telling = content_words(text.replace('"', " ")) - _RECALLING
     searched = [word for word in dict.fromkeys(reversed(words(fold(text)))) if word in telling]
     members = {line.author for line in focus} or {line.author for line in talk if line.name == brief.member_name}
     return Cue(
         text,
         tuple(searched[:MOST_WORDS]),
+        not _RECALLING.isdisjoint(words(fold(text))),
         frozenset(members | {place.member} - {0}),
         frozenset(line.id for line in (*shown, *brief.focus)),
     )

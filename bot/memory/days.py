@@ -20,7 +20,7 @@ _STEPS = {"last": -1, "this": 0, "the": 0, "next": 1}
 
 _WEEKDAY = "|".join(WEEKDAYS)
 _SHORT_WEEKDAY = r"mon|tues?|weds?|thur?s?|fri|sat|sun"
-_MONTH = "|".join((*MONTHS, "sept", *(month[:3] for month in MONTHS)))
+_MONTH = rf"(?!may (?:be|have|not|need)\b)(?:{'|'.join((*MONTHS, 'sept', *(month[:3] for month in MONTHS)))})"
 _SPAN = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>{'|'.join(_UNIT_HOURS)})s?"
 _ON = rf"(?:on )?(?:(?:{_WEEKDAY}),? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -149,5 +149,6 @@ _PHRASES: dict[str, _Rule] = {
     r"(?<!the )(?P<which>this|next|last)(?: coming)? (?P<unit>weekend|week|month)": _period,
     r"(?P<which>(?:at|on|over) the) (?P<unit>weekend)": _period,
 }
-_RULES = [(re.compile(pattern, re.IGNORECASE), rule) for pattern, rule in _PHRASES.items()]
-_ANY_PHRASE = re.compile(rf"\b({re.sub(r'[?]P<[a-z]+>', '?:', '|'.join(_PHRASES))})\b(?:['’]s\b)?", re.IGNORECASE)
+_ANY_CASE = re.IGNORECASE | re.ASCII  # or "ſ" would match an "s"
+_RULES = [(re.compile(pattern, _ANY_CASE), rule) for pattern, rule in _PHRASES.items()]
+_ANY_PHRASE = re.compile(rf"\b({re.sub(r'[?]P<[a-z]+>', '?:', '|'.join(_PHRASES))})\b(?:['’]s\b)?", _ANY_CASE)

@@ -1,8 +1,14 @@
-"""Takes items out of the database, leaving no trace in its index, free pages or log."""
+"""Takes items out of the database, and then their last traces out of the file.
+
+Secure deletion wipes a row, but not the copies that SQLite left in the gaps of pages when it moved rows about. Only
+rewriting the file and its full-text index does that. It holds up every other use of the database, so it follows at
+once only where somebody asked for an erasure, and otherwise daily.
+"""
 
 from collections import deque
 from collections.abc import Collection, Iterable
 
+from bot.config.values import DAY_S
 from bot.engine.place import Place, channel_key
 from bot.memory.item import Item
 from bot.memory.names import names
@@ -18,6 +24,7 @@ class Eraser:
         self.count = 0
         self._db = db
         self._shelves = shelves
+        self._next_rewrite = float("-inf")
         self._lately: deque[tuple[int, int]] = deque(maxlen=REMEMBERED_ERASURES)
 
     def overtook(self, place: Place, item: Item) -> bool:
@@ -41,11 +48,15 @@ class Eraser:
 
     async def room(self, key: str) -> int:
         self._note("room", [key])
-        return await self._erase("room = :key OR (parent AND CAST(parent AS TEXT) = :key)", {"key": key})
+        erased = await self._erase("room = :key OR (parent AND CAST(parent AS TEXT) = :key)", {"key": key})
+        if erased:
+            await self._rewrite()
+        return erased
 
     async def server(self, server: int) -> None:
         self._note("server", [server])
         await self._erase("server AND server = :server", {"server": server})
+        await self._rewrite()
 
     async def member(self, member: int) -> None:
         self._note("member", [member])
@@ -69,9 +80,12 @@ class Eraser:
             f"id IN (SELECT memory FROM memory_members WHERE member = :member) OR id IN {LISTED}",
             {"member": member, **listed(naming)},
         )
+        await self._rewrite()
 
     async def expired(self, now: float) -> None:
         await self._erase("expires <= :now", {"now": now})
+        if now >= self._next_rewrite and await self._rewrite():
+            self._next_rewrite = now + DAY_S
 
     def _note(self, kind: str, keys: Iterable[int | str]) -> None:
         self.count += 1
@@ -82,6 +96,17 @@ class Eraser:
             return 0
         async with self._db.transaction() as tx:
             erased = await tx.fetch(f"DELETE FROM memories WHERE {condition} RETURNING scope", params)
+            await tx.execute("INSERT INTO memory_residue DEFAULT VALUES")
         self._shelves.drop({scope for (scope,) in erased})
         await self._db.scrub()
         return len(erased)
+
+    async def _rewrite(self) -> bool:
+        [(latest,)] = await self._db.fetch("SELECT max(id) FROM memory_residue")
+        if latest is None:
+            return False
+        await self._db.fetch("INSERT INTO memory_words (memory_words) VALUES ('rebuild')")
+        await self._db.fetch("VACUUM")
+        await self._db.fetch("DELETE FROM memory_residue WHERE id <= ?", (latest,))
+        await self._db.scrub()
+        return True

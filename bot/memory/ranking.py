@@ -1,7 +1,7 @@
 """Puts a shelf's items in order of how much they bear on a cue, by meaning and by words together."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ TIMELY_BONUS = 0.05
 
 def rank(
     shelf: Shelf, query: Vectors | None, by_word: Sequence[list[int]], about: NDArray[np.bool_], timely: Collection[int]
-) -> NDArray[np.intp]:
-    """Positions on the shelf, best first. `by_word` has, for each word of the cue, the ids of the items with it."""
+) -> Iterator[tuple[int, float]]:
+    """Positions on the shelf and their scores, best first. `by_word` has the ids of the items with each cue word."""
     meaning = likeness(shelf.vectors, query)
     shared = _shared_words(shelf, by_word)
     # Where meaning cannot be compared, one uncommon word has to be enough.
@@ -29,7 +29,7 @@ def rank(
     scores += np.isin(shelf.ids, list(timely)) * (TIMELY_BONUS if by_word else 2 * FLOOR)
     passing = np.flatnonzero(scores >= FLOOR)[::-1]  # the newer first among equals
     scores += SUBJECT_BONUS * about - (meaning != 0) * shelf.blandness
-    return passing[np.argsort(-scores[passing], kind="stable")]
+    return ((int(at), float(scores[at])) for at in passing[np.argsort(-scores[passing], kind="stable")])
 
 
 def _shared_words(shelf: Shelf, by_word: Sequence[list[int]]) -> Vectors:

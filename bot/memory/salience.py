@@ -27,11 +27,13 @@ _LASTING = re.compile(
     r"\b(?:i (?:work|live|study|teach|grew up|collect|speak|coach|volunteer|play (?:the|in))|im (?:from|an?(?! (?:bit"
     r"|little)))"
     r"|i am (?:from|an?(?! (?:bit|little)))|im (?:vegan|vegetarian)|my fav\w*|is (?:called|named)|name is|i (?:love"
-    r"|hate)"
+    r"|hate)(?! (?:th(?:is|at|ese|ose)|it|how|when)\b)"
     r"|(?:my|our|i have (?:an?|two|three|\d)) (?:\w+ )?(?:cat|dog|puppy|kitten|rabbit|parrot|hamster|horse|sister"
     r"|brother"
     r"|m[ou]m|dad|parent|wife|husband|partner|[gb]\w+friend|son|daughter|kid|grand\w+|roommate|flatmate|band|team)s?)\b"
 )
+_OWN_EVENT = re.compile(rf"\b(?:my|our|have|got) (?:\w+ ){{0,3}}{_EVENT.pattern}")
+_ACRONYM = re.compile(r"\b[A-Z]{2}\b")
 _OWN = re.compile(r"\b(?:i|im|ive|ill|my|we|weve|our)\b")
 # Not meant as fact, not about the speaker, or over in a moment.
 _IDLE = re.compile(
@@ -55,13 +57,9 @@ def salience(clause: str) -> int:
     if not substance or _IDLE.search(plain):
         return 0
     own, event = bool(_OWN.search(plain)), bool(_EVENT.search(plain))
-    told = own and bool(_NEWS.search(plain) or _LASTING.search(plain)) and len(substance) > 1
+    # "I finished" is news only with what was finished.
+    cues = " ".join(_NEWS.findall(plain))
+    news = cues and (substance - content_words(cues) or _ACRONYM.search(clause))
+    told = own and bool(news or _LASTING.search(plain))
     ahead = any(day.last > _ANY_DAY.date() for day in days)
-    return (
-        own
-        + 2 * event
-        + 2 * told
-        + bool(days)
-        + ahead
-        + (own and bool(re.search(rf"\b(?:my|our|have|got) (?:\w+ ){{0,3}}{_EVENT.pattern}", plain)))
-    )
+    return own + 2 * event + 2 * told + bool(days) + ahead + (own and bool(_OWN_EVENT.search(plain)))

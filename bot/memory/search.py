@@ -23,6 +23,7 @@ from bot.store.connection import Database
 RECALLED_ITEMS = 3
 RECALLED_FACTS = 5
 CANDIDATES = 40
+FAR_BEHIND = 0.25  # beside a clear match, a faint one is only noise
 
 _ASKS_AROUND = re.compile(r"\b(?:any ?(?:one|body)|some ?(?:one|body)|who (?:here|was|is|has|had))\b", re.IGNORECASE)
 
@@ -48,6 +49,7 @@ class Search:
         facts = [kept_from(row[8:]) for row in rows]
         if len(facts) <= RECALLED_FACTS:
             return facts
+        self.embedder.warm_up()
         scores = likeness(unpack([row[0] for row in rows]), await self._embedded(self.cue.text))
         scores += [WORD_WEIGHT * len(stems(self.cue.text) & stems(fact.text)) for fact in facts]
         return [facts[at] for at in np.argsort(-scores, kind="stable")[:RECALLED_FACTS]]
@@ -65,16 +67,17 @@ class Search:
         # A name only says whom the cue is about, unless it is all there is: "what is Ana up to?"
         words = [word for word in self.cue.words if word not in named]
         by_word = await self._matching(f'"{word}"' for word in words)
-        query = await self._embedded(
-            re.sub(r"\w+", lambda word: "" if word[0].casefold() in named else word[0], self.cue.text)
-        )
-        timely = shelf.ids[about].tolist() if named and not words else await self._timely()
-        ranked = rank(shelf, query, by_word, about, timely)
-        allowed = (int(shelf.ids[at]) for at in ranked if self.reach.covers(shelf.places[at]))
-        return await self._first_usable(list(islice(allowed, CANDIDATES)))
+        nameless = re.sub(r"\w+", lambda word: "" if word[0].casefold() in named else word[0], self.cue.text)
+        self.embedder.warm_up()
+        query = await self._embedded(nameless) if words else None
+        open_ended = not words and (named or self.cue.asks_to_recall)
+        ranked = rank(shelf, query, by_word, about, shelf.ids[about].tolist() if open_ended else await self._timely())
+        allowed = ((int(shelf.ids[at]), score) for at, score in ranked if self.reach.covers(shelf.places[at]))
+        scores = dict(islice(allowed, CANDIDATES))
+        best = await self._first_usable(list(scores))
+        return [kept for kept in best if scores[kept.id] >= scores[best[0].id] - FAR_BEHIND]
 
     async def _embedded(self, text: str) -> Vectors | None:
-        self.embedder.warm_up()
         vectors = await self.embedder.embed([text]) if self.embedder.ready and is_readable(text) else None
         return None if vectors is None else vectors.ravel()
 

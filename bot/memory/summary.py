@@ -13,6 +13,7 @@ from bot.memory.days import with_dates
 from bot.memory.item import Item
 from bot.memory.names import names, plain_name
 from bot.memory.notes import MOST_NOTES, Note, ask_for_notes, read_notes, stems
+from bot.memory.salience import events_in
 from bot.memory.sensitive import fit_to_keep, is_sensitive
 from bot.writer.talk import as_data
 
@@ -65,6 +66,8 @@ def _item(note: Note, lines: Sequence[Line], zone: ZoneInfo) -> Item | None:
     told = [day for line in note.lines for day in with_dates(line.text, datetime.fromtimestamp(line.at, zone))[1]]
     if is_sensitive(body) or _copies(text, note.lines) or not set(days) <= set(told):
         return None
+    if not days and len(set(told)) == 1 and events_in(text):
+        days = told  # the note left out the event's day
     named = {line.author for line in lines if not line.persona and names(text, line.name)}
     named.update(*(line.addressees for line in note.lines if line.persona or "@" in line.text))
     speakers = {line.author: plain_name(line.name) for line in note.lines if not line.persona}

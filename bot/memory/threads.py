@@ -51,12 +51,16 @@ def _rank(kept: Kept, today: date, zone: ZoneInfo) -> tuple[int, int] | None:
 
 
 def _is_overtaken(kept: Kept, said: Sequence[Kept], zone: ZoneInfo) -> bool:
-    """Whether they have since said more about it: that the exam was moved, or how it went."""
+    """Whether something else that they said stands for it: that the exam was moved, or how it went."""
+
+    def is_before_the_day(remark: Kept, event: Kept) -> bool:
+        said_on = datetime.fromtimestamp(remark.at, zone).date()
+        return not remark.days and event.days is not None and said_on < event.days.first
+
     return any(
-        later.at > kept.at
-        and (not kept.days or later.days or datetime.fromtimestamp(later.at, zone).date() >= kept.days.first)
-        and _same_matter(kept, later)
-        for later in said
+        (is_before_the_day(kept, other) or (other.at > kept.at and not is_before_the_day(other, kept)))
+        and _same_matter(kept, other)
+        for other in said
     )
 
 

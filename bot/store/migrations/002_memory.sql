@@ -62,3 +62,6 @@ END;
 CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
     INSERT INTO memory_words (memory_words, rowid, scope, text) VALUES ('delete', old.id, old.scope, old.text);
 END;
+
+-- A row for each deletion since the file was last rewritten. See bot/memory/erasure.py.
+CREATE TABLE memory_residue (id INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;

@@ -1,0 +1,66 @@
+import asyncio
+import subprocess
+import sys
+import threading
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from bot.memory import embedder as module
+from bot.memory.embedder import Embedder
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "models_folder", lambda: tmp_path)
+
+
+async def test_rows_have_length_one_and_do_not_depend_on_their_neighbours(embedder):
+    vectors = await embedder.embed(["my exam", "the test at school", "pizza", "", "\ud800" + "long " * 5000])
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-4)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
+    assert np.array_equal((await embedder.embed(["my exam"]))[0], vectors[0])
+
+
+def test_importing_memory_loads_no_model_library():
+    script = "import sys, bot.memory.memory; sys.exit(bool({'fastembed', 'onnxruntime'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+async def test_a_failed_download_is_logged_once_and_tried_again_later(empty_cache, monkeypatch, caplog):
+    def offline(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    patient = Embedder()
+    assert [await patient.embed(["hi"]) for _ in range(3)] == [None] * 3
+    [message] = caplog.messages
+    assert "all-MiniLM-L6-v2 could not be fetched" in message
+    assert "Check the connection" in message
+
+    monkeypatch.setattr(module, "RETRY_S", 0)
+    eager = Embedder()
+    assert [await eager.embed(["hi"]) for _ in range(2)] == [None] * 2
+    assert len(caplog.messages) == 3
+
+
+async def test_a_damaged_model_names_the_folder_to_delete(empty_cache, caplog):
+    for name in module._FILES:
+        (module.model_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+        (module.model_folder() / name).write_text("half a file")
+    assert await Embedder().embed(["hi"]) is None
+    assert f"{module.model_folder()} could not be loaded" in caplog.text
+
+
+async def test_a_stop_does_not_wait_for_a_download(empty_cache, monkeypatch):
+    never = threading.Event()
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: never.wait() and 1 / 0)
+    monkeypatch.setattr(module, "_CLOSE_WAIT_S", 0.05)
+    embedder = Embedder()
+    waiting = asyncio.create_task(embedder.embed(["hi"]))
+    await asyncio.sleep(0)
+    await embedder.close()
+    assert await waiting is None
+    assert not embedder.ready
+    never.set()
