@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from bot.config.feeds import FeedAddresses
 from bot.config.values import (
     DAY_S,
     HOUR_S,
@@ -121,6 +122,7 @@ class Rules(Section):
     timezone: Zone | None = None
     waking_hours: HourSpan = Hours(9 * 60, 21 * 60)
     default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
+    feeds: FeedAddresses = ()
     thresholds: Thresholds = Thresholds()
     limits: Limits = Limits()
     actions: Actions = Actions()

@@ -1,0 +1,74 @@
+"""Follows the feeds that the settings name, and offers the item that best fits a room."""
+
+import asyncio
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
+
+from bot.config.settings import Settings
+from bot.config.values import DAY_S
+from bot.feeds.fit import Matcher
+from bot.feeds.item import FeedItem
+from bot.memory.embedder import Embedder
+from bot.runtime.clock import Clock
+
+if TYPE_CHECKING:
+    from bot.feeds.source import Source
+
+__all__ = ["FeedItem", "Feeds"]
+
+FRESH_S = 2 * DAY_S
+MOST_CANDIDATES = 300
+MOST_AT_ONCE = 4
+TICK_S = 1
+
+
+class Feeds:
+    def __init__(self, embedder: Embedder, clock: Clock) -> None:
+        self._matcher = Matcher(embedder)
+        self._clock = clock
+        self._sources: dict[str, Source] = {}
+
+    async def follow(self, settings: Callable[[], Settings]) -> None:
+        """Runs until cancelled."""
+        turns = asyncio.Semaphore(MOST_AT_ONCE)
+        followed: Settings | None = None
+        polls: dict[str, asyncio.Task[None]] = {}
+        async with asyncio.TaskGroup() as group:
+            while True:
+                if (present := settings()) is not followed:
+                    followed = present
+                    self._take_up(present)
+                polls = {address: task for address, task in polls.items() if not task.done()}
+                for address in polls.keys() - self._sources.keys():
+                    polls[address].cancel()
+                for address, source in self._sources.items():
+                    if address not in polls and source.due_at <= self._clock.now():
+                        polls[address] = group.create_task(self._poll(source, turns), name="poll a feed")
+                await asyncio.sleep(TICK_S)
+
+    async def best(self, addresses: Sequence[str], talk: Sequence[str], shared: Collection[str]) -> FeedItem | None:
+        """A fresh item of those feeds that fits `talk` (latest last), and whose key is not in `shared`."""
+        held = [each for address in addresses if address in self._sources for each in self._sources[address].items]
+        # A headline that was shared is the same story, also where another feed gives it another link.
+        told = {item.title.casefold() for _, item in held if item.key in shared}
+        oldest = self._clock.now() - FRESH_S
+        stale = {item.key for at, item in held if 0 < at < oldest}
+        fresh = {
+            item.key: item
+            for at, item in sorted(held, key=lambda each: -each[0])
+            if at >= oldest and item.key not in stale and item.title.casefold() not in told
+        }
+        return await self._matcher.best(list(fresh.values())[:MOST_CANDIDATES], talk) if fresh and talk else None
+
+    def _take_up(self, settings: Settings) -> None:
+        places = [settings, *(p for server in settings.servers.values() for p in (server, *server.channels.values()))]
+        known, self._sources = self._sources, {}
+        for position, address in enumerate(dict.fromkeys(each for place in places for each in place.feeds), 1):
+            from bot.feeds.source import Source  # and with it feedparser, which a bot without feeds never needs
+
+            self._sources[address] = known.get(address) or Source(address)
+            self._sources[address].position = position
+
+    async def _poll(self, source: "Source", turns: asyncio.Semaphore) -> None:
+        async with turns:
+            await source.poll(self._clock.now())

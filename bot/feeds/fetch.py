@@ -1,0 +1,123 @@
+"""One conditional request for a feed, bounded in size, time and redirects."""
+
+import asyncio
+import ipaddress
+import socket
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Any
+
+import httpx
+
+MOST_BYTES = 3_000_000
+MOST_REDIRECTS = 5
+TIMEOUT_S = 30
+
+_HEADERS = {
+    "User-Agent": "chimein (a Discord bot; feed reader)",
+    "Accept": "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.5",
+    "Accept-Encoding": "gzip",
+}
+_CONDITIONS = {b"etag": b"If-None-Match", b"last-modified": b"If-Modified-Since"}
+_INWARD = "it redirects from a public host to a private address"
+
+Conditions = tuple[tuple[bytes, bytes], ...]
+
+_tls = cache(httpx.create_ssl_context)
+
+
+class FeedError(Exception):
+    """Its text is fit for the log: it holds nothing from the address or the answer."""
+
+    def __init__(self, cause: str, retry_after_s: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after_s = retry_after_s
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    body: bytes
+    content_type: str
+    conditions: Conditions  # the headers with which to ask for it next time
+
+
+async def fetch(address: str, conditions: Conditions = ()) -> Page | None:
+    """None when it has not changed."""
+    verify = await asyncio.to_thread(_tls)
+    try:
+        async with asyncio.timeout(TIMEOUT_S), httpx.AsyncClient(headers=_HEADERS, verify=verify, timeout=None) as http:
+            return await _follow(http, http.build_request("GET", address, headers=conditions))
+    except TimeoutError:
+        raise FeedError(f"it took over {TIMEOUT_S} seconds") from None
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error) as error:
+        raise FeedError(f"it could not be fetched ({type(error).__name__})") from None
+
+
+async def _follow(http: httpx.AsyncClient, first: httpx.Request) -> Page | None:
+    peers: list[bool] = []
+
+    async def check_peer(event: str, info: dict[str, Any]) -> None:
+        """A name may resolve to one address when it is checked, and to another when it is used."""
+        if event == "connection.connect_tcp.complete":
+            stream = info["return_value"]
+            peers.append(is_public(stream.get_extra_info("server_addr")[0]))
+            if any(peers) and not peers[-1]:
+                await stream.aclose()
+                raise FeedError(_INWARD)
+
+    request = first
+    request.extensions["trace"] = check_peer
+    for _ in range(MOST_REDIRECTS + 1):
+        response = await http.send(request, stream=True)
+        try:
+            if not response.next_request:
+                return await _read(response)
+        finally:
+            await response.aclose()
+        source, request = request.url.host, response.next_request
+        if source != request.url.host and any(await _reach(source)) and not all(await _reach(request.url.host)):
+            raise FeedError(_INWARD)
+    raise FeedError(f"it redirects more than {MOST_REDIRECTS} times")
+
+
+def is_public(ip: str) -> bool:
+    address = ipaddress.ip_address(ip)
+    return (getattr(address, "ipv4_mapped", None) or address).is_global
+
+
+async def _reach(host: str) -> list[bool]:
+    """For each address of the host, whether it is public."""
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [is_public(str(each[4][0])) for each in found]
+
+
+async def _read(response: httpx.Response) -> Page | None:
+    if response.status_code == httpx.codes.NOT_MODIFIED:
+        return None
+    if not response.is_success:
+        raise FeedError(
+            f"it answers with HTTP {response.status_code}", _wait_s(response.headers.get("retry-after", ""))
+        )
+    # Unpacked here, because httpx would unpack each chunk whole, however large it turns out.
+    packed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += unpacker.decompress(chunk, MOST_BYTES + 1 - len(body)) if packed else chunk
+        if max(len(body), response.num_bytes_downloaded) > MOST_BYTES:
+            raise FeedError(f"it is over {MOST_BYTES:,} bytes")
+    headers = ((name.lower(), value) for name, value in response.headers.raw)
+    conditions = tuple((_CONDITIONS[name], value) for name, value in headers if name in _CONDITIONS)
+    return Page(bytes(body), response.headers.get("content-type", ""), conditions)
+
+
+def _wait_s(retry_after: str) -> float:
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return (parsedate_to_datetime(retry_after).replace(tzinfo=UTC) - datetime.now(UTC)).total_seconds()
+    except ValueError:
+        return 0

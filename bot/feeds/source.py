@@ -1,0 +1,72 @@
+"""One feed: its items, and when to ask for it next."""
+
+import asyncio
+import logging
+import random
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from bot.config.values import DAY_S, HOUR_S, MINUTE_S
+from bot.feeds.fetch import Conditions, FeedError, fetch
+from bot.feeds.item import FeedItem
+from bot.feeds.parse import Entry, parse
+
+POLL_S = 30 * MINUTE_S
+LONGEST_BACKOFF_S = DAY_S
+LONGEST_RETRY_AFTER_S = 7 * DAY_S
+MOST_SIGHTINGS = 1000
+_CLOCK_SKEW_S = HOUR_S
+_BACKLOG = float("-inf")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Source:
+    address: str = field(repr=False)
+    position: int = 0
+    due_at: float = 0
+    items: list[tuple[float, FeedItem]] = field(default_factory=list)  # each with the time from which it ages
+    _sightings: dict[str, float] = field(default_factory=dict)
+    _fetched: bool = False
+    _conditions: Conditions = ()
+    _failures: int = 0
+    _cause: str = ""
+
+    @property
+    def name(self) -> str:
+        """The rest of the address may be a secret."""
+        return f"Feed {self.position} ({urlsplit(self.address).hostname})"
+
+    async def poll(self, now: float) -> None:
+        try:
+            if page := await fetch(self.address, self._conditions):
+                self._take(await asyncio.to_thread(parse, page.body, page.content_type, self.address), now)
+                self._conditions = page.conditions
+        except FeedError as error:
+            self._fail(error, now)
+        except Exception as error:  # feedparser lets many kinds through, and their text may quote the address
+            self._fail(FeedError(f"it could not be read ({type(error).__name__})"), now)
+        else:
+            if self._failures:
+                log.info("%s works again.", self.name)
+            self._failures, self._cause = 0, ""
+            self.due_at = now + POLL_S * random.uniform(0.9, 1.1)
+
+    def _take(self, entries: list[Entry], now: float) -> None:
+        self.items = []
+        for entry in entries:
+            seen_at = self._sightings.pop(entry.item.key, now if self._fetched else _BACKLOG)
+            self._sightings[entry.item.key] = seen_at
+            dated_at = entry.published_at
+            self.items.append((dated_at if dated_at and dated_at < now + _CLOCK_SKEW_S else seen_at, entry.item))
+        self._sightings = dict(list(self._sightings.items())[-MOST_SIGHTINGS:])
+        self._fetched = True
+
+    def _fail(self, error: FeedError, now: float) -> None:
+        if str(error) != self._cause:
+            log.warning("%s is failing: %s. It will be tried less and less often.", self.name, error)
+        self._cause = str(error)
+        backoff_s = min(POLL_S * 2**self._failures, LONGEST_BACKOFF_S)
+        self._failures += 1
+        self.due_at = now + max(backoff_s, min(error.retry_after_s, LONGEST_RETRY_AFTER_S))
