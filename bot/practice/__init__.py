@@ -1,0 +1,1 @@
+"""Language practice: phrases that a friend fumbled come back on a spaced-repetition schedule."""

@@ -1,0 +1,162 @@
+"""Language practice, as the rest of the bot sees it. A phrase belongs to one DM: a persona and a member."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from bot.config.values import DAY_S
+from bot.engine.brief import Line
+from bot.engine.place import Place
+from bot.llm.door import Door, Priority
+from bot.memory.rows import LISTED, listed
+from bot.memory.sensitive import fit_to_keep
+from bot.practice.language import can_be_in, gist
+from bot.practice.marking import Mark, ask_for_marks, read_marks
+from bot.practice.schedule import review
+from bot.store.connection import Database, Params, Transaction
+
+MOST_DUE = 2
+MOST_NEW = 3  # from one conversation
+MOST_PHRASES = 100  # for a member; those unused for longest make way
+MOST_OFFERS = 4  # then it rests until they use it, or it would nag
+STUDIED_KEPT = 500
+_DM = "member = :member AND persona = :persona"
+_DECK = f"{_DM} AND language = :language"
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    persona: str
+    language: str
+    text: str = field(repr=False)
+    noted_at: float
+    due: float
+
+
+@dataclass(eq=False, slots=True)
+class _Study:
+    """One that waits for the model, and the messages that it may still draw on."""
+
+    persona: str
+    member: int
+    messages: set[int]
+
+
+class Practice:
+    def __init__(self, db: Database, door: Door) -> None:
+        self._db = db
+        self._door = door
+        self._in_flight: set[_Study] = set()
+
+    async def study(self, persona: str, member: int, language: str, lines: Sequence[Line], now: float) -> None:
+        """Notes fumbles and grades known phrases in a finished DM conversation. Raises ModelError."""
+        theirs = [line for line in fit_to_keep(lines) if line.author == member and not line.persona]
+        theirs = [line for line in theirs if can_be_in(language, line.text)]
+        if self._door.starter or not theirs:
+            return
+        deck = {"member": member, "persona": persona, "language": language}
+        self._in_flight.add(study := _Study(persona, member, {line.id for line in theirs}))
+        try:
+            study.messages -= await _studied(self._db, deck)
+            known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {_DECK}", deck)]
+            fresh = [line for line in theirs if line.id in study.messages]
+            prompt, shown = ask_for_marks(language, fresh, known, self._door.context_tokens)
+            if not shown:
+                return
+            marks = read_marks(await self._door.complete(prompt, Priority.BACKGROUND, 0), shown, known)
+            new = [mark for mark in marks if mark.phrase not in known][:MOST_NEW]
+            async with self._db.transaction() as tx:
+                messages = study.messages - await _studied(tx, deck)
+                for mark in marks:
+                    if mark.line.id in messages and (mark.phrase in known or mark in new):
+                        await _grade(tx, deck, mark, lines, now)
+                rows = ((member, persona, message) for message in messages)
+                await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", rows)
+                await _trim(tx, deck)
+        finally:
+            self._in_flight.remove(study)
+
+    async def due(self, persona: str, member: int, language: str, now: float) -> tuple[str, ...]:
+        rows = await self._db.fetch(
+            f"""SELECT phrase FROM practice_phrases WHERE {_DECK} AND due <= :now AND offers < {MOST_OFFERS}
+            ORDER BY offers, due, phrase LIMIT {MOST_DUE}""",
+            {"member": member, "persona": persona, "language": language, "now": now},
+        )
+        return tuple(phrase for (phrase,) in rows)
+
+    async def offered(self, persona: str, member: int, language: str, phrases: Collection[str], now: float) -> None:
+        """Being shown is no review, so the card stays as it is. The phrase rests for a day, then two, then four."""
+        deck = {"member": member, "persona": persona, "language": language, "now": now}
+        async with self._db.transaction() as tx:
+            await tx.execute_many(
+                f"""UPDATE practice_phrases SET due = :now + {DAY_S} * (1 << offers), offers = offers + 1
+                WHERE {_DECK} AND phrase = :phrase AND due <= :now""",
+                (deck | {"phrase": phrase} for phrase in phrases),
+            )
+
+    async def about(self, member: int) -> list[Phrase]:
+        rows = await self._db.fetch(
+            "SELECT persona, language, phrase, noted_at, due FROM practice_phrases WHERE member = ? ORDER BY noted_at",
+            (member,),
+        )
+        return [Phrase(*row) for row in rows]
+
+    async def forget_messages(self, place: Place, ids: Collection[int]) -> None:
+        if not place.is_dm:
+            return
+        for study in self._in_flight:
+            if study.member == place.member:
+                study.messages.difference_update(ids)
+        if await self._delete(f"member = :member AND message IN {LISTED}", {"member": place.member, **listed(ids)}):
+            await self._db.scrub()
+
+    async def erase(self, member: int, persona: str | None = None) -> None:
+        for study in self._in_flight:
+            if study.member == member and persona in (None, study.persona):
+                study.messages.clear()
+        whose, params = "member = ? AND persona = coalesce(?, persona)", (member, persona)
+        async with self._db.transaction() as tx:
+            studied = await tx.fetch(f"DELETE FROM practice_studied WHERE {whose} RETURNING 1", params)
+        if await self._delete(whose, params) or studied:
+            await self._db.fetch("VACUUM")
+            await self._db.scrub()
+
+    async def _delete(self, condition: str, params: Params) -> bool:
+        async with self._db.transaction() as tx:
+            return await _delete(tx, condition, params)
+
+
+async def _studied(source: Database | Transaction, deck: dict[str, object]) -> set[int]:
+    return {message for (message,) in await source.fetch(f"SELECT message FROM practice_studied WHERE {_DM}", deck)}
+
+
+async def _grade(tx: Transaction, deck: dict[str, object], mark: Mark, lines: Sequence[Line], now: float) -> None:
+    key, at = deck | {"phrase": mark.phrase}, min(mark.line.at, now)
+    stored = await tx.fetch(f"SELECT card FROM practice_phrases WHERE {_DECK} AND phrase = :phrase", key)
+    if mark.right and not stored:  # its message was deleted meanwhile
+        return
+    prompted = any(line.persona and line.at <= at and gist(mark.phrase) in gist(line.text) for line in lines)
+    card, due = review(stored[0][0] if stored else None, at, right=mark.right, prompted=prompted)
+    await tx.execute(
+        """INSERT INTO practice_phrases
+        VALUES (:member, :persona, :language, :phrase, :message, :at, :at, :card, :due, 0)
+        ON CONFLICT DO UPDATE SET used_at = :at, card = :card, due = :due, offers = 0""",
+        key | {"message": mark.line.id, "at": at, "card": card, "due": due},
+    )
+
+
+async def _trim(tx: Transaction, deck: dict[str, object]) -> None:
+    await tx.execute(
+        f"""DELETE FROM practice_studied WHERE {_DM} AND message <=
+        (SELECT message FROM practice_studied WHERE {_DM} ORDER BY message DESC LIMIT 1 OFFSET {STUDIED_KEPT})""",
+        deck,
+    )
+    surplus = f"""SELECT persona, language, phrase FROM practice_phrases WHERE member = :member
+        ORDER BY used_at DESC LIMIT -1 OFFSET {MOST_PHRASES}"""
+    await _delete(tx, f"member = :member AND (persona, language, phrase) IN ({surplus})", deck)
+
+
+async def _delete(tx: Transaction, condition: str, params: Params) -> bool:
+    """Leaves word for memory's daily rewrite of the file, which clears the last traces."""
+    if deleted := await tx.fetch(f"DELETE FROM practice_phrases WHERE {condition} RETURNING 1", params):
+        await tx.execute("INSERT INTO memory_residue DEFAULT VALUES")
+    return bool(deleted)
