@@ -1,9 +1,6 @@
 """The one way out to Discord, for every persona."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Any
 
 import aiohttp
@@ -14,28 +11,13 @@ from bot.engine.events import Message, SendFault
 from bot.engine.place import Place
 from bot.runtime.transport import SendError
 from cogs.access import own_permissions
-from cogs.application import UNREACHABLE
 from cogs.audience import can_quote
 from cogs.history import read_history
+from cogs.pings import addressed, choose_messenger, find_ping, require_reach
+from cogs.refusals import as_send_error
 from cogs.roster import Roster
 
-DEADLINE_S = 45  # for one call, with all its retries and rate-limit waits
 SEND_ATTEMPTS = 3
-
-_REFUSALS = {
-    10003: (SendFault.GONE, "the channel is gone"),
-    10004: (SendFault.GONE, "the server is gone"),
-    10008: (SendFault.TRANSIENT, "the message is gone"),  # which says nothing about its channel
-    50001: (SendFault.FORBIDDEN, "it cannot see the channel; give it View Channel"),
-    50007: (SendFault.FORBIDDEN, "the member's DMs are closed"),
-    50013: (SendFault.FORBIDDEN, "it lacks a permission there; /setup shows which"),
-    50083: (SendFault.FORBIDDEN, "the thread is archived"),
-    160005: (SendFault.FORBIDDEN, "the thread is locked"),
-    200000: (SendFault.BLOCKED, "AutoMod blocked the message"),
-    200001: (SendFault.BLOCKED, "AutoMod blocked the message"),
-    240000: (SendFault.BLOCKED, "Discord's link filter blocked the message"),
-}
-_FAULT_BY_STATUS = {401: SendFault.FORBIDDEN, 403: SendFault.FORBIDDEN, 404: SendFault.GONE}
 
 
 class Sender:
@@ -45,11 +27,11 @@ class Sender:
         self._roster = roster
 
     async def show_typing(self, persona: str, place: Place) -> None:
-        async with _as_send_error():
+        async with as_send_error():
             await (await self._channel(persona, place)).typing()
 
     async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
-        async with _as_send_error():
+        async with as_send_error():
             channel = await self._channel(persona, place)
             options: dict[str, Any] = {
                 "nonce": secrets.token_hex(12),  # the same at each attempt, so that a lost answer doubles nothing
@@ -59,20 +41,34 @@ class Sender:
                 options["reference"] = discord.MessageReference(
                     message_id=reply_to, channel_id=channel.id, fail_if_not_exists=False
                 )
-            async for attempt in stamina.retry_context(on=_worth_retrying, attempts=SEND_ATTEMPTS, wait_initial=0.5):
-                with attempt:
-                    sent = await channel.send(text, **options)
-            return sent.id
+            return await _post(channel, text, **options)
+
+    def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
+        return choose_messenger(self._roster, persona, place, anyone)
+
+    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
+        require_reach(self._roster, persona, place, member)
+        only_them = discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=[discord.Object(member)]
+        )
+        async with as_send_error():
+            channel = await self._reach(persona, place)  # a thread may be reopened for this, as a member asked for it
+            await _post(channel, addressed(member, text), nonce=nonce, allowed_mentions=only_them, suppress_embeds=True)
+
+    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
+        require_reach(self._roster, persona, place, member)
+        async with as_send_error():
+            return await find_ping(await self._reach(persona, place), self._roster, addressed(member, text), since)
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         if not self._reads_history(persona, place):
             raise SendError(SendFault.FORBIDDEN, "it needs Read Message History to react")
-        async with _as_send_error():
+        async with as_send_error():
             await (await self._channel(persona, place)).get_partial_message(message).add_reaction(emoji)
 
     async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         persona = self._reader(place)
-        async with _as_send_error():
+        async with as_send_error():
             return await read_history(await self._reach(persona, place), place, self._roster, persona, limit, after)
 
     def can_quote(self, source: Place, destination: Place) -> bool:
@@ -121,24 +117,15 @@ class Sender:
         raise SendError(SendFault.FORBIDDEN, "no persona has Read Message History there")
 
 
+async def _post(channel: discord.PartialMessageable, text: str, **options: Any) -> int:
+    async for attempt in stamina.retry_context(on=_worth_retrying, attempts=SEND_ATTEMPTS, wait_initial=0.5):
+        with attempt:
+            sent: discord.Message = await channel.send(text, **options)
+    return sent.id
+
+
 def _worth_retrying(error: BaseException) -> bool:
     """Those that discord.py does not retry by itself."""
     if isinstance(error, discord.HTTPException):
         return error.status == 503
     return isinstance(error, OSError | aiohttp.ClientError)
-
-
-@asynccontextmanager
-async def _as_send_error() -> AsyncIterator[None]:
-    """Discord's own wording is left out, as it can quote the message."""
-    try:
-        async with asyncio.timeout(DEADLINE_S):
-            yield
-    except discord.HTTPException as error:
-        other = _FAULT_BY_STATUS.get(error.status, SendFault.TRANSIENT), "Discord did not accept it"
-        fault, cause = _REFUSALS.get(error.code, other)
-        raise SendError(fault, f"{cause} (HTTP {error.status}, code {error.code})") from None
-    except discord.RateLimited as error:
-        raise SendError(SendFault.TRANSIENT, f"rate limited for {error.retry_after:.0f} s") from None
-    except UNREACHABLE as error:
-        raise SendError(SendFault.TRANSIENT, f"Discord cannot be reached ({type(error).__name__})") from None

@@ -26,5 +26,14 @@ class Transport(Protocol):
     async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         """Chat messages, oldest first: the latest, or with `after` the first that follow that id."""
 
+    def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
+        """Who delivers that persona's reminder, or None to wait. With `anyone`, it is not waited for."""
+
+    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
+        """Post a message that pings this member and nobody else. A nonce seen a moment ago posts nothing."""
+
+    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
+        """Whether the history shows that `ping` posted this text, at that time or after."""
+
     def can_quote(self, source: Place, destination: Place) -> bool:
         """Whether everyone who can read `destination` can read `source`, as things stand now. No when in doubt."""

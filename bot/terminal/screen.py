@@ -41,5 +41,14 @@ class Screen:
     async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         return ()
 
+    def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
+        return persona
+
+    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
+        await self.send(persona, place, text)
+
+    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
+        return False
+
     def can_quote(self, source: Place, destination: Place) -> bool:
         return source.key == destination.key

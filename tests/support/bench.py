@@ -61,6 +61,15 @@ class RecordingTransport:
         held = [message for message in self.messages if message.place.key == place.key and message.id > after]
         return tuple(held[:limit] if after else held[-limit:])
 
+    def messenger(self, persona, place, *, anyone):
+        return persona
+
+    async def ping(self, persona, place, member, text, nonce):
+        await self.send(persona, place, f"<@{member}> {text}")
+
+    async def has_pinged(self, persona, place, member, text, since):
+        return any(posted.place.key == place.key and posted.text == f"<@{member}> {text}" for posted in self.sent)
+
     def can_quote(self, source, destination):
         return not source.private
 

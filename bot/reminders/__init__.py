@@ -1,0 +1,1 @@
+"""Reminders: a punctual path of their own, past the engine and the model."""
