@@ -7,6 +7,7 @@ from bot.engine.brief import Action, Brief
 from bot.writer.blocklist import is_blocked
 from bot.writer.cleanup import on_prose
 from bot.writer.full_prompt import DECLINE
+from bot.writer.reason import reason_of
 from bot.writer.talk import is_own
 
 _ABOUT_INSTRUCTIONS = re.compile(
@@ -63,7 +64,8 @@ def parrots_a_member(text: str, brief: Brief) -> bool:
 
 def recites_a_memory(text: str, brief: Brief) -> bool:
     """A fact read back is a fair answer to a question, and eerie when nobody asked."""
-    return brief.action is not Action.REPLY and any(_alike(text, memory) for memory in brief.memories)
+    memories = [*brief.memories, reason_of(brief).text] if brief.action is Action.CHECK_IN else brief.memories
+    return brief.action is not Action.REPLY and any(_alike(text, memory) for memory in memories)
 
 
 def remarks_on_instructions(text: str, brief: Brief) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from bot.delivery import CODE_BLOCK
-from bot.engine.brief import Brief, Shape
+from bot.engine.brief import Action, Brief, Shape
 from bot.llm.markup import without_control_tokens
 from bot.writer.talk import is_own, label
 
@@ -72,6 +72,8 @@ def drop_invented_links(text: str, brief: Brief) -> str:
     """A link stays only if it is in the talk, a memory or the house rules, and it never hides behind other words."""
     sources = [*(line.text for line in (*brief.lines, *brief.focus)), *brief.memories, *brief.writing.house_rules]
     known = {_address(link) for source in sources for link in _LINK.findall(source)}
+    if brief.action is Action.SHARE:  # code adds the one link that belongs
+        known.clear()
 
     def judge(found: re.Match[str]) -> str:
         return found[0] if _address(found[0]) in known else found[0][len(found[0].rstrip(".,!?")) :]

@@ -6,7 +6,7 @@ from functools import partial
 from bot.engine.brief import Brief, Shape
 from bot.llm.completion import Completion
 from bot.llm.markup import without_reasoning
-from bot.writer import checks, cleanup, honesty
+from bot.writer import checks, cleanup, honesty, openers
 
 LONGEST_REMARK = 400
 LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
@@ -17,8 +17,10 @@ REPAIRS = (
     cleanup.drop_other_speakers,
     cleanup.drop_own_name,
     cleanup.drop_wrapping_quotes,
+    openers.name_the_friend,
     cleanup.drop_pings,
     cleanup.drop_invented_links,
+    openers.keep_one_line,
 )
 CHECKS = (
     checks.is_empty,
@@ -31,6 +33,13 @@ CHECKS = (
     checks.hits_the_blocklist,
     checks.insults_a_member,
     honesty.hides_being_a_bot,
+    openers.misses_its_reason,
+    openers.mistakes_the_day,
+    openers.reproaches_silence,
+    openers.sets_a_drill,
+    openers.holds_a_link,
+    openers.invents_a_figure,
+    openers.copies_the_feed,
 )
 
 

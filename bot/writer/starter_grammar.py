@@ -7,6 +7,7 @@ from bot.config.mood import Length
 from bot.engine.brief import Action, Brief, Cause, Shape
 from bot.writer.honesty import is_asked_if_human
 from bot.writer.starter_limits import Subject, asked_about, is_asked_about_its_life
+from bot.writer.starter_openers import check_in_lines, share_lines
 from bot.writer.talk import label, length_of
 
 _ADMISSIONS = ("I am a bot", "I'm a bot", "I'm just a bot")
@@ -50,6 +51,10 @@ def starter_grammar(brief: Brief) -> str:
 
     if subject := asked_about(brief):
         root = one_of(*_SET_LINES[subject])
+    elif brief.action is Action.CHECK_IN:
+        root = one_of(*check_in_lines(brief))
+    elif brief.action is Action.SHARE:
+        root = one_of(*share_lines(brief))
     elif is_asked_if_human(brief) or is_asked_about_its_life(brief):
         root = f'{one_of(*_ADMISSIONS)} ([.!] (" " sentence)? | ", " sentence)'
     elif brief.shape is Shape.ANSWER:

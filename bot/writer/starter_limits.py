@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from bot.engine.brief import Action, Brief
+from bot.writer.reason import reason_of
 
 
 class Subject(Enum):
@@ -36,6 +37,10 @@ _RISKY = re.compile(
     r")\b"
 )
 _QUARREL = re.compile(r"\b(?:guys,? stop|stop it|please stop|leave (?:me|him|her|them) alone|not funny|shut up)\b")
+_LOSS = re.compile(
+    r"\b(?:died|dead|death|dying|passed away|funeral|put (?:down|to sleep)|broke up|break.?up|divorc\w+|dumped|fired"
+    r"|laid off|lost|failed|rejected)\b"
+)
 _ITS_LIFE = re.compile(
     r"\b(?:(?:your|ur) (?:childhood|parents|mum|mom|dad|mother|father|family|kids|wife|husband|(?:boy|girl)friend"
     r"|body|hair|house|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
@@ -62,6 +67,10 @@ def is_asked_about_its_life(brief: Brief) -> bool:
 
 def would_intrude(brief: Brief) -> bool:
     """Whether an unprompted message would land on such a subject, or in a quarrel. A larger model can decline."""
+    if brief.action is Action.CHECK_IN and brief.detail:  # its few wordings suit neither a loss nor a nameless thing
+        reason = reason_of(brief)
+        if _LOSS.search(reason.text.casefold()) or not reason.thing:
+            return True
     texts = [brief.detail, *(line.text for line in (*brief.lines[-4:], *brief.focus))]
     return brief.action is not Action.REPLY and any(
         subject_of(text) or _QUARREL.search(text.casefold()) for text in texts

@@ -8,6 +8,8 @@ import re
 
 from bot.engine.brief import Action, Brief, Cause, Line, Shape
 from bot.llm.completion import Prompt
+from bot.writer.friendship import phrases_of, tone
+from bot.writer.reason import reason_of
 from bot.writer.starter_grammar import starter_grammar
 from bot.writer.starter_limits import subject_of
 from bot.writer.talk import (
@@ -56,6 +58,8 @@ def _system(brief: Brief) -> str:
         "You reply to the last message in one short, kind sentence.",
         *brief.writing.house_rules,
         brief.mood.voice,
+        tone(brief),
+        "You write only in English." if brief.friendship and brief.friendship.language else "",
         "You are sleepy." if brief.sleepy else "",
         f"You have been busy {brief.busy_with}." if brief.busy_with else "",
     ]
@@ -72,6 +76,8 @@ def _examples(brief: Brief) -> list[Said]:
 
 def _recalled(brief: Brief, budget_tokens: int) -> list[Said]:
     """They go just before the last line, since it overlooks what is further back."""
+    if brief.action is Action.CHECK_IN:  # only here are its words so held that a phrase cannot turn into junk
+        return [Said(f"(learning to say: {phrase})") for phrase in phrases_of(brief)]
     memories = memories_that_fit((memory for memory in brief.memories if not subject_of(memory)), budget_tokens)
     return [Said(f"(earlier: {memory})") for memory in memories]
 
@@ -79,6 +85,11 @@ def _recalled(brief: Brief, budget_tokens: int) -> list[Said]:
 def _talk(brief: Brief) -> list[Said]:
     """It responds to whatever comes last, so the talk ends on the reason to speak."""
     member = label(brief.member_name, brief)
+    if brief.action is Action.CHECK_IN:
+        reason = reason_of(brief)
+        return [Said(f"({' - '.join(filter(None, (one_line(reason.text, LINE_TOKENS), reason.standing))) or 'hi'})")]
+    if brief.action is Action.SHARE:
+        return [Said(f"(news: {one_line(brief.detail, LINE_TOKENS)})")]
     if brief.cause in _PRESENCE:
         return [Said(f"{member}: {_PRESENCE[brief.cause].format(detail=one_line(brief.detail, 30))}")]
     lines = [line for line in recent_lines(brief) if not subject_of(line.text)]
