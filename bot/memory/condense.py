@@ -18,40 +18,37 @@ _NOT_OWN = re.compile(
 _IN_JEST = re.compile(r"\b(?:jk|j/k|just kidding|yeah right|as if)\b|(?<!\S)/[sj]\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\w))+[.!?]*")
 _BREAK = re.compile(
-    r"[,;:] | [-–—]+ | (?:but|because|cause|cuz|though|lol|lmao|haha)\b| (?:and|so) (?=(?:i|im|my|we|it|its|now"
-    r"|wish)\b)"
-    r"| (?=wish me luck|any (?:tips|advice|ideas)\b)",
+    r"[,;:] | [-–—]+ | (?:but|because|cause|cuz|though|lol|lmao|haha)\b"
+    r"| (?:and|so) (?=(?:i|im|my|we|it|its|now|wish)\b)| (?=wish me luck|any (?:tips|advice|ideas)\b)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
     r"^(?:(?:@\S+|oh|ok|okay|so|well|yeah|yes|yep|and|but|also|anyway|hey|hi|guys|omg|ugh|guess what|sorry"
-    r"|big news)\b\W*)+",
+    r"|big news|did i (?:mention|tell you))\b\W*)+",
     re.IGNORECASE,
 )
 _FILLER = re.compile(
     r"\b(?:lo+l|lmf?ao|(?:ha){2,}h?|omg|ugh+|btw|tbh|ngl|fyi|imo|literally|actually|basically|honestly|finally|just"
-    r"|really|super|totally|by the way|you guys|yay+|a+h+)\b",
+    r"|really|super|totally|by the way|after all|right now|you guys|yay+|a+h+)\b",
     re.IGNORECASE,
 )
 _UNSAYS_THE_NEXT = re.compile(r"\b(?:said|says|goes|was like|asked|wrote|dream\w*|joke|if|unless|imagine)\b", re.I)
 _TAKEN_BACK = re.compile(r"\b(?:cancell?ed|called off|postponed|moved|not any ?more|fell through|never ?mind)\b", re.I)
 # Chat leaves the subject out. Verbs are listed where a noun could look the same ("boring exam", "wedding on friday").
+_DID = rf"(?!was|were|did){PAST_VERB} (?:an?|the|my|our|to|up|in|into|back|some|\w+ing)|beat my|have (?:an?|my|to)"
+_DOING = (
+    r"going|gonna|moving|starting|getting|flying|heading|learning|studying|working|taking|visiting|having|off to"
+    r"|seeing|planning|doing|making|building|training for|applying|adopting|hosting|leaving|playing"
+)
 _IMPLIED_SUBJECT = {
-    re.compile(
-        rf"(?:(?!was|were|did){PAST_VERB} (?:an?|the|my|our|to|up|in|into|some|\w+ing)|have (?:an?|my|to)|gotta)\b",
-        re.I,
-    ): "i ",
-    re.compile(
-        r"(?:going|gonna|moving|starting|getting|flying|heading|learning|studying|working|taking|visiting|having|off to"
-        r"|seeing|planning|doing|making|building|training for|applying|adopting|hosting|leaving|playing)\b(?! (?:is"
-        r"|was|test|lesson)\b)",
-        re.I,
-    ): "i'm ",
+    re.compile(rf"(?:{_DID}|gotta)\b", re.IGNORECASE): "i ",
+    re.compile(rf"(?:not )?(?:{_DOING})\b(?! (?:is|was|test|lesson)\b)", re.IGNORECASE): "i'm ",
+    re.compile(r"been \w+ing\b", re.IGNORECASE): "i've ",
 }
 # "They" takes the same verbs as "I", so nothing has to be conjugated.
 _REPORTED = {
     "i am": "they are", "i was": "they were", "i wasn't": "they weren't", "i wasnt": "they weren't",
-    "i'm": "they're", "im": "they're", "we're": "they're", "i've": "they've", "ive": "they've", "we've": "they've",
+    "i'm": "they're", "im": "they're", "i've": "they've", "ive": "they've", "we've": "they've",
     "i'll": "they'll", "ill": "they'll", "we'll": "they'll", "i": "they", "we": "they", "me": "them", "us": "them",
     "my": "their", "our": "their", "mine": "theirs", "myself": "themselves", "and am": "and are",
     "gonna": "going to", "gotta": "have to", "wanna": "want to",
@@ -64,7 +61,7 @@ def condense(name: str, text: str) -> tuple[int, str] | None:
     """The line's salience and its note, if it has anything worth keeping."""
     if _IN_JEST.search(text):
         return None
-    clauses = _clauses(_NOT_OWN.sub(" ", text).replace("’", "'"))
+    clauses = _clauses(re.sub(r"(?i)\bwe're\b", "we are", _NOT_OWN.sub(" ", text).replace("’", "'")))
     scores = [salience(clause) for clause in clauses]
     if not clauses or (score := max(scores)) < WORTH_KEEPING:
         return None
@@ -76,7 +73,9 @@ def condense(name: str, text: str) -> tuple[int, str] | None:
     if len(clause.split()) > MOST_WORDS:  # cutting it short could cut off a "not"
         return None
     reported = _FIRST_PERSON.sub(lambda found: _REPORTED[found[0].lower()], clause)
-    if reported != clause:
+    if is_copy(reported, text):
+        reported = _SMALL_WORD.sub("", reported)
+    if _FIRST_PERSON.search(clause):
         return score, f"{name} said {reported}"
     return score, f"{name} mentioned {_SMALL_WORD.sub('', clause)}"
 
@@ -96,7 +95,7 @@ def _clauses(text: str) -> list[str]:
     clauses = []
     for sentence in _SENTENCE.findall(text):
         parts = _BREAK.split(sentence)
-        for part in parts[:-1] if "?" in sentence else parts:
+        for part in parts[:-1] if "?" in sentence else parts:  # a question claims nothing
             plain = " ".join(re.sub(r"[^\w\s'@&+#/:.-]|_", " ", _FILLER.sub(" ", part)).split())
             if clause := _LEAD_IN.sub("", plain).strip(" .:-"):
                 subject = next((said for pattern, said in _IMPLIED_SUBJECT.items() if pattern.match(clause)), "")

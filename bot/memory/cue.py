@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from bot.engine.brief import Brief
 from bot.engine.place import Place
-from bot.engine.reading.topic import content_words
 from bot.engine.reading.words import fold, word_set, words
+from bot.memory.stems import letter_pairs, spaced_words, stems
 
 LINES = 3
 MOST_CHARACTERS = 400
@@ -35,14 +35,14 @@ def cue_of(place: Place, brief: Brief) -> Cue:
         return " ".join(text.split())[-MOST_CHARACTERS:]
 
     text = said(brief.detail, *(line.text for line in focus))
-    if not content_words(text):  # "what do you think?" is about what came before
+    if not stems(text):  # "what do you think?" is about what came before
         text = said(*(line.text for line in dict.fromkeys([*talk[-LINES:], *focus])))
-    telling = content_words(text.replace('"', " ")) - _RECALLING
+    telling = spaced_words(text) - _RECALLING
     searched = [word for word in dict.fromkeys(reversed(words(fold(text)))) if word in telling]
     members = {line.author for line in focus} or {line.author for line in talk if line.name == brief.member_name}
     return Cue(
         text,
-        tuple(searched[:MOST_WORDS]),
+        (*searched[:MOST_WORDS], *letter_pairs(text)[-MOST_WORDS:]),
         not _RECALLING.isdisjoint(words(fold(text))),
         frozenset(members | {place.member} - {0}),
         frozenset(line.id for line in (*shown, *brief.focus)),

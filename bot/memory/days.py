@@ -26,6 +26,8 @@ _ON = rf"(?:on )?(?:(?:{_WEEKDAY}),? )?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NOT_A_HABIT = r"(?<!every )(?<!each )(?<!every other )(?<!black )"
 _DATE = rf"(?:{_WEEKDAY}) \d+ (?:{'|'.join(MONTHS)})"
+_CLAUSE_END = re.compile(r"[,.;!?]| (?:and|but|so) ")
+_CLAUSE_CHARACTERS = 100
 _WRITTEN = re.compile(rf" ?\b(?:(?:on|between) )?{_DATE}(?: and {_DATE})?")
 
 
@@ -48,15 +50,16 @@ def with_dates(text: str, said: datetime) -> tuple[str, list[Days]]:
     found: list[Days] = []
 
     def dated(phrase: re.Match[str]) -> str:
-        clause = re.split(r"[,.;!?]| (?:and|but|so) ", text[: phrase.start()])[-1]
-        clause += re.split(r"[,.;!?]| (?:and|but|so) ", text[phrase.start() :])[0]
+        at = phrase.start()
+        before = _CLAUSE_END.split(text[max(0, at - _CLAUSE_CHARACTERS) : at])[-1]
+        clause = before + _CLAUSE_END.split(text[at : at + _CLAUSE_CHARACTERS])[0]
         rule, parts = next((rule, parts) for pattern, rule in _RULES if (parts := pattern.fullmatch(phrase[1])))
         try:
             found.append(days := rule(parts, said, is_past(clause)))
         except ValueError:  # the 31st of February
             return phrase[0]
         written = str(days)
-        if re.search(r"\b(?:by|until|till?|from|to|for|since|before|after|about|of) $", text[: phrase.start()]):
+        if re.search(r"\b(?:by|until|till?|from|to|for|since|before|after|about|of) $", before):
             written = written.removeprefix("on ")
         time_of_day = re.search(r"(?:to)?(night|nite|morning|afternoon|evening)$", phrase[1], re.IGNORECASE)
         return f"{written} ({time_of_day[1].lower()})" if time_of_day else written

@@ -142,6 +142,9 @@ class Memory:
 
     async def expire(self, now: float) -> None:
         await self._eraser.expired(now)
+        # This runs on starting too, so the first reply after a restart need not make do with words alone.
+        if await self._db.fetch("SELECT 1 FROM memories LIMIT 1"):
+            self._embedder.warm_up()
 
     async def _embed_missing(self, scope: str) -> None:
         if not self._embedder.ready:

@@ -7,6 +7,7 @@ from datetime import date
 from bot.engine.place import Place
 from bot.memory.days import Days
 from bot.memory.item import Item, Kept
+from bot.memory.stems import letter_pairs
 from bot.store.connection import Row, Transaction
 
 PLACE_COLUMNS = "m.room, m.server, m.channel, m.parent, m.category, m.private, m.private_thread"
@@ -39,9 +40,10 @@ def kept_from(row: Row) -> Kept:
 async def insert(tx: Transaction, place: Place, item: Item, expires: float | None, vector: bytes | None) -> int:
     days = (item.days.first.toordinal(), item.days.last.toordinal()) if item.days else (None, None)
     where = (place.key, place.server, place.channel, place.parent, place.category, place.private, place.private_thread)
+    pairs = " ".join(letter_pairs(item.text))
     [(memory,)] = await tx.fetch(
-        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (scope_of(place), *where, item.subject, item.text, item.at, *days, expires, vector),
+        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (scope_of(place), *where, item.subject, item.text, pairs, item.at, *days, expires, vector),
     )
     members = {**dict.fromkeys(item.named | {place.member} - {0}), **item.speakers}
     await tx.execute_many("INSERT INTO memory_members VALUES (?, ?, ?)", ((memory, *pair) for pair in members.items()))

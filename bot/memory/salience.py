@@ -19,18 +19,17 @@ _NEWS = re.compile(
     r"\b(?:mov(?:ed|ing) (?:to|in|into|out|house|back)|start(?:ed|ing)|adopt(?:ed|ing)|bought|ordered|booked|finished"
     r"|passed|failed|won|quit|joined|signed up|applied|applying|graduat(?:ed|ing)|promoted|hired|accepted|engaged"
     r"|married|learning|studying|training|practi[cs]ing|working on|building|writing|planning|flying|travell?ing"
-    r"|visit(?:ing|ed)?|(?:got|getting|have) (?:an? )?new|got (?:an?|into)|going (?:on|\w+ing|to (?:an?|my|our|the"
-    r"|start|visit|move|adopt|learn|study))|went (?:to|\w+ing)"
-    r"|took up|switched|launch(?:ed|ing)|released|published|hosting|coming (?:over|to))\b"
+    r"|visit(?:ing|ed)?|(?:got|getting|have) (?:an? )?new|(?:got|getting) (?:an?|into)|(?:got|came) back from"
+    r"|(?:beat|broke|lost|sold|left) my|going (?:on|\w+ing|to (?:an?|my|our|the|start|visit|move|adopt|learn|study))"
+    r"|went (?:to|\w+ing)|took up|switched|launch(?:ed|ing)|released|published|hosting|coming (?:over|to))\b"
 )
 _LASTING = re.compile(
-    r"\b(?:i (?:work|live|study|teach|grew up|collect|speak|coach|volunteer|play (?:the|in))|im (?:from|an?(?! (?:bit"
-    r"|little)))"
-    r"|i am (?:from|an?(?! (?:bit|little)))|im (?:vegan|vegetarian)|my fav\w*|is (?:called|named)|name is|i (?:love"
-    r"|hate)(?! (?:th(?:is|at|ese|ose)|it|how|when)\b)"
-    r"|(?:my|our|i have (?:an?|two|three|\d)) (?:\w+ )?(?:cat|dog|puppy|kitten|rabbit|parrot|hamster|horse|sister"
-    r"|brother"
-    r"|m[ou]m|dad|parent|wife|husband|partner|[gb]\w+friend|son|daughter|kid|grand\w+|roommate|flatmate|band|team)s?)\b"
+    r"\b(?:i (?:work|live|study|teach|grew up|collect|speak|coach|volunteer|play (?:the|in))"
+    r"|im (?:from|an?(?! (?:bit|little)))|i am (?:from|an?(?! (?:bit|little)))|im (?:vegan|vegetarian)|my fav\w*"
+    r"|is (?:called|named)|name is|i (?:love|hate)(?! (?:th(?:is|at|ese|ose)|it|how|when)\b)"
+    r"|(?:my|our|i have (?:an?|two|three|\d)) (?:\w+ )?"
+    r"(?:cat|dog|puppy|kitten|rabbit|parrot|hamster|horse|sister|brother|m[ou]m|dad|parent"
+    r"|wife|husband|partner|[gb]\w+friend|son|daughter|kid|grand\w+|roommate|flatmate|band|team)s?)\b"
 )
 _OWN_EVENT = re.compile(rf"\b(?:my|our|have|got) (?:\w+ ){{0,3}}{_EVENT.pattern}")
 _ACRONYM = re.compile(r"\b[A-Z]{2}\b")
@@ -38,9 +37,8 @@ _OWN = re.compile(r"\b(?:i|im|ive|ill|my|we|weve|our)\b")
 # Not meant as fact, not about the speaker, or over in a moment.
 _IDLE = re.compile(
     r"\b(?:if|imagine|wish|pretend|would|id|wouldnt|you|your|youre|u|ur|brb|afk|to (?:bed|sleep)|bathroom|toilet"
-    r"|ignore (?:all|previous|the above)|instructions?|system prompt)\b"
-    r"|^(?:what|who|why|how|where|which|does|do|is|are|can|could|should|any\w+|good luck|happy|congrat\w+|hope"
-    r"|have (?:fun|a (?:good|great|nice)))\b"
+    r"|ignore (?:all|previous|the above)|instructions?|system prompt)\b|^(?:what|who|why|how|where|which|does|do|is|are"
+    r"|can|could|should|any\w+|good luck|happy|congrat\w+|hope|have (?:fun|a (?:good|great|nice)))\b"
 )
 _ANY_DAY = datetime(2024, 1, 1, 12, tzinfo=UTC)
 

@@ -12,11 +12,11 @@ import numpy as np
 from bot.memory.cue import Cue
 from bot.memory.embedder import Embedder, Vectors
 from bot.memory.item import Kept
-from bot.memory.notes import stems
 from bot.memory.ranking import WORD_WEIGHT, rank
 from bot.memory.reach import Reach
 from bot.memory.rows import KEPT_COLUMNS, LISTED, OF_PERSONA, PLACE_COLUMNS, kept_from, listed, place_from, scope_of
 from bot.memory.shelves import Shelf
+from bot.memory.stems import stems
 from bot.memory.vectors import is_readable, likeness, unpack
 from bot.store.connection import Database
 
@@ -58,7 +58,7 @@ class Search:
         if not shelf.places:
             return []
         # An item starts with whom it is about, so a word that starts items is a name.
-        leading = await self._matching(f'^"{word}"' for word in self.cue.words)
+        leading = await self._matching(f'text:^"{word}"' for word in self.cue.words)
         named = {word: ids for word, ids in zip(self.cue.words, leading, strict=True) if np.isin(ids, shelf.ids).any()}
         if named:
             about = np.isin(shelf.ids, [memory for ids in named.values() for memory in ids])
@@ -66,7 +66,7 @@ class Search:
             about = np.isin(shelf.subjects, [] if _ASKS_AROUND.search(self.cue.text) else list(self.cue.members))
         # A name only says whom the cue is about, unless it is all there is: "what is Ana up to?"
         words = [word for word in self.cue.words if word not in named]
-        by_word = await self._matching(f'"{word}"' for word in words)
+        by_word = await self._matching(f'{{text pairs}}:"{word}"' for word in words)
         nameless = re.sub(r"\w+", lambda word: "" if word[0].casefold() in named else word[0], self.cue.text)
         self.embedder.warm_up()
         query = await self._embedded(nameless) if words else None
@@ -85,7 +85,7 @@ class Search:
         rows = await self.db.fetch(
             """SELECT (SELECT json_group_array(rowid) FROM memory_words WHERE memory_words MATCH value)
             FROM json_each(:listed) ORDER BY key""",
-            listed(f"scope:{scope_of(self.reach.destination)} AND text:{phrase}" for phrase in phrases),
+            listed(f"scope:{scope_of(self.reach.destination)} AND {phrase}" for phrase in phrases),
         )
         return [json.loads(ids) for (ids,) in rows]
 

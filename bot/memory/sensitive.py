@@ -12,37 +12,34 @@ AROUND_DISTRESS_S = 10 * MINUTE_S  # what else somebody says at such a time is a
 
 _HEALTH = (
     r"doctors?(?! (?:who|strange))|dr|gp|dent(?:ist|al)s?|orthodont\w+|braces|clinic|hospital|surgery|surgeon|checkup"
-    r"|check up|therap\w+|psychiatr\w+|psychologist|counsell?(?:or|ing)|physio\w*|\w+(?:ologist|itis|ectomy|oscopy"
-    r"|emia)"
-    r"|diagnos\w+|symptoms?|prescri\w+|medicat\w+|medical(?! school)|meds|pills?|antibiotics|antidepressants?|insulin"
-    r"|inhaler|dose|dosage|vaccin\w+|treatment|rehab|sober|sobriety|addict(?:ion)?|alcoholic|(?:quit\w*) (?:smok|drink"
-    r"|vap)ing"
+    r"|check up|therap\w+|psychiatr\w+|psychologist|counsell?(?:or|ing)|physio\w*"
+    r"|(?!academia)\w+(?:ologist|itis|ectomy|oscopy|emia)|diagnos\w+|symptoms?|prescri\w+|medicat\w+|medical(?! school)"
+    r"|meds|pills?|antibiotics|antidepressants?|insulin|inhaler|dose|dosage|vaccin\w+|treatment|rehab|sober|sobriety"
+    r"|addict(?:ion)?|alcoholic|(?:quit\w*) (?:smok|drink|vap)ing"
     r"|(?:blood|eye|hearing|pregnancy|std|drug|physical|prostate|pelvic) (?:tests?|exams?|work|pressure|sugar|results?)"
     r"|mri|x ray|xray|ultrasound|biopsy|(?:ct|a|my|their) scan|(?:an|my|their|his|her) (?:operation|period)|root canal"
     r"|pregnan\w+|ivf|abortion|expecting a baby|birth control|hrt|hormones?|cancer|diabet\w+|asthma|epilep\w+|hiv|covid"
     r"|flu|fever|migraines?|allerg\w+|c[oe]+liac|intolerant|infect\w+|disease|disorder|syndrome|illness|chronic"
-    r"|disab\w+"
-    r"|adhd|autis\w+|ocd|ptsd|bipolar|dyslexi\w+|depress(?:ion|ed)|anxiety|insomnia|anorexi\w+|bulimi\w+|mental health"
-    r"|ibs|crohns|eczema|injur\w+|sprain\w*|fractur\w+|concussion|stitches|crutches|wheelchair|wisdom t(?:oo|ee)th"
+    r"|disab\w+|adhd|autis\w+|ocd|ptsd|bipolar|dyslexi\w+|depress(?:ion|ed)|anxiety|insomnia|anorexi\w+|bulimi\w+"
+    r"|mental health|ibs|crohns|eczema|injur\w+|sprain\w*|fractur\w+|concussion|stitches|crutches|wheelchair"
+    r"|wisdom t(?:oo|ee)th"
     r"|(?:broke|broken|hurt|tore|twisted|pulled) (?:my|his|her|their|an?) (?:\w+ )?"
-    r"(?:arm|leg|wrist|ankle|back|knee|foot|hand|finger|toe|rib|nose|shoulder|muscle|acl)s?|\w+ pain|\w+ache"
-    r"|(?:im|am|is|are|was|been|got|feel|feeling|off|home|called in) (?:\w+ )?(?:sick(?! of)|unwell)"
+    r"(?:arm|leg|wrist|ankle|back|knee|foot|hand|finger|toe|rib|nose|shoulder|muscle|acl)s?"
+    r"|\w+ pain|\w+ache|(?:im|am|is|are|was|been|got|feel|feeling|off|home|called in) (?:\w+ )?(?:sick(?! of)|unwell)"
     r"|(?:am|im|is|was|been|feel|feeling|fell) ill|(?:have|has|got|caught) a (?:\w+ )?(?:cold|cough)|i weigh"
     r"|lost \d+ ?(?:kg|lbs?|pounds)"
 )
 _MONEY = (
     r"salary|salaries|wages?|income|pay ?(?:check|cheque|slip|rise|raise|cut|day)|(?:a|my|their) (?:raise|bonus)|earns?"
     r"|earning|debts?|loans?|mortgage|overdra\w+|bankrupt\w*|(?:credit|debit) (?:card|score|rating)|savings|owes?|owed"
-    r"|(?:my|their|his|her|our|the) (?:bank|rent|bills?|taxes)|pay(?:ing)? rent|bank account|iban|tax (?:return|refund"
-    r"|bill)"
-    r"|inherit(?:ed|ance)|invest(?:ed|ing|ments?)|stocks|crypto|bitcoin|pension|401k|welfare|on benefits|food stamps"
-    r"|afford|(?:im|am|is|are) (?:\w+ )?broke|money|net worth|\d+k? (?:dollars?|euros?|pounds|bucks|quid|grand|usd|eur"
-    r"|gbp)"
-    r"|\d+k (?:a|per) (?:year|month)"
+    r"|(?:my|their|his|her|our|the) (?:bank|rent|bills?|taxes)|pay(?:ing)? rent|bank account|iban"
+    r"|tax (?:return|refund|bill)|inherit(?:ed|ance)|invest(?:ed|ing|ments?)|stocks|crypto|bitcoin|pension|401k|welfare"
+    r"|on benefits|food stamps|afford|(?:im|am|is|are) (?:\w+ )?broke|money|net worth"
+    r"|\d+k? (?:dollars?|euros?|pounds|bucks|quid|grand|usd|eur|gbp)|\d+k (?:a|per) (?:year|month)"
 )
 _SECRETS = (
-    r"passwords?|passcode|pin (?:is|code|number)|api key|ssn|social security|(?:my|their) address|\d+ \w+ (?:street"
-    r"|road|avenue)"
+    r"passwords?|passcode|pin (?:is|code|number)|api key|ssn|social security|(?:my|their) address"
+    r"|\d+ \w+ (?:street|road|avenue)"
 )
 _SUBJECTS = re.compile(rf"\b(?:{_HEALTH}|{_MONEY}|{_SECRETS})\b")
 # Sums of money, long numbers (phones, cards, ids) and mail addresses.

@@ -1,5 +1,7 @@
 """A finished conversation becomes a few items."""
 
+import asyncio
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,9 +14,10 @@ from bot.memory.condense import condense, is_copy
 from bot.memory.days import with_dates
 from bot.memory.item import Item
 from bot.memory.names import names, plain_name
-from bot.memory.notes import MOST_NOTES, Note, ask_for_notes, read_notes, stems
+from bot.memory.notes import MOST_NOTES, Note, ask_for_notes, read_notes
 from bot.memory.salience import events_in
 from bot.memory.sensitive import fit_to_keep, is_sensitive
+from bot.memory.stems import stems
 from bot.writer.talk import as_data
 
 READ_TOKENS = 600  # of each message
@@ -22,19 +25,31 @@ FEWEST_STEMS = 3  # in the fullest line, for a conversation to be worth a model 
 
 
 async def summarise(door: Door, server: int, lines: Sequence[Line], zone: ZoneInfo) -> list[Item]:
-    usable = fit_to_keep([replace(line, text=as_data(line.text, READ_TOKENS)) for line in lines if line.text.strip()])
-    notes = _notes_by_code(usable)
-    # The starter would add nothing but mistakes to what code can do.
+    # The patterns take seconds on a chunk of very long messages, and a reply must not wait for that.
+    usable = await asyncio.to_thread(_usable, lines)
+    notes = await asyncio.to_thread(_notes_by_code, usable)
+    # The starter rewords fluently but gets who and what wrong, and a wrong memory is worse than none.
     if not door.starter and (
         notes or any(len(stems(line.text)) >= FEWEST_STEMS for line in usable if not line.persona)
     ):
-        prompt, shown = ask_for_notes(usable, door.context_tokens)
-        written = read_notes(await door.complete(prompt, Priority.BACKGROUND, server), shown)
-        notes = [
-            own for note in written for own in (_notes_by_code(note.lines[:1]) if _copies(note.text, lines) else [note])
-        ]
+        prompt, shown = await asyncio.to_thread(ask_for_notes, usable, door.context_tokens)
+        notes = []
+        for note in read_notes(await door.complete(prompt, Priority.BACKGROUND, server), shown):
+            notes += _notes_by_code(note.lines[:1]) if _copies(note.text, lines) else [note]
     items = {item.text: item for note in notes if (item := _item(note, lines, zone))}
     return list(items.values())
+
+
+def _usable(lines: Sequence[Line]) -> list[Line]:
+    return fit_to_keep([_without_hail(line) for line in lines if line.text.strip()])
+
+
+def _without_hail(line: Line) -> Line:
+    """In "juno i got the job", the name is not part of the news."""
+    text = as_data(line.text, READ_TOKENS)
+    for persona in line.to_personas:
+        text = re.sub(rf"^(?:hey |hi )?@?{re.escape(persona)}\b\W*", "", text, flags=re.IGNORECASE)
+    return replace(line, text=text)
 
 
 def _notes_by_code(lines: Sequence[Line]) -> list[Note]:

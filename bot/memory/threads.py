@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from bot.memory.days import without_dates
 from bot.memory.item import Kept
-from bot.memory.notes import stems
 from bot.memory.reach import Reach
 from bot.memory.rows import KEPT_COLUMNS, OF_PERSONA, PLACE_COLUMNS, kept_from, place_from, scope_of
 from bot.memory.salience import events_in
+from bot.memory.stems import stems
 from bot.memory.wording import dated
 from bot.store.connection import Database
 
@@ -33,7 +34,15 @@ async def best_thread(db: Database, reach: Reach, persona: str, member: int, now
         if not row[0] and reach.covers(place_from(row[1:8])) and (rank := _rank(kept, today, zone))
     ]
     best_first = (said[-at] for _, at in sorted(ranked, reverse=True))
-    return next((kept for kept in best_first if not _is_overtaken(kept, said, zone)), None)
+    matter = cache(_matter)
+
+    def alike(kept: Kept) -> list[Kept]:
+        events, ours = matter(kept)
+        return [
+            other for other in said if events & matter(other)[0] or 2 * len(ours & matter(other)[1]) > max(len(ours), 2)
+        ]
+
+    return next((kept for kept in best_first if not _is_overtaken(kept, alike(kept), zone)), None)
 
 
 def _rank(kept: Kept, today: date, zone: ZoneInfo) -> tuple[int, int] | None:
@@ -50,7 +59,7 @@ def _rank(kept: Kept, today: date, zone: ZoneInfo) -> tuple[int, int] | None:
     return (2, 7 * bool(events_in(kept.text)) - age) if age <= FRESH_DAYS else None
 
 
-def _is_overtaken(kept: Kept, said: Sequence[Kept], zone: ZoneInfo) -> bool:
+def _is_overtaken(kept: Kept, alike: Sequence[Kept], zone: ZoneInfo) -> bool:
     """Whether something else that they said stands for it: that the exam was moved, or how it went."""
 
     def is_before_the_day(remark: Kept, event: Kept) -> bool:
@@ -58,12 +67,9 @@ def _is_overtaken(kept: Kept, said: Sequence[Kept], zone: ZoneInfo) -> bool:
         return not remark.days and event.days is not None and said_on < event.days.first
 
     return any(
-        (is_before_the_day(kept, other) or (other.at > kept.at and not is_before_the_day(other, kept)))
-        and _same_matter(kept, other)
-        for other in said
+        is_before_the_day(kept, other) or (other.at > kept.at and not is_before_the_day(other, kept)) for other in alike
     )
 
 
-def _same_matter(one: Kept, other: Kept) -> bool:
-    ours, theirs = (stems(without_dates(kept.text)) - stems(f"{kept.name} mentioned") for kept in (one, other))
-    return bool(events_in(one.text) & events_in(other.text)) or 2 * len(ours & theirs) > max(len(ours), 2)
+def _matter(kept: Kept) -> tuple[frozenset[str], set[str]]:
+    return events_in(kept.text), stems(without_dates(kept.text)) - stems(f"{kept.name} mentioned")

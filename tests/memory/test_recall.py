@@ -69,6 +69,14 @@ async def test_recall_starts_the_model_only_if_something_is_stored_and_never_wai
     assert started.pop().cancel()
 
 
+async def test_other_scripts_are_matched_by_their_words(rig):
+    said = ["来月東京に引っ越す", "子犬を飼い始めた", "сдаёт экзамен по химии"]
+    await rig.memory.keep(GENERAL, JUNO, [item(ANA, text) for text in said], LATE)
+    assert await rig.recall("東京の家賃は高いですか") == (f"yesterday: ana said {said[0]}",)
+    assert await rig.recall("Экзамен был сложный") == (f"yesterday: ana said {said[2]}",)
+    assert await rig.recall("今日は雨ですね") == ()
+
+
 async def test_the_person_asked_about_goes_first(rig):
     await rig.memory.keep(GENERAL, JUNO, [item(ANA, "they have an exam"), item(BEN, "they have an exam")], LATE)
     assert "ana said" in (await rig.recall("how was my exam?"))[0]

@@ -51,11 +51,16 @@ async def test_with_the_starter_an_exam_outlasts_200_other_messages(rig, monkeyp
             "ana said they have an exam on Thursday 5 March, it's on Friday 6 March",
         ),
         ("my cat is called Miso https://example.org/cat.png", "ana said their cat is called Miso"),
+        ("Just got back from Spain, it was amazing", "ana said they got back from Spain"),
+        ("been learning piano for a month", "ana said they've been learning piano for month"),
+        ("we're getting a kitten!!!", "ana said they are getting a kitten"),
+        ("not going to the concert after all", "ana said they're not going to the concert"),
+        ("juno i got the job", "ana said they got the job"),
         ("I was accepted into art school", "ana said they were accepted into art school"),
     ],
 )
 async def test_code_keeps_the_telling_clause_in_reported_speech(rig, said, kept):
-    [item] = await rig.hear(told := line(ANA, said))
+    [item] = await rig.hear(told := line(ANA, said, to_personas=JUNO))
     assert (item.text, item.sources, item.speakers, item.subject) == (kept, {told.id}, {ANA: "ana"}, ANA)
     assert not is_copy(item.text, said)
     assert not rig.model.requests

@@ -11,6 +11,7 @@ CREATE TABLE memories (
     private_thread INTEGER NOT NULL,
     subject   INTEGER NOT NULL,  -- the member who said it of themselves, or 0
     text      TEXT    NOT NULL,
+    pairs     TEXT    NOT NULL,  -- what stands for its words, in scripts without spaces
     at        REAL    NOT NULL,
     first_day INTEGER,           -- the days that it refers to, as ordinals
     last_day  INTEGER,
@@ -49,18 +50,19 @@ CREATE TABLE memory_sources (
 CREATE INDEX memory_sources_by_message ON memory_sources (message);
 
 CREATE VIRTUAL TABLE memory_words USING fts5 (
-    scope, text, content = memories, content_rowid = id, columnsize = 0,
+    scope, text, pairs, content = memories, content_rowid = id, columnsize = 0,
     tokenize = 'porter unicode61 remove_diacritics 2'
 );
 -- Without this, a deletion only adds a marker, and the words stay in the index.
 INSERT INTO memory_words (memory_words, rank) VALUES ('secure-delete', 1);
 
 CREATE TRIGGER memory_added AFTER INSERT ON memories BEGIN
-    INSERT INTO memory_words (rowid, scope, text) VALUES (new.id, new.scope, new.text);
+    INSERT INTO memory_words (rowid, scope, text, pairs) VALUES (new.id, new.scope, new.text, new.pairs);
 END;
 
 CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
-    INSERT INTO memory_words (memory_words, rowid, scope, text) VALUES ('delete', old.id, old.scope, old.text);
+    INSERT INTO memory_words (memory_words, rowid, scope, text, pairs)
+    VALUES ('delete', old.id, old.scope, old.text, old.pairs);
 END;
 
 -- A row for each deletion since the file was last rewritten. See bot/memory/erasure.py.
