@@ -3,10 +3,14 @@
 from bot.engine.addressing import names_of
 from bot.engine.availability import occupation
 from bot.engine.brief import Action, Brief, Line, Shape
+from bot.engine.friends import friendship
 from bot.engine.moment import Moment
+from bot.engine.novelty import precedents
 from bot.engine.reading.reactions import closing_reaction, fitting_reaction
 from bot.engine.reading.topic import topic
 from bot.engine.reading.turns import ends_in_question
+from bot.engine.requests import Write
+from bot.engine.wish import Intent
 from bot.engine.world import NIGHT_MOOD
 
 TALK_ACTIONS = (Action.JOIN, Action.FOMO)
@@ -16,6 +20,8 @@ SHAPES = {
     Action.FOMO: (Shape.FEW_WORDS, Shape.REMARK, Shape.QUESTION, Shape.CALLBACK),
     Action.ENGAGE: (Shape.FEW_WORDS, Shape.REMARK, Shape.QUESTION),
     Action.BREAK_SILENCE: (Shape.QUESTION, Shape.CALLBACK, Shape.REMARK),
+    Action.SHARE: (Shape.REMARK, Shape.FEW_WORDS),
+    Action.CHECK_IN: (Shape.QUESTION, Shape.QUESTION, Shape.CALLBACK),
 }
 
 
@@ -49,7 +55,25 @@ def focus_lines(moment: Moment) -> tuple[Line, ...]:
     return tuple(filter(None, map(moment.room.transcript.find, moment.wish.focus)))
 
 
-def brief_for(moment: Moment, shape: Shape) -> Brief:
+def write_request(moment: Moment, intent: Intent) -> Write:
+    room, wish = moment.room, moment.wish
+    sharing = wish.action is Action.SHARE
+    return Write(
+        intent=intent.id,
+        place=room.place,
+        brief=_brief(moment, intent.shape),
+        zone=moment.world.day_of(room.place, wish.member).zone
+        if wish.action is Action.CHECK_IN
+        else room.policy.day.zone,
+        recalls_summaries=moment.rules.memory.enabled,
+        precedents=precedents(moment.world, room, wish).texts if wish.unprompted else (),
+        member=wish.member,
+        feeds=moment.rules.feeds if sharing else (),
+        shared=frozenset(room.server.shared if sharing else ()),
+    )
+
+
+def _brief(moment: Moment, shape: Shape) -> Brief:
     room, wish = moment.room, moment.wish
     lines = room.transcript.lines
     their_names = (line.name for line in reversed(lines) if wish.member and line.author == wish.member)
@@ -69,5 +93,6 @@ def brief_for(moment: Moment, shape: Shape) -> Brief:
         member_name=wish.member_name or next(their_names, ""),
         topic=topic(line.text for line in lines if not line.persona) if wish.action in TALK_ACTIONS else (),
         detail=wish.detail,
+        friendship=friendship(moment.world, room, wish),
         busy_with=busy.doing if busy else "",
     )

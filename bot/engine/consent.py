@@ -7,6 +7,7 @@ from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Status
 from bot.engine.moment import Moment
 from bot.engine.room import Room
+from bot.engine.wish import SILENCE_ACTIONS
 from bot.engine.world import World
 
 
@@ -15,7 +16,8 @@ def mode(moment: Moment) -> Refusal | None:
     if not moment.wish.unprompted:
         return Refusal(Reason.MODE) if policy.mode is Mode.OFF else None
     # A draft begun while the channel was active must not be posted after a switch to shadow.
-    if not policy.speaks_unprompted or (moment.shadow and moment.intent):
+    invited = moment.wish.action is Action.CHECK_IN and moment.room.place.is_dm
+    if not (policy.speaks_unprompted or invited) or (moment.shadow and moment.intent):
         return Refusal(Reason.MODE)
     return None if getattr(moment.rules.actions, moment.wish.action) else Refusal(Reason.ACTION_OFF)
 
@@ -45,6 +47,8 @@ def reply_rate(moment: Moment) -> Refusal | None:
 
 
 def engaged_member(moment: Moment) -> Refusal | None:
+    if moment.wish.action is Action.CHECK_IN and moment.wish.member in moment.rules.ignore.members:
+        return Refusal(Reason.MEMBER_UNAVAILABLE)
     if moment.wish.action is not Action.ENGAGE:
         return None
     world, member = moment.world, moment.wish.member
@@ -71,6 +75,6 @@ def members_around(world: World, room: Room) -> int:
 
 
 def audience(moment: Moment) -> Refusal | None:
-    if moment.wish.action is Action.BREAK_SILENCE and not members_around(moment.world, moment.room):
+    if moment.wish.action in SILENCE_ACTIONS and not members_around(moment.world, moment.room):
         return Refusal(Reason.NOBODY_AROUND)
     return None

@@ -27,6 +27,11 @@ class Reason(StrEnum):
     NOBODY_AROUND = "nobody_around"
     REPLY_RATE = "reply_rate"
 
+    NOT_INVITED = "not_invited"
+    FRIEND_GAP = "friend_gap"
+    FRIEND_CAP = "friend_cap"
+    FRIEND_ASLEEP = "friend_asleep"
+
     SOMEONE_TYPING = "someone_typing"
     NO_GAP = "no_gap"
     TWO_PERSON = "two_person"
@@ -50,6 +55,8 @@ class Reason(StrEnum):
     ROLL = "roll"
     STALE = "stale"
     LEFT_ON_READ = "left_on_read"
+    NOTHING_TO_PICK_UP = "nothing_to_pick_up"
+    NOTHING_FITS = "nothing_fits"
     REPEAT = "repeat"
     DECLINED = "declined"
     MODEL_FAILED = "model_failed"

@@ -1,14 +1,17 @@
 """The engine's front door: events and the time go in, requests come out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any
 
 from bot.config.bundle import Config
 from bot.engine import (
     admin,
+    check_ins,
     erasure,
+    errands,
     events,
+    friends,
     housekeeping,
     intents,
     looks,
@@ -19,6 +22,8 @@ from bot.engine import (
     views,
 )
 from bot.engine.brief import Line
+from bot.engine.friend import KEY_PREFIX, Friend
+from bot.engine.localtime import Day
 from bot.engine.place import Place
 from bot.engine.policy import Policy
 from bot.engine.records import Record
@@ -45,6 +50,8 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetPause: admin.on_set_pause,
     events.SetServer: admin.on_set_server,
     events.ForgetRoom: erasure.on_forget_room,
+    events.SetFriend: friends.on_set_friend,
+    events.AskedForTime: errands.on_asked_for_time,
     events.EraseMember: erasure.on_erase_member,
     events.SetOptOut: erasure.on_set_opt_out,
     events.Summarised: summaries.on_summarised,
@@ -86,6 +93,8 @@ class Engine:
             elif key == housekeeping.HOUSEKEEPING:
                 world.agenda.book(key, now + housekeeping.INTERVAL_S)
                 housekeeping.tidy(world)
+            elif key.startswith(KEY_PREFIX):
+                check_ins.look(world, key)
         return self._take_requests()
 
     def flush(self) -> Save:
@@ -103,6 +112,12 @@ class Engine:
     def policy_of(self, place: Place) -> Policy:
         room = self._world.rooms.get(place.key)
         return room.policy if room and room.place is place else self._world.policy(place)
+
+    def friends_of(self, member: int) -> Mapping[str, Friend]:
+        return self._world.friends.get(member, {})
+
+    def day_of(self, place: Place, member: int) -> Day:
+        return self._world.day_of(place, member)
 
     def is_opted_out(self, member: int) -> bool:
         return self._world.objections.is_opted_out(member)

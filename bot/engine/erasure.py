@@ -1,6 +1,6 @@
 """Forgetting on request: a member, or what a channel has said."""
 
-from bot.engine import intents, summaries
+from bot.engine import friends, intents, summaries
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import EraseMember, ForgetRoom, SetOptOut
 from bot.engine.housekeeping import forget_acquaintance, forget_room
@@ -12,7 +12,7 @@ from bot.engine.world import World
 
 def on_erase_member(world: World, event: EraseMember) -> None:
     _note(world, event.member, opted_out=world.objections.is_opted_out(event.member))
-    _erase(world, event.member)
+    _erase(world, event.member, keep_reminders=False)
 
 
 def on_set_opt_out(world: World, event: SetOptOut) -> None:
@@ -20,7 +20,7 @@ def on_set_opt_out(world: World, event: SetOptOut) -> None:
         _note(world, event.member, opted_out=event.opted_out)
     # What was made from their words would otherwise still reach the model.
     if event.opted_out:
-        _erase(world, event.member)
+        _erase(world, event.member, keep_reminders=True)
 
 
 def on_forget_room(world: World, event: ForgetRoom) -> None:
@@ -36,7 +36,7 @@ def _note(world: World, member: int, *, opted_out: bool) -> None:
     world.to_commit.add(OBJECTIONS)
 
 
-def _erase(world: World, member: int) -> None:
+def _erase(world: World, member: int, *, keep_reminders: bool) -> None:
     for key in [key for key, conduct in world.conducts.items() if conduct.place.member == member]:
         forget_room(world, key)
     for room in world.rooms.values():
@@ -53,6 +53,8 @@ def _erase(world: World, member: int) -> None:
         room.wishes = [wish for wish in room.wishes if wish.member != member]
     for known in list(world.acquaintances.get(member, {}).values()):
         forget_acquaintance(world, known)
+    for persona in list(world.friends.get(member, {})):
+        friends.set_terms(world, persona, member, None)
     for persona in world.resting_moods:
         world.exchanges.pop((persona, member), None)
-    world.requests.append(EraseMemberData(member))
+    world.requests.append(EraseMemberData(member, keep_reminders))

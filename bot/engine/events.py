@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from bot.config.bundle import Config
 from bot.config.settings import Mode
 from bot.config.values import Hours
+from bot.engine.decision import Reason
+from bot.engine.friend import Terms
 from bot.engine.place import Place
 
 
@@ -212,6 +214,13 @@ class ForgetRoom(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class SetFriend(Event):
+    persona: str
+    member: int
+    terms: Terms | None  # None ends it
+
+
+@dataclass(frozen=True, slots=True)
 class EraseMember(Event):
     member: int
 
@@ -223,6 +232,15 @@ class SetOptOut(Event):
 
 
 # What became of a request
+
+
+@dataclass(frozen=True, slots=True)
+class AskedForTime(Event):
+    """The answer to a `Remind` was a question."""
+
+    persona: str
+    place: Place
+    member: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,12 +269,13 @@ class Drafted(Event):
 
     intent: int
     text: str
+    feed_item: str = ""  # the hash of the item that it shares
 
 
 @dataclass(frozen=True, slots=True)
 class NoDraft(Event):
     intent: int
-    failed: bool  # the model was down or slow, as opposed to declining or writing something unfit
+    reason: Reason
 
 
 @dataclass(frozen=True, slots=True)

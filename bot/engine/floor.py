@@ -36,6 +36,8 @@ def gap(moment: Moment) -> Refusal | None:
         slack = CROWD_SLACK if _is_crowd(signals, moment.now) else 0
         passed = moment.intent.messages_since
         return Refusal(Reason.MOVED_ON, numbers={"messages_while_writing": passed}) if passed > slack else None
+    if moment.wish.action is Action.CHECK_IN and signals.is_live(moment.now):
+        return Refusal(Reason.NO_GAP, signals.last_at + LIVE_S + 1)
     if moment.opener:
         return None
     if _is_group(signals):

@@ -9,6 +9,7 @@ from bot.config.values import Hours
 from bot.engine.localtime import Day
 from bot.engine.reading.subjects import Subject
 
+KEY_PREFIX = "friend:"
 USUAL_HOURS = Hours(9 * 60, 21 * 60)
 USUAL_AFFINITY = 0.5
 
@@ -50,4 +51,9 @@ class Friend:
 
     @property
     def key(self) -> str:
-        return f"friend:{self.persona}:{self.member}"
+        return f"{KEY_PREFIX}{self.persona}:{self.member}"
+
+
+def owner_of(key: str) -> tuple[str, int]:
+    persona, _, member = key.removeprefix(KEY_PREFIX).rpartition(":")
+    return persona, int(member)

@@ -1,6 +1,6 @@
 """The one list of gates that stands before every message of every persona. Gates only refuse."""
 
-from bot.engine import backoff, budget, consent, floor, tact
+from bot.engine import backoff, budget, cadence, consent, floor, tact
 from bot.engine.availability import availability
 from bot.engine.decision import Refusal
 from bot.engine.moment import Gate, Moment
@@ -17,6 +17,7 @@ GATES: tuple[Gate, ...] = (
     consent.slowmode,
     consent.engaged_member,
     consent.audience,
+    cadence.friends_terms,
     floor.liveness,
     floor.typing,
     floor.gap,
@@ -31,6 +32,16 @@ GATES: tuple[Gate, ...] = (
     backoff.spoke_last,
     tact.delicate,
 )
+# A DM has one reader, whose own terms stand in for a channel's budget and backoff.
+FOR_CHANNELS_ONLY = (
+    budget.channel_cap,
+    budget.server_cap,
+    budget.pacing,
+    budget.share_of_talk,
+    budget.opener_spacing,
+    backoff.unanswered,
+    backoff.spoke_last,
+)
 FIRST_COSTLY = tact.delicate  # from here on gates read text, which is wasted once another has refused
 
 
@@ -39,7 +50,7 @@ def refusals(moment: Moment) -> list[Refusal]:
     for gate in GATES if moment.wish.unprompted else FOR_EVERY_MESSAGE:
         if found and gate is FIRST_COSTLY:
             break
-        if refusal := gate(moment):
+        if not (moment.room.place.is_dm and gate in FOR_CHANNELS_ONLY) and (refusal := gate(moment)):
             found.append(refusal)
     return found
 

@@ -1,7 +1,7 @@
 """Letting go: idle rooms, old acquaintances, and servers it has left."""
 
 from bot.config.values import DAY_S, HOUR_S
-from bot.engine import intents, novelty, summaries
+from bot.engine import check_ins, intents, novelty, summaries
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Status
 from bot.engine.persistence import acquaintance_key
@@ -32,6 +32,7 @@ def tidy(world: World) -> None:
             forget_room(world, key)
     summaries.resume(world)
     novelty.forget_old(world)
+    check_ins.book_all(world)
     world.requests.append(Expire(now))
     for known in _all_acquaintances(world):
         home = world.conducts.get(known.room)

@@ -1,15 +1,15 @@
 """The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
 
 from bot.config.values import HOUR_S, MINUTE_S
-from bot.engine import backoff, budget, drift, notices, novelty, presence
+from bot.engine import backoff, budget, drift, friends, notices, novelty, presence, sharing
 from bot.engine.brief import Action, Cause, Line, Shape
-from bot.engine.briefing import brief_for, choose_reaction, choose_shape, focus_lines
+from bot.engine.briefing import choose_reaction, choose_shape, focus_lines, write_request
 from bot.engine.decision import Outcome, Reason, Refusal
 from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
 from bot.engine.reporting import give_up, report_quiet, report_spoken
-from bot.engine.requests import Abandon, Announce, React, Refill, Send, Write
+from bot.engine.requests import Abandon, Announce, React, Refill, Send
 from bot.engine.room import Room
 from bot.engine.tact import room_sentiment
 from bot.engine.transcript import MOST_LINES
@@ -55,9 +55,7 @@ def begin(moment: Moment) -> None:
     deadline = world.now + 2 * world.config.settings.llm.timeout + GRACE_S
     intent = Intent(next(world.intent_ids), room.key, room.place.server, wish, shape, moment.opener, deadline)
     room.intent = world.intents[intent.id] = intent
-    precedents = novelty.precedents(world, room, wish).texts if wish.unprompted else ()
-    brief, zone = brief_for(moment, shape), room.policy.day.zone
-    world.requests.append(Write(intent.id, room.place, brief, zone, moment.rules.memory.enabled, precedents))
+    world.requests.append(write_request(moment, intent))
 
 
 def on_written(world: World, event: Written) -> None:
@@ -78,6 +76,8 @@ def on_drafted(world: World, event: Drafted) -> None:
         return
     intent.committed = True
     novelty.note_said(world, room, intent.wish, event.text)
+    if event.feed_item:
+        sharing.note_shared(room, event.feed_item)
     _commit(moment, intent.shape, Outcome.SPOKE)
     # A quoted reply is only needed when the question is no longer the last thing on the screen.
     quote = not intent.wish.unprompted and focus and focus[-1].id != room.transcript.newest_id
@@ -90,14 +90,18 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     room, wish = world.rooms[intent.room], intent.wish
     still_wanted = not wish.unprompted and not longest_refusal(Moment.of(world, room, wish, intent))
     _end(world, room, intent)
-    report_quiet(world, room, wish, Refusal(Reason.MODEL_FAILED if event.failed else Reason.DECLINED))
+    if event.reason is Reason.NOTHING_FITS and not intent.messages_since:
+        sharing.wait_for_an_item(world, room, wish)
+        return
+    report_quiet(world, room, wish, Refusal(event.reason))
+    failed = event.reason is not Reason.DECLINED
     if not still_wanted or wish.cause is Cause.FOLLOWED_UP:
         return
-    if event.failed and world.now - room.apologised_at > APOLOGY_SPACING_S:
+    if failed and world.now - room.apologised_at > APOLOGY_SPACING_S:
         room.apologised_at = world.now
         world.requests.append(Announce(wish.persona, room.place, notices.MODEL_DOWN))
     else:
-        emoji = notices.MODEL_DOWN_EMOJI if event.failed else notices.NOTHING_TO_SAY_EMOJI
+        emoji = notices.MODEL_DOWN_EMOJI if failed else notices.NOTHING_TO_SAY_EMOJI
         world.requests.append(React(wish.persona, room.place, wish.focus[-1], emoji))
 
 
@@ -124,6 +128,9 @@ def on_send_failed(world: World, event: SendFailed) -> None:
     if intent.committed and intent.wish.unprompted:
         backoff.cancel_await(room)
         world.commit_room(room)
+    if intent.wish.unprompted:
+        closed = room.place.is_dm and event.fault is SendFault.FORBIDDEN
+        friends.note_undelivered(world, intent.wish, counted=intent.committed, dms_closed=closed)
     _end(world, room, intent)
     report_quiet(world, room, intent.wish, Refusal(Reason.SEND_FAILED))
 
@@ -158,8 +165,8 @@ def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
         give_up(world, room, other, Refusal(Reason.COOLDOWN))
     if wish.unprompted:
         budget.spend(moment)
-        # Nobody answers a reaction, or what was only imagined in shadow mode.
-        if not moment.shadow and shape is not Shape.REACTION:
+        # Nobody answers a reaction, or what was only imagined in shadow mode. A DM's count is kept with the friend.
+        if not (moment.shadow or shape is Shape.REACTION or room.place.is_dm):
             backoff.await_answer(moment)
         conduct.unprompted_at, conduct.spoke_last = world.now, True
         room.guessed_turns = 0
@@ -169,5 +176,6 @@ def _commit(moment: Moment, shape: Shape, outcome: Outcome) -> None:
         presence.note_engaged(world, room, wish)
     report_spoken(world, room, wish, outcome, shape)
     if not moment.shadow:
+        friends.note_spoken(world, room, wish)
         drift.after_speaking(world, room, wish.persona, answered_member=not wish.unprompted)
     world.commit_room(room)

@@ -3,14 +3,13 @@
 import math
 
 from bot.engine import intents, replies, summaries, triggers
-from bot.engine.brief import Action
 from bot.engine.briefing import focus_lines
 from bot.engine.decision import NO_END, Reason, Refusal
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
 from bot.engine.reporting import give_up
 from bot.engine.room import Room
-from bot.engine.wish import Wish
+from bot.engine.wish import SILENCE_ACTIONS, Wish
 from bot.engine.world import World
 
 
@@ -25,7 +24,7 @@ def look(world: World, room: Room) -> None:
             next_look = min(next_look, _consider(world, room, wish))
     if room.intent:
         next_look = min(next_look, room.intent.deadline)
-    if not any(wish.action is Action.BREAK_SILENCE for wish in room.wishes):
+    if not any(wish.action in SILENCE_ACTIONS for wish in room.wishes):
         world.silent_rooms.get(room.place.server, set()).discard(room.key)
     world.look_at(room, next_look)
 

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.engine.events import Message
+from bot.engine.friend import Friend
 from bot.engine.reading.repeats import LONGEST_LIFE_S, Earlier, is_repeat, said_already
-from bot.engine.reading.subjects import SUBJECT_LIFE_S, raised_subjects, settled_subjects
-from bot.engine.room import Room, Utterance
+from bot.engine.reading.subjects import SUBJECT_LIFE_S, Subject, raised_subjects, settled_subjects
+from bot.engine.room import Conduct, Room, Utterance
 from bot.engine.wish import Wish
 from bot.engine.world import World
 
@@ -28,7 +29,10 @@ class Precedents:
         return tuple(dict.fromkeys(utterance.text for utterance in (*self.own, *self.told)))
 
 
-def note_told(world: World, persona: str, message: Message) -> None:
+def note_told(world: World, room: Room, persona: str, message: Message) -> None:
+    if friend := world.friend(persona, message.author):
+        settled = settled_subjects(message.text[:LONGEST_TEXT], _hour(room, world.now))
+        friend.closed_subjects = _closing(friend.closed_subjects, settled, world.now)
     _keep(world.exchanges.setdefault((persona, message.author), []), world.now, message.text, own=False)
 
 
@@ -38,8 +42,8 @@ def note_said(world: World, room: Room, wish: Wish, text: str) -> None:
         _keep(world.exchanges.setdefault((wish.persona, wish.member), []), world.now, text, own=True)
     # The words are gone after a restart, but their subjects are stored.
     raised = raised_subjects(text[:LONGEST_TEXT], _hour(room, world.now))
-    still_closed = {subject: until for subject, until in room.conduct.closed_subjects.items() if until > world.now}
-    room.conduct.closed_subjects = still_closed | {subject: world.now + SUBJECT_LIFE_S[subject] for subject in raised}
+    for keeper in _keepers(world, room, wish):
+        keeper.closed_subjects = _closing(keeper.closed_subjects, raised, world.now)
 
 
 def precedents(world: World, room: Room, wish: Wish) -> Precedents:
@@ -58,7 +62,8 @@ def precedents(world: World, room: Room, wish: Wish) -> Precedents:
 
 def repeats(world: World, room: Room, wish: Wish, text: str, likeness: Mapping[str, float]) -> bool:
     before, now = precedents(world, room, wish), world.now
-    closed = {subject for subject, until in room.conduct.closed_subjects.items() if until > now}
+    keepers = _keepers(world, room, wish)
+    closed = {subject for keeper in keepers for subject, until in keeper.closed_subjects.items() if until > now}
     for old in (*before.own, *before.told):
         subjects = (raised_subjects if old.own else settled_subjects)(old.text, _hour(room, old.at))
         closed.update(subject for subject in subjects if now - old.at < SUBJECT_LIFE_S[subject])
@@ -70,6 +75,16 @@ def repeats(world: World, room: Room, wish: Wish, text: str, likeness: Mapping[s
 
 def forget_old(world: World) -> None:
     world.exchanges = {key: kept for key, kept in world.exchanges.items() if world.now - kept[-1].at <= LONGEST_LIFE_S}
+
+
+def _keepers(world: World, room: Room, wish: Wish) -> list[Conduct | Friend]:
+    friend = world.friend(wish.persona, wish.member)
+    return [room.conduct, friend] if friend else [room.conduct]
+
+
+def _closing(closed: dict[Subject, float], subjects: frozenset[Subject], now: float) -> dict[Subject, float]:
+    still_closed = {subject: until for subject, until in closed.items() if until > now}
+    return still_closed | {subject: now + SUBJECT_LIFE_S[subject] for subject in subjects}
 
 
 def _keep(kept: list[Utterance], now: float, text: str, *, own: bool) -> None:

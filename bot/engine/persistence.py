@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.engine.friend import Friend, owner_of
 from bot.engine.objections import Objections
 from bot.engine.records import Record
 from bot.engine.room import Conduct
@@ -16,6 +17,7 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "server": TypeAdapter(Server),
     "room": TypeAdapter(Conduct),
     "acquaintance": TypeAdapter(Acquaintance),
+    "friend": TypeAdapter(Friend),
     "objections": TypeAdapter(Objections),
 }
 OBJECTIONS: StoredKey = ("objections", "")
@@ -34,6 +36,8 @@ def restore(world: World, records: Iterable[Record]) -> None:
                 world.conducts[record.key] = conduct
             case Acquaintance() as known:
                 world.acquaintances.setdefault(known.member, {})[known.server, known.persona] = known
+            case Friend() as friend:
+                world.friends.setdefault(friend.member, {})[friend.persona] = friend
             case Objections() as objections:
                 world.objections = objections
 
@@ -54,6 +58,9 @@ def _record(world: World, kind: str, key: str) -> Record:
             server, member = value.place.server, value.place.member
             if room := world.rooms.get(key):
                 value.newest_id = room.transcript.newest_id
+    elif kind == "friend":
+        persona, member = owner_of(key)
+        value = world.friend(persona, member)
     elif kind == "objections":
         value = world.objections
     else:

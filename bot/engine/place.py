@@ -26,6 +26,11 @@ class Place:
         """The ids whose settings apply here, nearest first."""
         return tuple(filter(None, (self.channel, self.parent, self.category)))
 
+    @property
+    def label(self) -> str:
+        """For a log, in which a DM's key would give away the member."""
+        return "a DM" if self.is_dm else f"channel {self.channel}"
+
     def closed(self) -> "Place":
         return replace(self, personas=frozenset())
 
@@ -36,3 +41,7 @@ def channel_key(channel: int) -> str:
 
 def dm_place(persona: str, member: int) -> Place:
     return Place(key=f"dm:{persona}:{member}", personas=frozenset({persona}), member=member)
+
+
+def dm_persona(place: Place) -> str:
+    return next(iter(place.personas), "")

@@ -6,7 +6,7 @@ from bot.engine.persistence import acquaintance_key
 from bot.engine.room import Room
 from bot.engine.server import Acquaintance, Whereabouts
 from bot.engine.triggers import wins_roll
-from bot.engine.wish import Wish
+from bot.engine.wish import SILENCE_ACTIONS, Wish
 from bot.engine.world import World
 
 
@@ -52,7 +52,7 @@ def _wake_silent_rooms(world: World, server: int, member: int) -> None:
         if (room := world.rooms.get(key)) and member in room.signals.speakers:
             # Speaking the moment somebody appears would show that it was watching.
             for wish in room.wishes:
-                if wish.action is Action.BREAK_SILENCE:
+                if wish.action in SILENCE_ACTIONS:
                     wish.not_before = world.now + room.policy.rules.thresholds.pause
             world.look_at(room)
 
@@ -73,8 +73,10 @@ def _propose_engage(world: World, event: Presence, before: Whereabouts) -> None:
     thresholds = policy.rules.thresholds
     change = _change(event, before, away=world.now - before.since >= thresholds.away)
     familiar = world.now - known.talked_at <= thresholds.familiar
-    small_server = conduct.place.server_size <= policy.rules.limits.engage_server_size
-    if not (change and familiar and small_server and policy.speaks_unprompted):
+    friend = world.friend(known.persona, event.member)
+    opted_in = friend is not None and known.room in friend.terms.rooms
+    welcome = opted_in or conduct.place.server_size <= policy.rules.limits.engage_server_size
+    if not (change and familiar and welcome and policy.speaks_unprompted):
         return
     room = world.room(conduct.place)
     if any(wish.action is Action.ENGAGE for wish in room.wishes):

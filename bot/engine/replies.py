@@ -1,25 +1,18 @@
-"""The `reply` trigger: taking hints, and gathering a run of messages for one answer."""
+"""The `reply` trigger: gathering a run of messages for one answer."""
 
-from bot.config.values import MINUTE_S
-from bot.engine import backoff, intents, notices, novelty, presence
-from bot.engine.addressing import names_of
+from bot.engine import backoff, errands, friends, intents, novelty, presence
 from bot.engine.availability import occupation
 from bot.engine.brief import Action, Cause
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Message
-from bot.engine.gates import longest_refusal
-from bot.engine.moment import Moment
 from bot.engine.reading.distress import is_distress
-from bot.engine.reading.hints import is_hint
 from bot.engine.reading.turns import ends_in_question, is_question, is_sign_off
 from bot.engine.reporting import give_up, report_quiet
-from bot.engine.requests import React
 from bot.engine.room import Room
 from bot.engine.signals import LIVE_S
-from bot.engine.wish import Wish
+from bot.engine.wish import FRESH_S, Wish
 from bot.engine.world import World
 
-FRESH_S = 5 * MINUTE_S  # older than this, as after a resume, a message gets no answer
 LONGEST_RUN_S = 20  # a member who never stops still gets an answer
 SLEEPY_DELAY_S = 2
 MOST_WAITING = 12
@@ -30,9 +23,11 @@ MOST_GUESSED_TURNS = 4
 def hear(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
     """Somebody spoke to a persona: take the hint, or count it as an answer and give one."""
     guessed = cause is Cause.FOLLOWED_UP
-    if is_hint(message.text, names_of(world, persona)):
-        _take_hint(world, room, message, persona)
+    if errands.took_cadence(world, room, message, persona) or errands.took_hint(world, room, message, persona):
+        if waiting := _run_so_far(world, room, message.author, persona):
+            give_up(world, room, waiting, Refusal(Reason.TOLD_OFF))
         return
+    friends.note_answer(world, room, persona, message.author)
     backoff.note_answer(world, room, certain=not guessed)
     presence.note_acquaintance(world, room, persona, message.author)
     if not guessed:
@@ -53,17 +48,6 @@ def _calls_for_more(world: World, room: Room, message: Message) -> bool:
         return True
     # Somebody who only agrees with a remark to the room has not started a conversation.
     return message.author in own.addressees and not is_sign_off(message.text)
-
-
-def _take_hint(world: World, room: Room, message: Message, persona: str) -> None:
-    """Words would be one more message, so a reaction shows that it heard."""
-    backoff.take_hint(world, room)
-    if waiting := _run_so_far(world, room, message.author, persona):
-        give_up(world, room, waiting, Refusal(Reason.TOLD_OFF))
-    wish = Wish(Action.REPLY, Cause.MENTIONED, persona, world.now, world.now, world.now, member=message.author)
-    if world.now - message.at <= FRESH_S and not longest_refusal(Moment.of(world, room, wish)):
-        intents.count_reply(world, message.author)
-        world.requests.append(React(persona, room.place, message.id, notices.HINT_TAKEN_EMOJI))
 
 
 def _ask(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
@@ -121,7 +105,7 @@ def _run_so_far(world: World, room: Room, member: int, persona: str | None = Non
 
 def _extend(world: World, room: Room, wish: Wish, message: Message) -> None:
     wish.focus = (*wish.focus, message.id)[-MOST_IN_RUN:]
-    novelty.note_told(world, wish.persona, message)
+    novelty.note_told(world, room, wish.persona, message)
     wish.numbers["messages"] = len(wish.focus)
     pause_s = room.policy.rules.thresholds.reply_pause
     wish.not_before = min(world.now + pause_s, wish.since + LONGEST_RUN_S) + _slowness_s(world, room, wish)

@@ -25,6 +25,11 @@ def decision_for(world: World, room: Room, wish: Wish, outcome: Outcome, refusal
     )
 
 
+def is_personal(room: Room, wish: Wish) -> bool:
+    """That it thought of it at all would tell /why's reader of somebody's presence, or of their friendship."""
+    return wish.action is Action.ENGAGE or (wish.action is Action.CHECK_IN and not room.place.is_dm)
+
+
 def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome, shape: Shape) -> None:
     decision = replace(decision_for(world, room, wish, outcome), reaction=shape is Shape.REACTION)
     # Presence is never stored, so the kept record does not say which change it was.
@@ -34,8 +39,7 @@ def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome, shape:
 
 def report_quiet(world: World, room: Room, wish: Wish, refusal: Refusal) -> None:
     decision = decision_for(world, room, wish, Outcome.QUIET, refusal)
-    # That it thought of engaging at all would tell /why's reader of somebody's presence.
-    if wish.action is not Action.ENGAGE:
+    if not is_personal(room, wish):
         room.conduct.last_quiet = decision
         world.to_flush.add(("room", room.key))
     world.requests.append(Report(room.place, decision))

@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from bot.engine.brief import Brief
 from bot.engine.decision import Decision
+from bot.engine.events import Message
+from bot.engine.localtime import Day
 from bot.engine.place import Place
 from bot.engine.records import Record
 
@@ -19,6 +21,9 @@ class Write:
     zone: ZoneInfo
     recalls_summaries: bool
     precedents: tuple[str, ...]  # to be compared with the draft, and never shown to the model
+    member: int  # whom it is for, if anyone
+    feeds: tuple[str, ...]
+    shared: frozenset[str]  # the hashes of feed items that this server has had
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +79,7 @@ class EraseServer:
 @dataclass(frozen=True, slots=True)
 class EraseMemberData:
     member: int
+    keep_reminders: bool  # they never reach a model, so opting out leaves them
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +92,7 @@ class Summarise:
     newest: int
     expires: float
     zone: ZoneInfo
+    language: str  # in the DM of a friend who is learning one
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +107,21 @@ class ForgetMemories:
 
 
 @dataclass(frozen=True, slots=True)
+class ForgetPhrases:
+    persona: str
+    member: int
+
+
+@dataclass(frozen=True, slots=True)
+class Remind:
+    """Set the reminder that a message asks for, and say so. If that takes a question, answer with `AskedForTime`."""
+
+    persona: str
+    message: Message
+    day: Day
+
+
+@dataclass(frozen=True, slots=True)
 class Expire:
     now: float
 
@@ -110,5 +132,5 @@ class Report:
     decision: Decision
 
 
-Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | Expire
-Request = Write | Abandon | Send | Announce | React | Refill | Save | Summarise | Erase | Report
+Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | ForgetPhrases | Expire
+Request = Write | Abandon | Send | Announce | React | Refill | Save | Summarise | Remind | Erase | Report

@@ -69,6 +69,7 @@ class Room:
     intent: Intent | None = None
     originals: list[Original] = field(default_factory=list)
     said: list[Utterance] = field(default_factory=list)  # its own, which soon scroll out of a busy transcript
+    time_questions: dict[int, tuple[str, float]] = field(default_factory=dict)  # by member: who asked, until when
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll

@@ -37,6 +37,7 @@ class Server:
     waking_hours: Hours | None = None
     talkativeness: Talkativeness = Talkativeness.NORMAL
     alerts_channel: int = 0
+    shared: list[str] = field(default_factory=list)  # the hashes of feed items
     ledger: Ledger = field(default_factory=Ledger)
 
 

@@ -4,6 +4,7 @@ import math
 
 from bot.config.values import DAY_S, HOUR_S, MINUTE_S
 from bot.engine.events import Summarised, SummaryFailed
+from bot.engine.place import dm_persona
 from bot.engine.requests import ForgetMessages, Summarise
 from bot.engine.room import Room
 from bot.engine.world import World
@@ -38,7 +39,9 @@ def ask_if_due(world: World, room: Room) -> None:
     room.conduct.remembered_until = max(room.conduct.remembered_until, expires)
     world.commit_room(room)
     personas = room.place.personas or frozenset(world.resting_moods)  # an archived thread has no speakers
-    world.requests.append(Summarise(room.place, personas, after, room.summarising_to, expires, room.policy.day.zone))
+    friend = world.friend(dm_persona(room.place), room.place.member)
+    zone, language = room.policy.day.zone, friend.terms.language if friend else ""
+    world.requests.append(Summarise(room.place, personas, after, room.summarising_to, expires, zone, language))
 
 
 def on_summarised(world: World, event: Summarised) -> None:

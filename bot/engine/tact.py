@@ -1,6 +1,6 @@
 """Gates that read the words, and so run only when every cheaper gate has passed."""
 
-from bot.config.values import MINUTE_S
+from bot.config.values import DAY_S, MINUTE_S
 from bot.engine.decision import Reason, Refusal
 from bot.engine.moment import Moment
 from bot.engine.reading.distress import is_distress, is_moderation
@@ -19,6 +19,9 @@ def room_sentiment(room: Room) -> float:
 def delicate(moment: Moment) -> Refusal | None:
     """Stay out of distress and moderation. Quiet after either is no silence to break, however long it lasts."""
     room = moment.room
+    # Leaving a friend alone for good, because they once confided in it, would be no kindness.
+    if room.place.is_dm and room.signals.silence_s(moment.now) > DAY_S:
+        return None
     for line in reversed(room.transcript.lines):
         if room.signals.last_at - line.at > DELICATE_S:
             break

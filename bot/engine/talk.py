@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.config.settings import Mode
-from bot.engine import addressing, backoff, budget, floor, intents, replies, summaries, triggers
-from bot.engine.brief import Action, Line
+from bot.engine import addressing, backoff, budget, errands, floor, friends, intents, replies, summaries, triggers
+from bot.engine.brief import Line
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import HistoryLoaded, Message, MessageEdited, MessagesDeleted, Reaction, Typing
 from bot.engine.reporting import give_up
 from bot.engine.requests import Summarise
 from bot.engine.room import Original, Room
+from bot.engine.wish import FRESH_S, SILENCE_ACTIONS
 from bot.engine.world import World
 
 REPOST_S = 10  # PluralKit reposts within a second or two
@@ -38,6 +39,8 @@ def on_message(world: World, message: Message) -> None:
     if len(room.originals) > MOST_ORIGINALS:
         del room.originals[0]
     _note_person(world, room)
+    if message.author in world.friends:
+        friends.note_activity(world, message.author)
     if not usable:
         room.signals.note_turn(at, message.author)
         return
@@ -48,7 +51,7 @@ def on_message(world: World, message: Message) -> None:
     _take_line(world, room, message, at)
     summaries.note_talk(world, room, message.id)
     if room.policy.speaks_unprompted and (personas := world.speakers(room)):
-        _propose(world, room, personas, fresh=world.now - at <= replies.FRESH_S)
+        _propose(world, room, personas, fresh=world.now - at <= FRESH_S)
 
 
 def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()) -> Line:
@@ -85,7 +88,7 @@ def _note_person(world: World, room: Room) -> None:
     if room.place.is_dm:
         room.blocked = frozenset()
     if room.wishes:
-        for wish in [wish for wish in room.wishes if wish.action is Action.BREAK_SILENCE]:
+        for wish in [wish for wish in room.wishes if wish.action in SILENCE_ACTIONS]:
             give_up(world, room, wish, wish.refusal or Refusal(Reason.MOVED_ON))
 
 
@@ -93,6 +96,8 @@ def _take_line(world: World, room: Room, message: Message, at: float) -> None:
     line = _line(message, at)
     addressed = addressing.addressed(world, room, message) or addressing.followed_up(world, room, line)
     room.transcript.add(_line(message, at, frozenset(addressed)) if addressed else line)
+    if (addressed or room.time_questions) and errands.took_reminder(world, room, message, list(addressed)):
+        return
     for persona, cause in addressed.items():
         replies.hear(world, room, message, persona, cause)
     if not addressed and (room.wishes or room.intent):
@@ -167,6 +172,8 @@ def on_reaction(world: World, event: Reaction) -> None:
     line = room.transcript.find(event.message)
     if line and line.persona and event.emoji[:1] not in UNFRIENDLY_EMOJI:
         backoff.note_answer(world, room, certain=True)
+        if event.member in line.addressees or room.place.is_dm:
+            friends.note_answer(world, room, line.persona, event.member)
 
 
 def on_history(world: World, event: HistoryLoaded) -> None:

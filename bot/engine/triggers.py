@@ -3,6 +3,7 @@
 import math
 
 from bot.config.values import HOUR_S
+from bot.engine import affinity, sharing
 from bot.engine.brief import Action, Cause, Line
 from bot.engine.decision import Numbers, Reason, Refusal
 from bot.engine.reading.questions import open_question
@@ -71,8 +72,10 @@ def _talk_action(room: Room, temperament: Temperament, now: float) -> Action | N
 def wins_roll(world: World, room: Room, wish: Wish) -> bool:
     """The one roll of an occasion."""
     chance = world.temperament(room, wish.persona).mood.impulsiveness
+    if friend := world.friend(wish.persona, wish.member):
+        chance = min(1.0, chance * (0.5 + affinity.affinity(friend, world.now)))
     roll = world.rng.random()
-    wish.numbers |= {"roll": roll, "impulsiveness": chance}
+    wish.numbers |= {} if friend else {"roll": roll, "impulsiveness": chance}  # /why would show their affinity
     if roll >= chance:
         report_quiet(world, room, wish, Refusal(Reason.ROLL))
     return roll < chance
@@ -87,7 +90,7 @@ def silence_due(world: World, room: Room, personas: list[str]) -> float:
 
 
 def on_silence(world: World, room: Room) -> None:
-    """Propose `break_silence`, once for each silence, if there is a thread to pick up."""
+    """Once for each silence, propose `share`, and `break_silence` if there is a thread to pick up."""
     personas, signals = world.speakers(room), room.signals
     if silence_due(world, room, personas) > world.now:
         return
@@ -95,17 +98,17 @@ def on_silence(world: World, room: Room) -> None:
     expires = signals.last_at + THREAD_LIFE_S
     ready = [name for name in personas if signals.last_at + world.temperament(room, name).silence_s <= world.now]
     persona = world.rng.choice(ready)
-    if expires <= world.now or not (found := _thread(room, world.temperament(room, persona))):
-        return
-    cause, thread = found
-    numbers = {
-        "silence_s": signals.silence_s(world.now),
-        "silence_needed_s": world.temperament(room, persona).silence_s,
-    }
-    wish = Wish(Action.BREAK_SILENCE, cause, persona, world.now, world.now, expires, numbers)
-    wish.focus = tuple(line.id for line in thread)
-    if wins_roll(world, room, wish):
-        room.wishes.append(wish)
+    temperament = world.temperament(room, persona)
+    numbers = {"silence_s": signals.silence_s(world.now), "silence_needed_s": temperament.silence_s}
+    wishes = []
+    if sharing.wants_to_share(room, temperament):
+        wishes.append(Wish(Action.SHARE, Cause.FEED_ITEM, persona, world.now, world.now, expires, numbers))
+    if found := _thread(room, temperament):
+        cause, thread = found
+        focus = tuple(line.id for line in thread)
+        wishes.append(Wish(Action.BREAK_SILENCE, cause, persona, world.now, world.now, expires, numbers, focus=focus))
+    if wishes and expires > world.now and wins_roll(world, room, wishes[-1]):
+        room.wishes += wishes
         world.silent_rooms.setdefault(room.place.server, set()).add(room.key)
 
 

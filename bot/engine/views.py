@@ -16,7 +16,7 @@ from bot.engine.localtime import Day
 from bot.engine.moment import Moment
 from bot.engine.place import Place
 from bot.engine.policy import chosen_modes
-from bot.engine.reporting import decision_for
+from bot.engine.reporting import decision_for, is_personal
 from bot.engine.room import Conduct, Room
 from bot.engine.signals import LIVE_S
 from bot.engine.temperament import Temperament
@@ -81,7 +81,7 @@ def room_view(world: World, place: Place) -> RoomView:
         conduct = world.conducts.get(place.key) or Conduct(place, now)
         room = Room(place, world.server(place.server), conduct, world.policy(place), Transcript())
     signals = room.signals
-    held = next((wish for wish in room.wishes if wish.refusal and wish.action is not Action.ENGAGE), None)
+    held = next((wish for wish in room.wishes if wish.refusal and not is_personal(room, wish)), None)
     return RoomView(
         now=now,
         mode=room.policy.mode,

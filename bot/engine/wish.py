@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from bot.config.values import MINUTE_S
 from bot.engine.brief import Action, Cause, Shape
 from bot.engine.decision import Numbers, Refusal
+
+FRESH_S = 5 * MINUTE_S  # older than this, as after a resume, a message gets no answer
+SILENCE_ACTIONS = (Action.SHARE, Action.BREAK_SILENCE)
 
 
 @dataclass(slots=True, eq=False)

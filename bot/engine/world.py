@@ -1,13 +1,16 @@
 """The engine's whole state, and the few operations on it that every part needs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from random import Random
 
 from bot.config.bundle import Config
 from bot.engine.agenda import Agenda
+from bot.engine.friend import Friend
+from bot.engine.localtime import Day
 from bot.engine.objections import Objections
-from bot.engine.place import Place
+from bot.engine.place import Place, dm_persona
 from bot.engine.policy import Policy, enabling_ids, overridden_ids, resolve_policy
 from bot.engine.requests import Request
 from bot.engine.room import Conduct, Room, Utterance
@@ -29,6 +32,7 @@ class World:
         self.servers: dict[int, Server] = {}
         self.conducts: dict[str, Conduct] = {}
         self.acquaintances: dict[int, dict[tuple[int, str], Acquaintance]] = {}  # by member, then server and persona
+        self.friends: dict[int, dict[str, Friend]] = {}  # by member, then persona
         self.rooms: dict[str, Room] = {}
         self.whereabouts: dict[tuple[int, int], Whereabouts] = {}  # by server and member
         self.reply_times: dict[int, list[float]] = {}  # by member
@@ -67,7 +71,17 @@ class World:
         policies = self._policies.setdefault(server.id, {})
         if likeness not in policies:
             policies[likeness] = resolve_policy(self.config, server, place)
+        if place.is_dm and (friend := self.friend(dm_persona(place), place.member)):
+            return replace(policies[likeness], day=friend.terms.day)
         return policies[likeness]
+
+    def friend(self, persona: str, member: int) -> Friend | None:
+        return self.friends[member].get(persona) if member in self.friends else None
+
+    def day_of(self, place: Place, member: int) -> Day:
+        """A member's own zone and hours if they have told any persona, and otherwise the place's."""
+        told = next(iter(self.friends.get(member, {}).values()), None)
+        return told.terms.day if told else self.policy(place).day
 
     def forget_policies(self, server: int) -> None:
         self._policies.pop(server, None)
@@ -112,6 +126,9 @@ class World:
 
     def commit_room(self, room: Room) -> None:
         self.to_commit.add(("room", room.key))
+
+    def commit_friend(self, friend: Friend) -> None:
+        self.to_commit.add(("friend", friend.key))
 
     def commit_server(self, server: Server) -> None:
         if server.id:

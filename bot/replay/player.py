@@ -155,7 +155,9 @@ def _has_handle(text: str, handle: str) -> bool:
 
 def _with_channel_active(config: Config, place: Place) -> Config:
     server = config.settings.servers.get(place.server, ServerSettings())
-    channel = server.channels.get(place.channel, ChannelSettings()).model_copy(update={"mode": Mode.ACTIVE})
+    channel = server.channels.get(place.channel, ChannelSettings())
+    actions = channel.actions.model_copy(update={"share": False})  # today's feeds say nothing about the log's days
+    channel = channel.model_copy(update={"mode": Mode.ACTIVE, "actions": actions})
     server = server.model_copy(update={"channels": server.channels | {place.channel: channel}})
     changes = {"servers": {place.server: server}, "allowed_servers": frozenset()}
     return replace(config, settings=config.settings.model_copy(update=changes))

@@ -11,6 +11,7 @@ from bot.engine.place import Place
 from bot.engine.views import RoomView
 from bot.errors import UserError
 from bot.explain import When, describe_mode, describe_mood, describe_room
+from bot.runtime.friends import Friends
 from bot.runtime.privacy import Privacy
 from bot.runtime.runner import Runner
 
@@ -27,6 +28,7 @@ class Commands:
     def __init__(self, runner: Runner, when: When = discord_time) -> None:
         self._runner = runner
         self._when = when
+        self.friends = Friends(runner)
         self.privacy = Privacy(runner)
 
     def mood_names(self) -> list[str]:
@@ -34,7 +36,7 @@ class Commands:
 
     async def mood(self, place: Place, persona: str, name: str | None, duration: str | None) -> str:
         if name is not None:
-            chosen = _choice(name, self.mood_names(), "mood")
+            chosen = choice(name, self.mood_names(), "mood")
             duration_s = _duration_s(duration) if duration else None
             await self._runner.apply(SetMood(place.server, persona, None if chosen == AUTO else chosen, duration_s))
         elif duration:
@@ -43,7 +45,7 @@ class Commands:
 
     async def channel(self, place: Place, mode: str | None) -> str:
         if mode is not None:
-            chosen = _choice(mode, [*Mode, "default"], "mode")
+            chosen = choice(mode, [*Mode, "default"], "mode")
             new_mode = None if chosen == "default" else Mode(chosen)
             await self._runner.apply(SetMode(place.server, place.channel, new_mode, greet_in=place))
         return describe_mode(self._view(place))
@@ -71,7 +73,7 @@ class Commands:
         return self._runner.engine.room_view(place, self._runner.clock.now())
 
 
-def _choice(typed: str, choices: list[str], what: str) -> str:
+def choice(typed: str, choices: list[str], what: str) -> str:
     """Autocomplete only suggests, so anything at all can arrive here."""
     chosen = typed.strip().lower()
     if chosen in choices:

@@ -1,12 +1,16 @@
-"""From the engine's request to a text: recall, the writer, and how like earlier messages the result is."""
+"""From the engine's request to a text: what there is to talk about, the writer, and how like earlier texts it is."""
 
 import asyncio
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from bot.engine.brief import Action
+from bot.engine.decision import Reason
 from bot.engine.requests import Write
+from bot.feeds.feeds import Feeds
 from bot.memory.embedder import Embedder
 from bot.memory.memory import Memory
+from bot.practice.practice import Practice
 from bot.runtime.clock import Clock
 from bot.store.errors import StoreError
 from bot.writer.writer import Writer
@@ -16,29 +20,66 @@ log = logging.getLogger(__name__)
 EMBEDDING_WAIT_S = 5  # enough to load the model from disk; a first download is not waited for
 
 
-class Composer:
-    def __init__(self, writer: Writer, memory: Memory, embedder: Embedder, clock: Clock) -> None:
-        self._writer = writer
-        self._memory = memory
-        self._embedder = embedder
-        self._clock = clock
+@dataclass(frozen=True, slots=True)
+class Composed:
+    text: str
+    link: str = ""  # a shared item's, which never passes through the model
+    feed_item: str = ""
 
-    async def write(self, write: Write) -> str | None:
-        """None if the model declined or wrote nothing fit to send. Raises ModelError."""
-        return await self._writer.write(replace(write.brief, memories=await self._recall(write)))
+
+@dataclass(frozen=True, slots=True)
+class Composer:
+    writer: Writer
+    memory: Memory
+    practice: Practice
+    feeds: Feeds
+    embedder: Embedder
+    clock: Clock
+
+    async def write(self, write: Write) -> Composed | Reason:
+        """Raises ModelError. The model is not called when there is nothing to pick up or to share."""
+        if write.brief.action is Action.CHECK_IN:
+            return await self._check_in(write)
+        if write.brief.action is Action.SHARE:
+            return await self._share(write)
+        text = await self.writer.write(replace(write.brief, memories=await self._recall(write)))
+        return Composed(text) if text else Reason.DECLINED
 
     async def likeness(self, text: str, others: tuple[str, ...]) -> dict[str, float]:
         try:
             async with asyncio.timeout(EMBEDDING_WAIT_S):
-                vectors = await self._embedder.embed([text, *others]) if others else None
+                vectors = await self.embedder.embed([text, *others]) if others else None
         except TimeoutError:
             return {}
         return {} if vectors is None else dict(zip(others, (vectors[1:] @ vectors[0]).tolist(), strict=True))
 
+    async def _check_in(self, write: Write) -> Composed | Reason:
+        brief, now = write.brief, self.clock.now()
+        thread = await self.memory.thread(write.place, brief.preset, write.member, now, write.zone)
+        language = brief.friendship.language if brief.friendship and write.place.is_dm else ""
+        phrases = await self.practice.due(brief.preset, write.member, language, now) if language else ()
+        if not (thread or phrases):
+            return Reason.NOTHING_TO_PICK_UP
+        friendship = brief.friendship and replace(brief.friendship, phrases=phrases)
+        text = await self.writer.write(replace(brief, detail=thread.text if thread else "", friendship=friendship))
+        # Spent whatever becomes of the draft, or one that keeps being dropped would stand before all the others.
+        if thread:
+            await self.memory.picked_up(thread.id, brief.preset)
+        if phrases:
+            await self.practice.offered(brief.preset, write.member, language, phrases, now)
+        return Composed(text) if text else Reason.DECLINED
+
+    async def _share(self, write: Write) -> Composed | Reason:
+        talk = [line.text for line in write.brief.lines if not line.persona]
+        if not (item := await self.feeds.best(write.feeds, talk, write.shared)):
+            return Reason.NOTHING_FITS
+        text = await self.writer.write(replace(write.brief, detail=f"{item.title}\n{item.summary}".strip()))
+        return Composed(text, item.link, item.key) if text else Reason.DECLINED
+
     async def _recall(self, write: Write) -> tuple[str, ...]:
-        now = self._clock.now()
+        now = self.clock.now()
         try:
-            return await self._memory.recall(write.place, write.brief, now, write.zone, write.recalls_summaries)
+            return await self.memory.recall(write.place, write.brief, now, write.zone, write.recalls_summaries)
         except StoreError as error:
             log.warning("Writing without memories: %s", error)
             return ()

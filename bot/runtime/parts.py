@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bot.engine import requests
 from bot.memory.memory import Memory
+from bot.practice.practice import Practice
+from bot.reminders.reminders import Reminders
 from bot.runtime.composer import Composer
 from bot.runtime.transport import Transport
 from bot.store.state import StateStore
@@ -13,6 +15,8 @@ from bot.store.state import StateStore
 class Parts:
     state: StateStore
     memory: Memory
+    practice: Practice
+    reminders: Reminders
     composer: Composer
     transport: Transport
 
@@ -20,12 +24,19 @@ class Parts:
         match request:
             case requests.EraseServer(server):
                 await self.state.erase_server(server)
+                await self.reminders.erase_server(server)
                 await self.memory.erase_server(server)
-            case requests.EraseMemberData(member):
+            case requests.EraseMemberData(member, keep_reminders):
                 await self.state.erase_member(member)
+                await self.practice.erase(member)
+                if not keep_reminders:
+                    await self.reminders.erase_member(member)
                 await self.memory.erase_member(member)
             case requests.ForgetMessages(place, ids):
                 await self.memory.forget_messages(place, ids)
+                await self.practice.forget_messages(place, ids)
+            case requests.ForgetPhrases(persona, member):
+                await self.practice.erase(member, persona)
             case requests.ForgetMemories(key):
                 await self.memory.forget_room(key)
             case requests.Expire(now):

@@ -35,6 +35,8 @@ class Privacy:
             "member": str(member),
             "opted_out": self._runner.engine.is_opted_out(member),
             "memories": [asdict(kept) | {"at": datetime.fromtimestamp(kept.at, UTC)} for kept in memories],
+            "phrases": [asdict(phrase) for phrase in await self._runner.parts.practice.about(member)],
+            **asdict(await self._runner.parts.reminders.about(member)),
             "state": [{"kind": record.kind, **(record.data or {})} for record in records],
         }
         return json.dumps(everything, indent=2, ensure_ascii=False, default=str).encode()
@@ -47,7 +49,7 @@ class Privacy:
         await self._runner.apply(SetOptOut(member, opted_out=True))
         return (
             "You have opted out, everywhere. Your messages now reach no model, so I won't answer them, and what I "
-            "remembered from them is erased. `/me optin` lets me read you again."
+            "remembered from them is erased, as is any friendship. `/me optin` lets me read you again."
         )
 
     async def opt_in(self, member: int) -> str:

@@ -11,10 +11,11 @@ from bot.config.settings import Mode
 from bot.engine import requests
 from bot.engine.decision import Outcome
 from bot.engine.engine import Engine
-from bot.engine.events import Event, HistoryLoaded, Message
+from bot.engine.events import AskedForTime, Event, HistoryLoaded, Message
 from bot.engine.place import Place
 from bot.errors import UserError
 from bot.explain import describe
+from bot.reminders.reminders import Answer
 from bot.runtime.clock import Clock
 from bot.runtime.parts import Parts
 from bot.runtime.saver import Saver
@@ -22,6 +23,7 @@ from bot.runtime.scribe import Scribe
 from bot.runtime.speaker import SEND_GRACE_S, Speaker
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import SendError
+from bot.store.errors import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +41,7 @@ class Runner:
         self._rng = rng
         self._saver = Saver(parts.state)
         self._speaker = Speaker(parts.composer, parts.transport, self._saver, self._handle, rng)
-        self._scribe = Scribe(engine, parts.memory, parts.transport, clock, self.submit)
+        self._scribe = Scribe(engine, parts, clock, self.submit)
         self._errands = Tasks()
         self._loops = Tasks()
         self._alarm: asyncio.TimerHandle | None = None
@@ -53,6 +55,7 @@ class Runner:
     def start(self) -> None:
         self._open = True
         self._loops.start("flushing", self._flush_now_and_then())
+        self._loops.start("reminding", self.parts.reminders.run())
         self.sweep()
 
     def reads(self, place: Place) -> bool:
@@ -94,7 +97,9 @@ class Runner:
         """Wind the clock on, stopping at each moment that is due, so that it shows what waiting would have."""
         await self.settle()
         while self.clock.now() < at:
-            self.clock.skip_to(min(at, self.engine.next_due()))
+            self.clock.skip_to(min(at, self.engine.next_due(), self.parts.reminders.next_due()))
+            if self.parts.reminders.next_due() <= self.clock.now():
+                await self.parts.reminders.deliver_due()
             await self.settle()
 
     async def stop(self) -> None:
@@ -103,9 +108,9 @@ class Runner:
         self._open = False
         if self._alarm:
             self._alarm.cancel()
-        await self._loops.cancel()
         await self._scribe.tasks.cancel()
-        await self._speaker.stop()
+        await asyncio.gather(self._speaker.stop(), self.parts.reminders.stop())
+        await self._loops.cancel()
         await self._errands.finish(SEND_GRACE_S)
         await self.flush()
 
@@ -134,6 +139,8 @@ class Runner:
                 case requests.React(persona, place, message, emoji):
                     react = partial(self._transport.react, persona, place, message, emoji)
                     self._errands.start("reacting", self._post(react))
+                case requests.Remind():
+                    self._errands.start("setting a reminder", self._post(partial(self._remind, request)))
                 case requests.Refill():
                     self._errands.start("refilling", self._refill(request))
                 case requests.Report():
@@ -164,12 +171,23 @@ class Runner:
         except SendError as error:
             log.warning("Cannot post a notice: %s", error)
 
+    async def _remind(self, asked: requests.Remind) -> None:
+        message = asked.message
+        try:
+            answer = await self.parts.reminders.heard(asked.persona, message, asked.day)
+        except StoreError as error:
+            log.error("%s", error)
+            answer = Answer("Sorry, I could not save that reminder.")
+        if answer.asks:
+            self.submit(AskedForTime(asked.persona, message.place, message.author))
+        await self._transport.send(asked.persona, message.place, answer.text, reply_to=message.id)
+
     async def _refill(self, refill: requests.Refill) -> None:
         messages: tuple[Message, ...] = ()
         try:
             messages = await self._transport.history(refill.place, refill.limit)
         except SendError as error:
-            log.info("Cannot read the history of %s: %s", refill.place.key, error)
+            log.info("Cannot read the history of %s: %s", refill.place.label, error)
         self.submit(HistoryLoaded(refill.place, messages))
 
     async def _flush_now_and_then(self) -> None:
@@ -186,5 +204,4 @@ def _log_decision(report: requests.Report) -> None:
     decision = report.decision
     level = logging.DEBUG if decision.outcome is Outcome.QUIET else logging.INFO
     if log.isEnabledFor(level):
-        where = "a DM" if report.place.is_dm else f"channel {report.place.channel}"
-        log.log(level, "In %s, %s (%s) %s", where, decision.persona, decision.mood, describe(decision))
+        log.log(level, "In %s, %s (%s) %s", report.place.label, decision.persona, decision.mood, describe(decision))

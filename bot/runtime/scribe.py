@@ -6,25 +6,24 @@ from collections.abc import Callable
 
 from bot.engine.engine import Engine
 from bot.engine.events import Event, Message, SendFault, Summarised, SummaryFailed
+from bot.engine.place import dm_persona
 from bot.engine.requests import Summarise
 from bot.errors import UserError
 from bot.llm.errors import PreemptedError
-from bot.memory.memory import CHUNK_LINES, Memory
+from bot.memory.memory import CHUNK_LINES
 from bot.runtime.clock import Clock
+from bot.runtime.parts import Parts
 from bot.runtime.tasks import Tasks
-from bot.runtime.transport import SendError, Transport
+from bot.runtime.transport import SendError
 
 log = logging.getLogger(__name__)
 
 
 class Scribe:
-    def __init__(
-        self, engine: Engine, memory: Memory, transport: Transport, clock: Clock, report: Callable[[Event], None]
-    ) -> None:
+    def __init__(self, engine: Engine, parts: Parts, clock: Clock, report: Callable[[Event], None]) -> None:
         self.tasks = Tasks()
         self._engine = engine
-        self._memory = memory
-        self._transport = transport
+        self._parts = parts
         self._clock = clock
         self._report = report
         self._turn = asyncio.Lock()
@@ -49,13 +48,17 @@ class Scribe:
         history = await self._history(asked)
         up_to = history[-1].id if history else asked.newest
         if lines := self._engine.lines_to_summarise(asked, history, up_to):
-            items = await self._memory.summarise(asked.place, lines, self._clock.now(), asked.zone)
-            await self._memory.keep(asked.place, asked.personas, items, asked.expires)
+            place, now = asked.place, self._clock.now()
+            items = await self._parts.memory.summarise(place, lines, now, asked.zone)
+            await self._parts.memory.keep(place, asked.personas, items, asked.expires)
+            # Asked again, as the member may have erased it all while the model wrote.
+            if asked.language and (lines := self._engine.lines_to_summarise(asked, history, up_to)):
+                await self._parts.practice.study(dm_persona(place), place.member, asked.language, lines, now)
         return up_to
 
     async def _history(self, asked: Summarise) -> tuple[Message, ...]:
         try:
-            return await self._transport.history(asked.place, CHUNK_LINES, after=asked.after)
+            return await self._parts.transport.history(asked.place, CHUNK_LINES, after=asked.after)
         except SendError as error:
             if error.fault is SendFault.TRANSIENT:
                 raise

@@ -10,9 +10,12 @@ from bot.config.watch import watch_config
 from bot.engine.engine import Engine
 from bot.engine.events import ConfigChanged
 from bot.errors import UserError
+from bot.feeds.feeds import Feeds
 from bot.llm.door import open_door
 from bot.memory.embedder import Embedder
 from bot.memory.memory import Memory
+from bot.practice.practice import Practice
+from bot.reminders.reminders import Reminders
 from bot.runtime.clock import Clock
 from bot.runtime.composer import Composer
 from bot.runtime.parts import Parts
@@ -38,13 +41,16 @@ async def open_runner(
         embedder, clock = Embedder(), clock or Clock()
         stack.push_async_callback(embedder.close)
         memory = Memory(db, door, embedder, transport.can_quote)
-        parts = Parts(StateStore(db), memory, Composer(Writer(door), memory, embedder, clock), transport)
+        feeds, practice = Feeds(embedder, clock), Practice(db, door)
+        composer = Composer(Writer(door), memory, practice, feeds, embedder, clock)
+        parts = Parts(StateStore(db), memory, practice, Reminders(db, transport, clock), composer, transport)
         runner = Runner(Engine(config, await parts.state.load()), parts, clock, rng or Random())
         stack.push_async_callback(runner.stop)
         runner.start()
         watching = Tasks()
         stack.push_async_callback(watching.cancel)
         watching.start("watching the config", _follow_config(runner))
+        watching.start("following feeds", feeds.follow(lambda: runner.config.settings))
         yield runner
 
 

@@ -7,15 +7,17 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from random import Random
 
-from bot.delivery import SHORTEST_TYPING_S, Bubble, plan_delivery
+from bot.delivery import SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.engine.brief import Action
+from bot.engine.decision import Reason
 from bot.engine.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.requests import Send, Write
 from bot.llm.errors import ModelError
-from bot.runtime.composer import Composer
+from bot.runtime.composer import Composed, Composer
 from bot.runtime.saver import Saver
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import SendError, Transport
+from bot.store.errors import StoreError
 from bot.writer.talk import names_in
 
 log = logging.getLogger(__name__)
@@ -67,40 +69,44 @@ class Speaker:
 
     async def _draft(self, write: Write) -> None:
         try:
-            text = await self._compose(write)
+            result: Event = await self._compose(write)
         except SendError as error:
-            log.warning("Cannot type in %s: %s", write.place.key, error)
-            result: Event = SendFailed(write.intent, error.fault)
-        except ModelError as error:
+            log.warning("Cannot type in %s: %s", write.place.label, error)
+            result = SendFailed(write.intent, error.fault)
+        except (ModelError, StoreError) as error:
             log.error("%s", error)
-            result = NoDraft(write.intent, failed=True)
+            result = NoDraft(write.intent, Reason.MODEL_FAILED)
         except Exception:
-            log.exception("Drafting for %s failed", write.place.key)
-            result = NoDraft(write.intent, failed=True)
-        else:
-            result = Drafted(write.intent, text) if text else NoDraft(write.intent, failed=False)
+            log.exception("Drafting for %s failed", write.place.label)
+            result = NoDraft(write.intent, Reason.MODEL_FAILED)
         if not isinstance(result, Drafted):
             self._drafts.pop(write.intent, None)
         self._report(result)
 
-    async def _compose(self, write: Write) -> str | None:
+    async def _compose(self, write: Write) -> Drafted | NoDraft:
         loop = asyncio.get_running_loop()
         began = loop.time()
         # Typing that leads to nothing is unsettling, so it shows early only when somebody is waiting.
         awaited = write.brief.action is Action.REPLY
         async with self._typing(write) if awaited else contextlib.nullcontext():
-            text = await self._composer.write(write)
-            bubbles = plan_delivery(text, write.brief.mood.delivery, self._rng, names_in(write.brief)) if text else ()
-            if not (text and bubbles):
-                return None
-            self._drafts[write.intent].bubbles = bubbles
-            self._report(Written(write.intent, text, await self._composer.likeness(text, write.precedents)))
+            composed = await self._composer.write(write)
+            if isinstance(composed, Reason):
+                return NoDraft(write.intent, composed)
+            bubbles = self._drafts[write.intent].bubbles = self._plan(write, composed)
+            likeness = await self._composer.likeness(composed.text, write.precedents)
+            self._report(Written(write.intent, composed.text, likeness))
             await asyncio.sleep(0)  # if the engine has just abandoned it, it ends here, before any typing shows
             left_s = bubbles[0].typing_s - (loop.time() - began)
             if not awaited:
                 await self._show_typing(write)
             await asyncio.sleep(left_s if awaited else max(left_s, SHORTEST_TYPING_S))
-        return text
+        return Drafted(write.intent, composed.text, composed.feed_item)
+
+    def _plan(self, write: Write, composed: Composed) -> tuple[Bubble, ...]:
+        habits = write.brief.mood.delivery
+        if composed.link:  # in one piece, so that the words never arrive without it
+            return (Bubble(f"{composed.text}\n{composed.link}", typing_time_s(len(composed.text), habits)),)
+        return plan_delivery(composed.text, habits, self._rng, names_in(write.brief))
 
     @contextlib.asynccontextmanager
     async def _typing(self, write: Write) -> AsyncIterator[None]:
@@ -139,7 +145,7 @@ class Speaker:
                     message = await self._transport.send(write.brief.preset, write.place, bubble.text, reply_to=quoted)
                     sent.append((message, bubble.text))
         except SendError as error:
-            log.warning("Cannot send in %s: %s", write.place.key, error)
+            log.warning("Cannot send in %s: %s", write.place.label, error)
             fault = error.fault
         finally:
             self._report(Sent(write.intent, tuple(sent)) if sent else SendFailed(write.intent, fault))

@@ -9,8 +9,9 @@ from bot.engine.events import SetMood
 from bot.terminal.room import SERVER, TerminalRoom
 
 MOOD = "bubbly"
-TRIES = 4  # a roll can fail, and the model may have nothing to say
-SCENES = (
+TRIES = 8  # a roll can fail, and the model may have nothing to say
+Scene = tuple[tuple[str, str], ...]
+LIVELY: tuple[Scene, ...] = (
     (
         ("ana", "I tried baking sourdough this weekend"),
         ("ben", "oh nice, how did it go"),
@@ -27,20 +28,24 @@ SCENES = (
         ("ana", "I'll bring the popcorn"),
     ),
 )
+# Too little talk to join, so that its budget is still there for the silence.
+LEFT_OPEN: tuple[Scene, ...] = (
+    (("ben", "does anyone know a good film for a rainy evening?"),),
+    (("cleo", "does anyone have a snack idea for a film night?"),),
+)
 
 
 async def play_demo(room: TerminalRoom) -> None:
-    runner = room.runner
+    runner, room.in_dm = room.runner, False
     await runner.apply(SetMood(SERVER, room.persona, MOOD))
     room.screen.note(f"The mood is now {MOOD}. Three members start talking.")
-    await _until(room, Action.JOIN, SCENES, wait_s=5 * MINUTE_S)
-    await _until(room, Action.BREAK_SILENCE, SCENES[::-1], wait_s=HOUR_S)
+    await _until(room, Action.JOIN, LIVELY, wait_s=5 * MINUTE_S)
+    await room.skip(15 * MINUTE_S)
+    await _until(room, Action.BREAK_SILENCE, LEFT_OPEN, wait_s=HOUR_S)
     room.screen.note("That was the demo. Try /why, or /mood shy and talk on.")
 
 
-async def _until(
-    room: TerminalRoom, action: Action, scenes: tuple[tuple[tuple[str, str], ...], ...], wait_s: float
-) -> None:
+async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...], wait_s: float) -> None:
     start = len(room.decisions)
     for scene in islice(cycle(scenes), TRIES):
         await _skip_to_daytime(room)

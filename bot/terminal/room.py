@@ -1,4 +1,4 @@
-"""One pretend channel: who is in it, what they say, and winding its clock on."""
+"""One pretend channel, and your DM: who is in it, what they say, and winding its clock on."""
 
 import re
 from datetime import datetime
@@ -7,7 +7,7 @@ from bot.config.settings import Mode
 from bot.config.values import format_duration
 from bot.engine.decision import Decision, Outcome
 from bot.engine.events import Message, Presence, SetMode, Status
-from bot.engine.place import Place, channel_key
+from bot.engine.place import Place, channel_key, dm_place
 from bot.engine.requests import Report
 from bot.explain import describe
 from bot.runtime.runner import Runner
@@ -21,12 +21,18 @@ class TerminalRoom:
     def __init__(self, runner: Runner, screen: Screen) -> None:
         self.runner = runner
         self.screen = screen
-        self.place = Place(channel_key(CHANNEL), frozenset(runner.config.personas), SERVER, CHANNEL)
+        self.channel = Place(channel_key(CHANNEL), frozenset(runner.config.personas), SERVER, CHANNEL)
+        self.in_dm = False
         self.persona = next(iter(runner.config.personas))
         self.decisions: list[Decision] = []
         self._members: dict[str, int] = {}
+        screen.when = self.when
         runner.observers.append(self._on_report)
         runner.submit(SetMode(SERVER, CHANNEL, Mode.ACTIVE))
+
+    @property
+    def place(self) -> Place:
+        return dm_place(self.persona, self.member(YOU)) if self.in_dm else self.channel
 
     def when(self, at: float) -> str:
         return f"{datetime.fromtimestamp(at, self.runner.engine.server_view(SERVER).timezone):%a %H:%M}"
@@ -42,7 +48,7 @@ class TerminalRoom:
         """`ana: hi` is Ana speaking, but `juno: hi` is you, speaking to Juno."""
         match = re.fullmatch(r"(\w{1,32}):\s+(.+)", line)
         personas = {persona.name.lower() for persona in self.runner.config.personas.values()}
-        return (match[1], match[2]) if match and match[1].lower() not in personas else (YOU, line)
+        return (match[1], match[2]) if match and not self.in_dm and match[1].lower() not in personas else (YOU, line)
 
     def post(self, name: str, text: str) -> None:
         author = self.member(name)

@@ -9,7 +9,10 @@ from rich.text import Text
 from bot.config.bundle import Config
 from bot.engine.events import Message
 from bot.engine.place import Place
+from bot.explain import When
 
+_TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
+_RELATIVE_TIME = re.compile(r"(?<=>),? \(?<t:\d+:R>\)?")  # beside the time itself, it would say the same again
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -17,21 +20,26 @@ class Screen:
     def __init__(self, config: Config) -> None:
         self.message_ids = count(1)
         self.typing = ""
+        self.when: When = str
         self._names = {preset: persona.name for preset, persona in config.personas.items()}
         self._console = Console(soft_wrap=True, highlight=False)
 
     def say(self, name: str, text: str, style: str = "bold") -> None:
-        self._console.print(Text.assemble((f"{name}: ", style), _CONTROL_CODES.sub("", text)))
+        self._console.print(Text.assemble((f"{name}: ", style), self._readable(text)))
 
     def note(self, text: str) -> None:
-        self._console.print(Text(text.replace("**", ""), style="dim"))
+        self._console.print(Text(self._readable(text).replace("**", ""), style="dim"))
+
+    def _readable(self, text: str) -> str:
+        timed = _TIMESTAMP.sub(lambda found: self.when(int(found[1])), _RELATIVE_TIME.sub("", text))
+        return _CONTROL_CODES.sub("", timed)
 
     async def show_typing(self, persona: str, place: Place) -> None:
         self.typing = self._names[persona]
 
     async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
         self.typing = ""
-        self.say(self._names[persona], text, "bold magenta")
+        self.say(f"{self._names[persona]}{' (DM)' if place.is_dm else ''}", text, "bold magenta")
         return next(self.message_ids)
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:

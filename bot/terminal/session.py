@@ -4,15 +4,17 @@ import asyncio
 import sys
 
 from bot.config.bundle import Config
+from bot.config.friendship import Relationship
 from bot.config.values import parse_duration
 from bot.delivery import MESSAGE_LIMIT
 from bot.engine.decision import Reason
 from bot.engine.events import Presence, Status
+from bot.engine.friend import Terms
 from bot.errors import UserError
-from bot.runtime.commands import Commands
+from bot.runtime.commands import Commands, choice
 from bot.runtime.service import open_runner
 from bot.terminal.demo import play_demo
-from bot.terminal.room import SERVER, TerminalRoom
+from bot.terminal.room import SERVER, YOU, TerminalRoom
 from bot.terminal.screen import Screen
 
 HELP = """\
@@ -21,6 +23,10 @@ Type to talk. Once others are in the room, use the bot's name to address it.
   ana: hello           speak as another member
   /skip 30m            let time pass
   /play ana Celeste    a member starts a game
+  /dm                  move to a DM with it, or back
+  /friend [level|off]  let it text you first; tell it some news, then /skip 1d
+  /remind              list your reminders; set one by saying "remind me in 20m to stretch"
+  /me                  what it remembers of you
   /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
 
 
@@ -52,13 +58,13 @@ class Session:
         first, _, others = rest.partition(" ")
         match name:
             case "mood":
-                return await commands.mood(room.place, room.persona, first or None, others or None)
+                return await commands.mood(room.channel, room.persona, first or None, others or None)
             case "why":
                 return commands.why(room.place)
             case "channel":
-                return await commands.channel(room.place, rest or None)
+                return await commands.channel(room.channel, rest or None)
             case "snooze":
-                return await commands.snooze(room.place, rest or None, server_wide=False, do_not_disturb=False)
+                return await commands.snooze(room.channel, rest or None, server_wide=False, do_not_disturb=False)
             case "skip":
                 try:
                     duration_s = parse_duration(rest or "10m")
@@ -69,10 +75,34 @@ class Session:
             case "play" if others:
                 room.runner.submit(Presence(SERVER, room.member(first), Status.ONLINE, game=others))
                 return f"{first} is playing {others}. It only greets members who have talked with it."
+            case "dm":
+                room.in_dm = not room.in_dm
+                return "You are in a DM with it." if room.in_dm else "You are back in the channel."
+            case "friend":
+                return await self._befriend(rest)
+            case "remind" if rest in ("", "list"):
+                return await room.runner.parts.reminders.listing(room.member(YOU), room.place)
+            case "remind":
+                room.post(
+                    YOU, f"@{room.runner.config.personas[room.persona].name} remind me {rest.removeprefix('me ')}"
+                )
+                return None
+            case "me":
+                return await commands.privacy.show(room.place, room.member(YOU))
             case "demo":
                 await play_demo(room)
                 return None
         return HELP
+
+    async def _befriend(self, level: str) -> str:
+        room, friends = self._room, self._commands.friends
+        chosen = choice(level.replace(" ", "_") or Relationship.CLOSE_FRIEND, [*Relationship, "off"], "level")
+        if chosen == "off":
+            return await friends.end(room.persona, room.member(YOU))
+        room.in_dm = True
+        zone = room.runner.engine.server_view(SERVER).timezone
+        await friends.set(room.persona, room.member(YOU), Terms(Relationship(chosen), zone.key))
+        return f"{friends.describe(room.place, room.persona, room.member(YOU))}\nYou are now in a DM with it."
 
 
 async def chat(config: Config) -> bool:

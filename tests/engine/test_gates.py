@@ -5,6 +5,7 @@ import pytest
 
 from bot.config.settings import Mode
 from bot.config.values import parse_hours
+from bot.engine.decision import Reason
 from bot.engine.events import (
     MessagesDeleted,
     NoDraft,
@@ -173,7 +174,7 @@ class TestBackoff:
         scene = Scene("bubbly", backoff={"stop_after": 1})
         scene.drafting = False
         lively(scene, 1)
-        scene.tell(NoDraft(scene.writes[0].intent, failed=False))
+        scene.tell(NoDraft(scene.writes[0].intent, Reason.DECLINED))
         scene.drafting = True
         lively(scene, 10)
         assert (scene.actions, scene.others) == (["join"], [])

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.engine import notices
+from bot.engine.decision import Reason
 from bot.engine.events import MessageEdited, MessagesDeleted, NoDraft, Typing
 from bot.engine.place import dm_place
 from bot.engine.requests import Announce, React
@@ -173,7 +174,7 @@ def test_a_failing_model_costs_one_notice_and_then_reactions():
     for _ in range(2):
         scene.mention(ANA)
         scene.wait(30)
-        scene.tell(NoDraft(scene.writes[-1].intent, failed=True))
+        scene.tell(NoDraft(scene.writes[-1].intent, Reason.MODEL_FAILED))
     assert [type(request) for request in scene.others] == [Announce, React]
     assert scene.others[0].text == notices.MODEL_DOWN
 

@@ -114,11 +114,8 @@ async def test_erasing_leaves_no_trace_and_the_history_does_not_bring_it_back(tm
         assert len(exported["memories"]) == 2
         assert {record["kind"] for record in exported["state"]} == {"room", "acquaintance"}
         await privacy.erase(ANA)
-        assert json.loads(await privacy.export(ANA)) == {
+        assert {key: kept for key, kept in json.loads(await privacy.export(ANA)).items() if kept} == {
             "member": str(ANA),
-            "opted_out": False,
-            "memories": [],
-            "state": [],
         }
         assert not re.search(rf"\b{ANA}\b", repr(await bench.runner.parts.state.load()))
         history = bench.transport.messages

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from bot.config.settings import Mode
+from bot.config.friendship import Relationship
+from bot.config.settings import Actions, BackoffPolicy, Mode
 from bot.engine import events
+from bot.engine.friend import Terms
 from bot.engine.place import dm_place
 from tests.support.engine_scene import DAY, HOUR, MINUTE, NAMES, SERVER, channel, make_config
 
@@ -18,7 +20,7 @@ TEXTS = {
     DISTRESS: 0.3,
 }
 MEMBERS = sorted(NAMES)
-OBJECTOR = MEMBERS[-1]
+FRIENDS, OBJECTOR = MEMBERS[:2], MEMBERS[-1]
 PLACES = (channel(10), channel(11, parent=10), channel(12, slowmode_s=7200), channel(13, private=True))
 
 
@@ -39,10 +41,16 @@ def random_config(rng, presets):
             "opener_spacing": pick((45 * MINUTE, 12 * HOUR)),
             "replies_per_member_hour": pick((2, 60, 60)),
         },
-        actions={action: rng.random() < 0.9 for action in ("join", "fomo", "engage", "break_silence")},
+        actions={action: rng.random() < 0.9 for action in Actions.model_fields},
+        feeds=["https://example.org/feed"],
         character={"follow_schedule": rng.random() < 0.3, "drift_to_aloof": rng.random() < 0.3},
         backoff={"policy": pick(("until_morning", "until_answered")), "stop_after": pick((1, 3, 3))},
     )
+
+
+def random_terms(rng):
+    zone, rooms = rng.choice(("UTC", "Asia/Tokyo")), frozenset(rng.choice(((), ("10", "12"))))
+    return Terms(rng.choice(list(Relationship)), zone, policy=rng.choice(list(BackoffPolicy)), rooms=rooms)
 
 
 class Crowd:
@@ -126,6 +134,9 @@ class Crowd:
             events.SetPause(SERVER, rng.choice((0, place.channel)), pause, rng.choice((HOUR, 5 * HOUR))),
             events.PlaceChanged(place),
             events.PlaceChanged(place),
+            events.SetFriend(
+                rng.choice(self.presets), rng.choice(FRIENDS), rng.choice((None, *[random_terms(rng)] * 3))
+            ),
             events.SetOptOut(OBJECTOR, rng.random() < 0.5),
             None,
         )

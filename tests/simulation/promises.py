@@ -8,6 +8,7 @@ from datetime import datetime
 from bot.engine import events, requests
 from bot.engine.decision import Outcome
 from tests.simulation.crowd import DISTRESS, HINT, OBJECTOR
+from tests.simulation.friend_promises import FriendPromises
 from tests.support.engine_scene import DAY, HOUR, MINUTE, NAMES
 
 LUNCH = "had lunch yet?"
@@ -43,6 +44,7 @@ class Promises:
         self.messages, self.answered = {}, set()
         self.in_flight, self.texts = {}, {}
         self.in_call, self.opted_out, self.replies = set(), set(), defaultdict(list)
+        self.friends = FriendPromises(world)
         self._decision = None
 
     def witness(self, event):
@@ -60,6 +62,8 @@ class Promises:
                 self.statuses[member] = status
             case events.Voice(_, member, in_call):
                 (self.in_call.add if in_call else self.in_call.discard)(member)
+            case events.SetFriend(persona, member, terms):
+                self.friends.set_terms(persona, member, terms)
             case events.SetOptOut(member, opted_out):
                 (self.opted_out.add if opted_out else self.opted_out.discard)(member)
             case events.PlaceChanged(place):
@@ -125,7 +129,7 @@ class Promises:
                 assert self.opted_out.isdisjoint(line.author for line in brief.lines), "an opt-out in a prompt"
                 assert place.key not in self.in_flight.values(), "two intents in one room"
                 assert brief.preset not in self.rooms[place.key].refused, "a model call where it may not send"
-                assert brief.action == "reply" or self.mode(place) == "active", "a model call outside active mode"
+                assert brief.action == "reply" or place.is_dm or self.mode(place) == "active", "a call while not active"
                 self.in_flight[intent] = place.key
                 if brief.action == "reply":
                     self._check_reply_rate(brief.focus[-1].author)
@@ -155,6 +159,9 @@ class Promises:
             assert not asked & self.answered, "answered twice"
             assert not any(self.messages[line.id].bot for line in brief.focus)
             self.answered |= asked
+        elif place.is_dm:
+            assert brief.action == "check_in"
+            assert now >= room.hushed_until - SLACK_S, "did not take a hint"
         else:
             assert "snooze" not in held
             assert not brief.busy_with
@@ -168,6 +175,8 @@ class Promises:
             if self.texts[write.intent] == LUNCH:
                 assert now - room.lunch_at >= 10 * HOUR - SLACK_S, "asked again"
                 room.lunch_at = now
+        if brief.action != "reply":
+            self.friends.check(write)
         room.spoke_at = now
 
     def _check_floor(self, room, brief):
@@ -183,11 +192,11 @@ class Promises:
         if brief.action in ("join", "fomo"):
             assert now - room.recent[-1][0] <= 5 * MINUTE + SLACK_S + self.world.set_back_s, "a late echo"
             assert not brief.lines[-1].text.startswith("good night"), "spoke after a goodbye"
-        if brief.action == "break_silence":
+        if brief.action in ("break_silence", "share"):
             assert self._is_somebody_around(room), "an opener to nobody"
             local = datetime.fromtimestamp(self.world.wall, settings.timezone)
             assert settings.waking_hours.contains(local.hour * 60 + local.minute), "an opener at night"
-            assert brief.focus, "an opener with no thread"
+            assert brief.focus or brief.action == "share", "an opener with no thread"
             assert all(now - at >= settings.limits.opener_spacing - SLACK_S for at in self.openers)
             self.openers.append(now)
 

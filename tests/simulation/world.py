@@ -6,9 +6,13 @@ from itertools import count
 from random import Random
 
 from bot.engine import events, requests
+from bot.engine.decision import Reason
 from bot.engine.engine import Engine
 from tests.simulation.promises import LUNCH, Promises
 from tests.support.engine_scene import NOON, fresh_thought
+
+FAILURES = (Reason.MODEL_FAILED, Reason.DECLINED)
+NO_DRAFT = {"share": (Reason.NOTHING_FITS,) * 4, "check_in": (Reason.NOTHING_TO_PICK_UP,)}
 
 
 class World:
@@ -98,7 +102,7 @@ class World:
         if self._accident(0.02):
             return
         if self._accident(0.1):
-            result = events.NoDraft(write.intent, failed=self.rng.random() < 0.5)
+            result = events.NoDraft(write.intent, self.rng.choice(NO_DRAFT.get(write.brief.action, ()) + FAILURES))
         else:
             text = LUNCH if self._accident(0.3) else fresh_thought(next(self._order))
             self._later(0.5, self.tell, events.Written(write.intent, text, {}))

@@ -1,7 +1,9 @@
 import asyncio
 import sys
-from itertools import cycle
+from itertools import count
 
+from tests.support.bench import takes_notes
+from tests.support.engine_scene import fresh_thought
 from tests.support.model_server import ModelServer
 from tests.support.moods import write_moods_without_typos
 
@@ -26,12 +28,25 @@ async def test_piped_lines_are_answered_and_the_live_store_is_untouched(tmp_path
 
 
 async def test_the_demo_shows_a_join_and_a_broken_silence(tmp_path):
-    remarks = cycle(["toast saves any loaf", "which movie won?", "popcorn counts as dinner", "crust is the point"])
-    async with ModelServer(lambda _: next(remarks)) as model:
+    numbers = count()
+    async with ModelServer(takes_notes(lambda _: fresh_thought(next(numbers)))) as model:
         code, out, _ = await chat(tmp_path, model.url, "/demo\n/why\n")
     assert code == 0
     assert out.index("chose to join in") < out.index("Juno: ") < out.index("chose to break the silence")
     assert "Last spoke" in out
+
+
+async def test_a_check_in_and_a_reminder_can_be_tried_by_skipping_time(tmp_path):
+    def answer(body):
+        return "good luck!" if "wrote to you" in body["messages"][-1]["content"] else "how did the chemistry exam go?"
+
+    async with ModelServer(takes_notes(answer)) as model:
+        lines = "remind me in 20m to stretch\n/skip 21m\n/friend\nI have my chemistry exam tomorrow\n/skip 3d\n"
+        code, out, err = await chat(tmp_path, model.url, lines)
+    assert (code, err) == (0, "")
+    assert "<t:" not in out
+    assert out.partition("It is now")[0].count("stretch") == 2
+    assert out.index("good luck!") < out.index("chose to check in") < out.index("Juno (DM): how did the chemistry")
 
 
 async def test_an_unreachable_model_gets_one_plain_message(tmp_path):

@@ -1,0 +1,108 @@
+"""One view of each friend, whichever room they show up in."""
+
+from dataclasses import replace
+
+from bot.config.values import DAY_S, Hours
+from bot.engine import affinity, cadence, notices
+from bot.engine.brief import Action, Friendship
+from bot.engine.events import SetFriend
+from bot.engine.friend import USUAL_HOURS, Friend, Terms
+from bot.engine.place import dm_place
+from bot.engine.reading.cadence import Request
+from bot.engine.requests import ForgetPhrases
+from bot.engine.room import Room
+from bot.engine.wish import Wish
+from bot.engine.world import World
+
+SLOWEST = 8
+HOURS = {
+    Request.MORNINGS: Hours(9 * 60, 12 * 60),
+    Request.AFTERNOONS: Hours(12 * 60, 17 * 60),
+    Request.EVENINGS: Hours(17 * 60, 21 * 60),
+    Request.ANY_TIME: USUAL_HOURS,
+}
+
+
+def on_set_friend(world: World, event: SetFriend) -> None:
+    set_terms(world, event.persona, event.member, event.terms)
+
+
+def set_terms(world: World, persona: str, member: int, terms: Terms | None) -> None:
+    friend = world.friend(persona, member)
+    if terms:
+        friend = friend or Friend(persona, member, terms, world.now, jitter=world.rng.random(), affinity_at=world.now)
+        friend.terms, friend.dms_closed = terms, False
+        world.friends.setdefault(member, {})[persona] = friend
+        world.agenda.book(friend.key, world.now)
+    elif friend:
+        del world.friends[member][persona]
+        if not world.friends[member]:
+            del world.friends[member]
+        world.requests.append(ForgetPhrases(persona, member))
+    if friend:
+        world.commit_friend(friend)
+    if room := world.rooms.get(dm_place(persona, member).key):
+        room.policy = world.policy(room.place)
+
+
+def change_as_asked(world: World, friend: Friend, request: Request) -> str:
+    """Returns the words that confirm it."""
+    terms = friend.terms
+    if request is Request.STOP:
+        set_terms(world, friend.persona, friend.member, None)
+        return notices.FRIEND_ENDED
+    if request in HOURS:
+        set_terms(world, friend.persona, friend.member, replace(terms, waking_hours=HOURS[request]))
+        return notices.FRIEND_HOURS.format(hours=HOURS[request])
+    slowness = min(SLOWEST, terms.slowness * 2) if request is Request.LESS_OFTEN else max(1, terms.slowness // 2)
+    set_terms(world, friend.persona, friend.member, replace(terms, slowness=slowness))
+    pace = cadence.cadence_of(world.config.personas[friend.persona], terms.relationship, slowness)
+    notice = notices.FRIEND_PACE if slowness != terms.slowness else notices.FRIEND_PACE_KEPT
+    return notice.format(pace=notices.pace_words(pace))
+
+
+def note_activity(world: World, member: int) -> None:
+    for friend in world.friends[member].values():
+        friend.active_at = world.now
+        world.to_flush.add(("friend", friend.key))
+
+
+def note_answer(world: World, room: Room, persona: str, member: int) -> None:
+    """They spoke to the persona, or reacted kindly. No reproach: the rhythm is simply back."""
+    if friend := world.friend(persona, member):
+        affinity.move(friend, world.now, affinity.ANSWERED if friend.unanswered else affinity.TALKED)
+        friend.unanswered, friend.room, friend.active_at = 0, room.key, world.now
+        world.commit_friend(friend)
+        world.agenda.book(friend.key, world.now)
+
+
+def note_spoken(world: World, room: Room, wish: Wish) -> None:
+    if not (friend := world.friend(wish.persona, wish.member)):
+        return
+    if wish.unprompted:
+        if friend.unanswered:
+            affinity.move(friend, world.now, affinity.IGNORED)
+        friend.unanswered = cadence.unanswered(friend, world.now) + 1
+        friend.sent = [*(at for at in friend.sent if world.now - at < DAY_S), world.now]
+        friend.jitter = world.rng.random()
+    else:
+        friend.active_at = world.now
+    if wish.action is Action.CHECK_IN:
+        friend.room = room.key
+    world.commit_friend(friend)
+
+
+def note_undelivered(world: World, wish: Wish, *, counted: bool, dms_closed: bool) -> None:
+    if friend := world.friend(wish.persona, wish.member):
+        friend.unanswered = max(0, friend.unanswered - counted)
+        friend.dms_closed |= dms_closed
+        world.commit_friend(friend)
+        world.agenda.book(friend.key, world.now)
+
+
+def friendship(world: World, room: Room, wish: Wish) -> Friendship | None:
+    """It shows only in their DM and the channels that they allowed."""
+    friend = world.friend(wish.persona, wish.member)
+    if not friend or not (room.place.is_dm or room.key in friend.terms.rooms):
+        return None
+    return Friendship(friend.terms.relationship, affinity.warmth(friend, world.now), friend.terms.language)
