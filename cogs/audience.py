@@ -48,10 +48,13 @@ def can_quote(guild: discord.Guild, source: Place, destination: Place) -> bool:
     def standing(id_: int, granted: int = 0) -> Standing:
         return Standing(granted & needed, in_source.get(id_, NO_OVERWRITE), in_destination.get(id_, NO_OVERWRITE))
 
-    grants = {role.id: role.permissions.value for role in guild.roles}
-    members = frozenset(map(standing, (in_source.keys() | in_destination.keys()) - grants.keys()))
+    # The public `roles` sorts them at every call. Roles with no overwrite differ only in what they grant.
+    grants = {id_: role.permissions.value & (needed | ADMINISTRATOR) for id_, role in guild._roles.items()}
+    named = in_source.keys() | in_destination.keys()
+    members = frozenset(map(standing, named - grants.keys()))
     everyone = grants.pop(guild.id)
-    roles = frozenset(standing(id_, granted) for id_, granted in grants.items() if not granted & ADMINISTRATOR)
+    kinds = {(id_ if id_ in named else 0, granted) for id_, granted in grants.items() if not granted & ADMINISTRATOR}
+    roles = frozenset(standing(*kind) for kind in kinds)
     return bool(everyone & ADMINISTRATOR) or _nobody_is_left_out(standing(guild.id, everyone), roles, members, needed)
 
 

@@ -1,3 +1,24 @@
+import asyncio
+import itertools
+
+from tests.e2e.recall import poll
+from tests.support.scene import SHORT_WAITS
+
+# They call personas by name, as a member would to get an answer.
+BAIT = (
+    "juno, thin base or thick?",
+    "what about garlic knots, otto?",
+    "wren, save room for tiramisu",
+    "hey otto, bring lemon soda",
+    "olives divide people, right wren?",
+    "burrata beats mozzarella, ask juno",
+    "otto, gnocchi counts as dinner",
+    "espresso afterwards, juno?",
+    "wren, booking a table seems wise",
+    "calzones travel well, otto",
+)
+
+
 async def test_two_personas_share_a_room_without_doubling_or_prompting_each_other(scene):
     juno, otto, general = scene.juno, scene.add_persona("otto"), scene.general
     lively = scene.server.add_channel("lively")
@@ -19,3 +40,48 @@ async def test_two_personas_share_a_room_without_doubling_or_prompting_each_othe
     assert len(lively.sent_by(juno) + lively.sent_by(otto)) == 1
     assert len(scene.model.requests) == 4
     assert sum("just between us" in prompt for prompt in scene.model.prompts) == 1
+
+
+async def test_three_personas_in_a_busy_channel_answer_once_each_and_share_one_budget(scene):
+    bots, general, budget = [scene.juno, scene.add_persona("otto"), scene.add_persona("wren")], scene.general, 2
+    remarks = itertools.cycle(BAIT)
+    scene.model.answer(lambda _: next(remarks))
+    limits = {
+        "unprompted_per_hour": budget,
+        "unprompted_per_day": 500,
+        "unprompted_per_server_day": 500,
+        "share_of_talk": 0.5,
+        "allowance": 10,
+    }
+    scene.configure(default_mode="active", limits=limits, thresholds=SHORT_WAITS | {"patience": 4})
+    process = await scene.deployment.start()
+
+    def spoken():
+        """Who made each of the bots' messages and reactions, in order."""
+        calls = [call for call in scene.discord.calls if call.method != "GET" and call.status]
+        return [call.bot for call in calls if call.path.startswith(f"/channels/{general.id}/messages")]
+
+    async def talk_is_passed_over():
+        scene.talk(general)
+        await asyncio.sleep(3)  # the gap that it needs, and time to write
+        return "enough for this hour" in (await scene.ana.slash(scene.juno, general, "why")).text
+
+    await poll(talk_is_passed_over, "the budget to hold it back", times=20)
+    assert len(spoken()) == budget
+    for bot, member in zip(bots * 2, (scene.ana, scene.ben, scene.cy) * 2, strict=True):
+        general.skip_from(bot)
+        scene.talk(general)
+        member.say(general, f"{bot.mention} what do you make of that?")
+        await general.next_from(bot)
+
+    assert await process.stop() == 0
+    assert spoken()[budget:] == bots * 2
+
+
+async def test_two_personas_with_one_token_are_refused_before_either_connects(scene):
+    scene.deployment.configure({"juno": scene.juno, "otto": scene.juno})
+    process = await scene.deployment.launch()
+    assert await process.exited() == 2
+    assert "same token" in process.output
+    assert scene.juno.token not in process.output
+    assert not scene.discord.calls

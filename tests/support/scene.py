@@ -50,7 +50,7 @@ class Scene:
         self._monkeypatch = monkeypatch
         (deployment.folder / "moods").mkdir()
         (deployment.folder / "moods" / "eager.yaml").write_text(EAGER_MOOD)
-        self.configure(llm={"base_url": model.url, "model": "any"}, thresholds=SHORT_WAITS)
+        self.configure(llm={"base_url": model.url, "model": "any"}, thresholds=SHORT_WAITS, character={"drift": False})
 
     def configure(self, **settings):
         personas = [{"preset": preset, "token_env": token_env(preset), "mood": "eager"} for preset in self.bots]
