@@ -20,6 +20,7 @@ FRESH_S = 2 * DAY_S
 MOST_CANDIDATES = 300
 MOST_AT_ONCE = 4
 TICK_S = 1
+LONGEST_CHOICE_S = 30  # the room is held meanwhile, so a first download of the embedding model is not waited for
 
 
 class Feeds:
@@ -58,7 +59,11 @@ class Feeds:
             for at, item in sorted(held, key=lambda each: -each[0])
             if at >= oldest and item.key not in stale and item.title.casefold() not in told
         }
-        return await self._matcher.best(list(fresh.values())[:MOST_CANDIDATES], talk) if fresh and talk else None
+        try:
+            async with asyncio.timeout(LONGEST_CHOICE_S):
+                return await self._matcher.best(list(fresh.values())[:MOST_CANDIDATES], talk) if fresh else None
+        except TimeoutError:
+            return None
 
     def _take_up(self, settings: Settings) -> None:
         places = [settings, *(p for server in settings.servers.values() for p in (server, *server.channels.values()))]

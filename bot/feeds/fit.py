@@ -1,25 +1,78 @@
-"""Which item, if any, is about what a room talks about."""
+"""Which item, if any, is about what a room talks about. docs/feeds.md says how the bars were set."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from bot.engine.reading.topic import content_words
+from bot.engine.reading.topic import SHORTEST_WORD, content_words
+from bot.engine.reading.words import own_text, words
 from bot.feeds.item import FeedItem
-from bot.memory.embedder import Embedder
+from bot.memory.embedder import Embedder, Vectors
+from bot.memory.stems import letter_pairs, spaced_words
 
-BAR = 0.4
+LEAST_LIKENESS = 0.42
+LEAST_SHARED_WORDS = 3
+MOST_LINES = 40
+STRETCH_LINES = 8
+LEAST_STRETCH_WORDS = 6
+MOST_VECTORS = 3000
+_TELLING_LETTERS = 5  # shorter words are shared by chance, and in most languages are grammar
+_LEAST_ENGLISH = 0.15
 
 
 class Matcher:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
+        self._vectors: dict[str, Vectors] = {}
 
     async def best(self, items: Sequence[FeedItem], talk: Sequence[str]) -> FeedItem | None:
-        vectors = await self._embedder.embed([" ".join(talk[-12:]), *(item.text for item in items)])
-        if vectors is None:
-            said = content_words(" ".join(talk))
-            scores = np.array([len(said & content_words(item.text)) / 10 for item in items])
-        else:
-            scores = vectors[1:] @ vectors[0]
-        return items[int(scores.argmax())] if scores.max() >= BAR else None
+        """Of equals, the first."""
+        if not (stretches := _stretches(talk)):
+            return None
+        texts = [item.text for item in items]
+        # To the embedding model, any two texts in another language are much alike.
+        scores = await self._likeness(texts, stretches) if _is_english(talk) else None
+        bar = LEAST_LIKENESS
+        if scores is None:
+            scores, bar = _shared_words(texts, stretches), LEAST_SHARED_WORDS
+        return items[scores.index(max(scores))] if max(scores) >= bar else None
+
+    async def _likeness(self, texts: list[str], stretches: list[str]) -> list[float] | None:
+        known = {text: self._vectors[text] for text in texts if text in self._vectors}
+        new = [text for text in texts if text not in known]
+        if (rows := await self._embedder.embed([*stretches, *new])) is None:
+            return None
+        known |= dict(zip(new, rows[len(stretches) :], strict=True))
+        self._vectors = (self._vectors if len(self._vectors) < MOST_VECTORS else {}) | known
+        return [float(np.max(rows[: len(stretches)] @ known[text])) for text in texts]
+
+
+def _stretches(talk: Sequence[str]) -> list[str]:
+    """Runs of lines that say something. One line alone matches on its wording, and small talk matches small talk."""
+    lines = [line for line in talk if _weight(line) >= 2][-MOST_LINES:]
+    step = STRETCH_LINES // 2
+    runs = (" ".join(lines[at : at + STRETCH_LINES]) for at in range(0, max(1, len(lines) - step), step))
+    return [run for run in runs if _weight(run) >= LEAST_STRETCH_WORDS]
+
+
+def _weight(text: str) -> int:
+    return len(spaced_words(text)) + len(letter_pairs(text)) // 2
+
+
+def _is_english(talk: Sequence[str]) -> bool:
+    """By its share of everyday English words."""
+    said = [word for line in talk for word in words(own_text(line)) if len(word) >= SHORTEST_WORD and word.isalpha()]
+    return sum(word.isascii() and not content_words(word) for word in said) >= _LEAST_ENGLISH * len(said)
+
+
+def _shared_words(texts: list[str], stretches: list[str]) -> list[float]:
+    rooms = [_units(stretch) for stretch in stretches]
+    return [
+        max(len(stems & room_stems) + len(pairs & room_pairs) / 2 for room_stems, room_pairs in rooms)
+        for stems, pairs in map(_units, texts)
+    ]
+
+
+def _units(text: str) -> tuple[set[str], set[str]]:
+    stems = {word[:_TELLING_LETTERS] for word in spaced_words(text) if len(word) >= _TELLING_LETTERS}
+    return stems, set(letter_pairs(text))

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import feedparser
+from feedparser.encodings import convert_to_utf8
 
 from bot.feeds.fetch import FeedError
 from bot.feeds.item import FeedItem, plain_link, story_key
@@ -21,7 +22,6 @@ LONGEST_SUMMARY = 400
 _MOST_MARKUP = 20_000
 _SHORTEST_SECRET = 20
 
-_DECLARES_ENTITIES = re.compile(rb"(?:[^<]|<\W)*?<!ENTITY")
 _BREAKS = frozenset(("p", "br", "div", "li", "td", "tr", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6"))
 _UNSEEN = ("script", "style")
 _LINK_OR_TAG = re.compile(r"(?:https?://|www\.|discord\.gg/)\S+|<(?:@[!&]?|#)\d+>", re.IGNORECASE)
@@ -37,23 +37,19 @@ class Entry:
 
 def parse(body: bytes, content_type: str, address: str) -> list[Entry]:
     """Blocks. The newest entries that have both words and a usable link."""
-    if _DECLARES_ENTITIES.match(body[:_MOST_MARKUP].replace(b"\0", b"")):
-        raise FeedError("it declares XML entities, which can grow without limit")
+    # Entities that a feed declares for itself could grow without limit as they are expanded.
+    body = convert_to_utf8({"content-type": content_type}, body, {}).replace(b"<!ENTITY", b"&lt;!ENTITY")
     # A stream, because feedparser would try plain bytes as the name of a file.
     feed = feedparser.parse(
         io.BytesIO(body),
-        response_headers={"content-type": content_type},
+        response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
-    if not feed.entries and (feed.bozo or not feed.get("version")) and not _is_merely_empty(feed):
+    if not feed.entries and (feed.bozo or not feed.get("version")):
         raise FeedError("it is not an RSS or Atom feed; give the feed's own address, not the site's")
     newest = sorted(feed.entries, key=lambda entry: -(_published_at(entry) or 0))[:MOST_ITEMS]
     return [Entry(item, _published_at(entry)) for entry in newest if (item := _item(entry, address))]
-
-
-def _is_merely_empty(feed: Any) -> bool:
-    return bool(feed.get("version")) and isinstance(feed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe)
 
 
 def _published_at(entry: Any) -> float | None:

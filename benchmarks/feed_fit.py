@@ -1,0 +1,63 @@
+"""Scores the choice of feed items on model-labelled rooms, with the real embedding model and without it.
+
+    python -m benchmarks.feed_fit
+
+docs/feeds.md gives the method.
+"""
+
+import asyncio
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from bot.feeds.fit import Matcher
+from bot.feeds.item import FeedItem
+from bot.memory.embedder import Embedder
+
+ROOMS = Path(__file__).parent / "data" / "feed_fit.yaml"
+
+
+@dataclass
+class Score:
+    fitting: int = 0
+    found: int = 0
+    rooms: int = 0
+    misled: int = 0
+
+
+def load_parts() -> dict[str, list[dict]]:
+    return yaml.safe_load(ROOMS.read_text(encoding="utf-8"))
+
+
+async def score(rooms: list[dict], embedder: Embedder) -> Score:
+    """Each room is offered all the items that do not fit it: alone, and then with each one that does."""
+    matcher, total = Matcher(embedder), Score()
+    items = [FeedItem(text, text, "", "") for room in rooms for text in room.get("fits", []) + room["near"]]
+    for room in rooms:
+        fitting = [item for item in items if item.title in room.get("fits", [])]
+        others = [item for item in items if item not in fitting]
+        total.rooms += 1
+        total.misled += await matcher.best(others, room["talk"]) is not None
+        for item in fitting:
+            total.fitting += 1
+            total.found += await matcher.best([*others, item], room["talk"]) == item
+    return total
+
+
+async def main() -> None:
+    embedder, missing = Embedder(), Embedder()
+    await missing.close()
+    if await embedder.embed([]) is None:
+        raise SystemExit("The benchmark needs the embedding model.")
+    for part, rooms in load_parts().items():
+        for name, each in (("embeddings", embedder), ("words alone", missing)):
+            total = await score(rooms, each)
+            print(
+                f"{part}, {name}: {total.found} of {total.fitting} fitting items chosen; "
+                f"an unfitting one chosen in {total.misled} of {total.rooms} rooms"
+            )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

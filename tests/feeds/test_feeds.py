@@ -1,0 +1,182 @@
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.feed_fit import load_parts, score
+from bot.config.reader import parse_yaml
+from bot.config.settings import Settings, overlay
+from bot.config.values import DAY_S, HOUR_S, MINUTE_S
+from bot.errors import UserError
+from bot.feeds import feeds as following
+from bot.feeds.feeds import Feeds
+from bot.feeds.source import Source
+from bot.memory.embedder import Embedder
+from bot.runtime.clock import Clock
+from tests.support.embeddings import loaded_embedder
+from tests.support.feed_server import FeedServer, story
+from tests.support.waiting import until
+
+TALK = ("my sourdough starter barely bubbles", "try rye flour and keep it warm", "the bread came out flat")
+BREAD = "Which flour makes a sourdough starter bubble"
+LINK = "https://example.org/bread"
+
+
+class Reader:
+    """Without the embedding model, so that items fit by their words."""
+
+    def __init__(self, embedder):
+        self.clock, self.settings = Clock(), Settings()
+        self.feeds = Feeds(embedder, self.clock)
+        self.polls = 0
+
+    async def follow(self, *addresses):
+        self.settings = Settings(feeds=addresses)
+        await self.skip(0, len(addresses))
+
+    async def skip(self, seconds, polls=1):
+        expected = self.polls + polls
+        self.clock.skip_to(self.clock.now() + seconds)
+        await until(lambda: self.polls >= expected, "a poll")
+
+    async def best(self, *shared):
+        return await self.feeds.best(self.settings.feeds, TALK, shared)
+
+
+@pytest.fixture
+async def reader(monkeypatch):
+    async def counted(source, now, poll=Source.poll):
+        await poll(source, now)
+        reader.polls += 1
+
+    embedder = Embedder()
+    await embedder.close()
+    reader = Reader(embedder)
+    monkeypatch.setattr(following, "TICK_S", 0.01)
+    monkeypatch.setattr(Source, "poll", counted)
+    task = asyncio.create_task(reader.feeds.follow(lambda: reader.settings))
+    yield reader
+    assert not task.done()
+    task.cancel()
+    await asyncio.wait([task])
+
+
+async def test_the_fitting_item_is_offered_until_it_is_shared_in_any_guise(site, reader):
+    first = site.publish("/a", story("Rail strike", f"{LINK}2"), story(BREAD, LINK, guid="1"))
+    second = site.publish("/b", story(BREAD, "https://example.net/mirror", age_s=600))
+    await reader.follow(first, second)
+    item = await reader.best()
+    assert (item.title, item.link) == (BREAD, LINK)
+    assert await reader.best(item.key) is None
+    site.publish("/a", story(f"{BREAD} (updated)", f"{LINK}/?utm_source=rss", guid="2"))
+    site.publish("/b")
+    await reader.skip(HOUR_S, polls=2)
+    assert await reader.best(item.key) is None
+    assert (await reader.best()).key == item.key
+
+
+async def test_a_room_is_offered_only_its_own_feeds(site, reader):
+    bread, other = site.publish("/a", story(BREAD, LINK)), site.publish("/b")
+    reader.settings = Settings(servers={1: {"feeds": [other], "channels": {2: {"feeds": [bread]}}}})
+    await reader.skip(0, polls=2)
+    assert await reader.feeds.best([other, f"{site.url}/unknown"], TALK, ()) is None
+    assert await reader.feeds.best([bread], (), ()) is None
+    assert await reader.feeds.best([other, bread], TALK, ())
+
+
+async def test_an_item_is_fresh_for_two_days_also_while_its_feed_is_unchanged(site, reader):
+    await reader.follow(site.publish("/a", story(BREAD, LINK, age_s=DAY_S)))
+    await reader.skip(DAY_S - HOUR_S)
+    assert "If-None-Match" in site.requests[-1].headers
+    assert await reader.best()
+    await reader.skip(2 * HOUR_S)
+    assert await reader.best() is None
+
+
+@pytest.mark.parametrize("age_s", [None, -300 * DAY_S])
+async def test_an_item_without_a_usable_date_counts_from_first_sight_unless_it_is_backlog(site, reader, age_s):
+    old, new = story(BREAD, LINK, age_s=age_s), story(f"{BREAD}, part 2", f"{LINK}2", age_s=age_s)
+    await reader.follow(site.publish("/a", old))
+    assert await reader.best() is None
+    for stories, wait_s in (((), HOUR_S), ((old, new), HOUR_S), ((new, old), DAY_S)):
+        site.publish("/a", *stories)
+        await reader.skip(wait_s)
+    assert (await reader.best()).link == f"{LINK}2"
+    await reader.skip(DAY_S + HOUR_S)
+    assert await reader.best() is None
+
+
+async def test_a_reload_adds_and_removes_feeds_and_leaves_the_others_be(site, reader):
+    kept, dropped, added = site.publish("/a"), site.publish("/b", story(BREAD, LINK)), site.publish("/c")
+    await reader.follow(kept, dropped)
+    reader.settings = Settings(feeds=(added, kept))
+    await reader.skip(20 * MINUTE_S)
+    assert await reader.feeds.best([dropped], TALK, ()) is None
+    await reader.skip(14 * MINUTE_S)
+    assert [site.hits(path) for path in ("/a", "/b", "/c")] == [2, 1, 1]
+
+
+async def test_bad_feeds_are_logged_once_without_their_secrets_and_hold_up_no_other(site, reader, caplog):
+    async with FeedServer() as closed:
+        pass
+    site.handlers["/hangs"] = lambda _: asyncio.Event().wait()
+    bad = (site.serve("/hush", status=404), site.serve("/page", b"<html></html>"), closed.url, f"{site.url}/hangs")
+    reader.settings = Settings(feeds=(*(f"{each}?key=hush" for each in bad), site.publish("/a", story(BREAD, LINK))))
+    await reader.skip(0, polls=4)
+    await reader.skip(HOUR_S, polls=4)
+    assert await reader.best()
+    logged = sorted(record.getMessage() for record in caplog.records if record.name.startswith("bot."))
+    for position, (line, cause) in enumerate(zip(logged, ("HTTP 404", "not an RSS", "ConnectError"), strict=True), 1):
+        assert line.startswith(f"Feed {position} (127.0.0.1) is failing")
+        assert cause in line
+        assert "hush" not in line
+
+
+async def test_backoff_doubles_to_a_day_honours_retry_after_and_ends_with_success(site):
+    source, waits = Source(site.serve("/a", status=500)), []
+    for _ in range(8):
+        await source.poll(0)
+        waits.append(source.due_at / HOUR_S)
+    assert waits == [0.5, 1, 2, 4, 8, 16, 24, 24]
+    site.publish("/a")
+    await source.poll(0)
+    assert source.due_at == pytest.approx(30 * MINUTE_S, rel=0.11)
+    for asked, wait_s in (("7200", 7200), ("9" * 400, 7 * DAY_S)):
+        site.serve("/a", status=429, headers={"Retry-After": asked})
+        await source.poll(0)
+        assert source.due_at == wait_s
+
+
+def test_a_bot_without_feeds_never_loads_the_parser():
+    code = "import sys, bot.feeds.feeds; sys.exit('feedparser' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+async def test_embeddings_find_most_fitting_items_and_no_unfitting_one_in_the_tuning_rooms():
+    async with loaded_embedder() as embedder:
+        total = await score(load_parts()["tuning"], embedder)
+    assert total.misled == 0
+    assert total.found > total.fitting / 2
+
+
+def test_lists_of_feeds_add_up():
+    text = "feeds: https://example.org/a?x=1,2\nservers: {1: {feeds: [https://example.org/b]}}"
+    settings = parse_yaml(text, "config.yaml", Settings)
+    assert overlay(settings, settings.servers[1]).feeds == ("https://example.org/a?x=1,2", "https://example.org/b")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("example.org/feed?key=hush", "not a web address"),
+        ("file:///hush.xml", "not a web address"),
+        ("https://example.org:hush/", "not a web address"),
+        ("https://example.org/hush, https://example.org/b", "one address on each"),
+        (str([f"https://example.org/hush{number}" for number in range(21)]), "20 is the most"),
+    ],
+)
+def test_a_wrong_address_is_named_by_its_line_and_never_repeated(typed, cause):
+    with pytest.raises(UserError, match=f"line 2: feeds: .*{cause}") as refusal:
+        parse_yaml(f"\nfeeds: {typed}", "config.yaml", Settings)
+    assert "hush" not in str(refusal.value)
