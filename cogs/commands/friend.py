@@ -1,0 +1,63 @@
+"""/friend: a private panel on which a member invites this persona to text first."""
+
+import re
+from functools import cache
+from typing import Any, Self
+from zoneinfo import available_timezones
+
+import discord
+from discord import app_commands, ui
+
+from bot.errors import UserError
+from cogs.commands.answers import ShortText, fit, place_of, report, suggest
+from cogs.commands.friend_controls import ID_PATTERN, Action, Draft
+from cogs.commands.friend_panel import Page, Panel, offered
+from cogs.wiring import Wiring
+
+
+def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> None:
+    def panel_for(interaction: discord.Interaction) -> Panel:
+        return Panel(wiring, persona, place_of(interaction, persona, wiring), interaction.user.id)
+
+    async def show(interaction: discord.Interaction, page: Page) -> None:
+        text, controls = page
+        view = ui.View(timeout=None)  # a view that times out unregisters its kind of item, for every member
+        for control in controls:
+            view.add_item(Control(control))
+        await interaction.edit_original_response(content=fit(text), view=view)
+
+    class Control(ui.DynamicItem[ui.Item[Any]], template=ID_PATTERN):
+        @classmethod
+        async def from_custom_id(cls, _: discord.Interaction, item: ui.Item[Any], __: re.Match[str], /) -> Self:
+            return cls(item)
+
+        async def callback(self, interaction: discord.Interaction) -> None:
+            _, member, action, relationship, where = self.custom_id.split(":")
+            value = "".join(self.item.values) if isinstance(self.item, ui.Select) else ""
+            try:
+                if int(member) != interaction.user.id:
+                    raise UserError("This panel is someone else's. Use `/friend` for your own.")
+                panel, draft = panel_for(interaction), Draft(interaction.user.id, relationship, where)
+                await interaction.response.defer()
+                await show(interaction, await panel.choose(draft, offered(action, Action), value))
+            except Exception as error:  # discord.py has no error hook for these items
+                await report(interaction, error)
+
+    tree.client.add_dynamic_items(Control)
+
+    @tree.command(description="Invite me to text you first now and then, or change or end that")
+    @app_commands.describe(timezone="Your time zone, if the menu lacks it: type a city")
+    async def friend(interaction: discord.Interaction, timezone: ShortText | None = None) -> None:
+        panel = panel_for(interaction)
+        await interaction.response.defer(ephemeral=True)
+        await show(interaction, await panel.open(timezone))
+
+    @friend.autocomplete("timezone")
+    async def zones(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return suggest(_zone_names(), typed.strip().replace(" ", "_"))
+
+
+@cache
+def _zone_names() -> list[str]:
+    """Without Etc/GMT+5 and its like, whose sign is the opposite of what people expect."""
+    return sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))

@@ -1,0 +1,121 @@
+"""The buttons and menus of /friend. Each one's id holds all that a click needs, so a panel outlives a restart."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.config.friendship import LANGUAGES, Relationship
+from bot.config.settings import BackoffPolicy
+from bot.config.values import Hours
+from bot.engine.friend import USUAL_HOURS, Terms
+from bot.engine.place import Place
+from cogs.commands.friend_zones import REGIONS, region_of, zone_labels
+
+ID_PATTERN = r"friend:(?P<member>\d+):(?P<action>\w+):(?P<relationship>\w*):(?P<where>[^:]*)"
+NO_LANGUAGE = "none"
+HOURS = {
+    USUAL_HOURS: "Daytime",
+    Hours(7 * 60, 19 * 60): "Early bird",
+    Hours(12 * 60, 0): "Late riser",
+    Hours(16 * 60, 3 * 60): "Night owl",
+    Hours(8 * 60, 12 * 60): "Only mornings",
+    Hours(12 * 60, 18 * 60): "Only afternoons",
+    Hours(18 * 60, 22 * 60): "Only evenings",
+}
+POLICIES = {
+    BackoffPolicy.UNTIL_ANSWERED: "After three unanswered: wait until I write",
+    BackoffPolicy.UNTIL_MORNING: "After three unanswered: try again the next day",
+}
+
+
+class Action(StrEnum):
+    RELATIONSHIP = auto()
+    REGION = auto()
+    ZONE = auto()
+    START = auto()
+    HOURS = auto()
+    POLICY = auto()
+    LANGUAGE = auto()
+    SHOW_ZONES = auto()
+    BACK = auto()
+    ADD_ROOM = auto()
+    DROP_ROOM = auto()
+    END = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """Whose panel it is, and what they have picked that is not yet in force."""
+
+    member: int
+    relationship: str = ""
+    where: str = ""  # a zone, or so far only its region
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.relationship and self.where) and self.where not in REGIONS
+
+    def id_for(self, action: Action) -> str:
+        return f"friend:{self.member}:{action}:{self.relationship}:{self.where}"
+
+
+Controls = list[ui.Item[Any]]
+CadenceWords = Callable[[Relationship], str]
+
+
+def invitation(draft: Draft, cadence: CadenceWords, now: float) -> Controls:
+    start = _button(draft, Action.START, "Start", discord.ButtonStyle.success)
+    start.disabled = not draft.complete
+    return [_relationships(draft, draft.relationship, cadence), *_zones(draft, now), start]
+
+
+def zone_page(draft: Draft, now: float) -> Controls:
+    return [*_zones(draft, now), _button(draft, Action.BACK, "Back")]
+
+
+def friendship(draft: Draft, terms: Terms, cadence: CadenceWords, place: Place) -> Controls:
+    hours = {str(span): f"{name}, {span}" for span, name in HOURS.items()}
+    languages = {NO_LANGUAGE: "Not learning a language"} | {name: f"Learning {name}" for name in LANGUAGES}
+    controls: Controls = [
+        # After "less often" no option's figures hold, and picking any of them must be possible.
+        _relationships(draft, terms.relationship if terms.slowness == 1 else "", cadence),
+        _menu(draft, Action.HOURS, f"Waking hours: {terms.waking_hours}", hours, str(terms.waking_hours)),
+        _menu(draft, Action.POLICY, "After three unanswered", {str(k): v for k, v in POLICIES.items()}, terms.policy),
+        _menu(draft, Action.LANGUAGE, "A language you are learning", languages, terms.language or NO_LANGUAGE),
+        _button(draft, Action.SHOW_ZONES, "Time zone"),
+    ]
+    if place.key in terms.rooms:
+        controls.append(_button(draft, Action.DROP_ROOM, "Stop writing to me in this channel"))
+    elif not place.is_dm:
+        controls.append(_button(draft, Action.ADD_ROOM, "Also write to me in this channel"))
+    return [*controls, _button(draft, Action.END, "End", discord.ButtonStyle.danger)]
+
+
+def _relationships(draft: Draft, chosen: str, cadence: CadenceWords) -> ui.Select[Any]:
+    labels = {each.value: each.replace("_", " ").capitalize() for each in Relationship}
+    menu = _menu(draft, Action.RELATIONSHIP, "Relationship: how often I may text first", labels, chosen)
+    for option in menu.options:
+        option.description = cadence(Relationship(option.value))
+    return menu
+
+
+def _zones(draft: Draft, now: float) -> Controls:
+    return [
+        _menu(draft, Action.REGION, "Region", {name: name for name in REGIONS}, region_of(draft.where)),
+        _menu(draft, Action.ZONE, "Time zone: what time is it for you?", zone_labels(draft.where, now), draft.where),
+    ]
+
+
+def _menu(draft: Draft, action: Action, placeholder: str, labels: Mapping[str, str], chosen: str) -> ui.Select[Any]:
+    options = [discord.SelectOption(label=label, value=key, default=key == chosen) for key, label in labels.items()]
+    return ui.Select(custom_id=draft.id_for(action), placeholder=placeholder, options=options)
+
+
+def _button(
+    draft: Draft, action: Action, label: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary
+) -> ui.Button[Any]:
+    return ui.Button(custom_id=draft.id_for(action), label=label, style=style)
