@@ -6,7 +6,7 @@ from bot.config.settings import Mode
 from bot.config.values import format_duration
 from bot.engine.availability import State
 from bot.engine.brief import Action, Cause
-from bot.engine.decision import NO_END, Decision, Numbers, Outcome, Reason
+from bot.engine.decision import NO_END, Decision, Numbers, Outcome, Reason, Refusal
 from bot.engine.views import PersonaView, RoomView
 
 When = Callable[[float], str]
@@ -56,8 +56,7 @@ REASONS = {
     Reason.ENGAGED_TODAY: "it greets a member at most once a day",
     Reason.REPLY_RATE: "it had answered that member a lot already",
     Reason.NOT_INVITED: "it is not invited to",
-    Reason.FRIEND_GAP: "it had not been quiet for long enough",
-    Reason.FRIEND_CAP: "it has texted that friend enough for a day",
+    Reason.FRIEND_PACE: "it keeps to the pace that its friend chose",
     Reason.FRIEND_ASLEEP: "it was outside that friend's hours",
     Reason.SOMEONE_TYPING: "someone was typing",
     Reason.NO_GAP: "there was no gap in the talk",
@@ -157,13 +156,18 @@ def describe_room(view: RoomView, when: When) -> str:
         lines.append(f"Now: it {describe(view.waiting)}.")
     if view.mode in (Mode.ACTIVE, Mode.SHADOW):
         lines += [_outlook(view, persona, when) for persona in view.personas.values()]
+    if hold := view.check_in_hold:
+        lines.append(f"Next check-in: {_start(hold, when)}, as {REASONS[hold.reason]}.")
     return "\n".join(lines)
+
+
+def _start(hold: Refusal, when: When) -> str:
+    return "not for now" if hold.until == NO_END else f"not before {when(hold.until)}"
 
 
 def _outlook(view: RoomView, persona: PersonaView, when: When) -> str:
     if hold := persona.hold:
-        start = "not for now" if hold.until == NO_END else f"not before {when(hold.until)}"
-        return f"Next for {persona.name}: {start}, as {REASONS[hold.reason]}."
+        return f"Next for {persona.name}: {_start(hold, when)}, as {REASONS[hold.reason]}."
     needs = persona.temperament
     return (
         f"Next for {persona.name}: at a gap in the talk, with momentum over {needs.momentum_bar:.2f} "

@@ -11,6 +11,7 @@ def await_answer(moment: Moment) -> None:
     settings, room = moment.rules.backoff, moment.room
     answer_time_s = settings.opener_answer_time if moment.opener else settings.live_answer_time
     room.conduct.answer_deadlines = [*_unanswered(room, moment.now), moment.now + answer_time_s]
+    moment.world.tally(room).awaited += 1
 
 
 def cancel_await(room: Room) -> None:
@@ -23,6 +24,8 @@ def note_answer(world: World, room: Room, *, certain: bool) -> None:
     deadlines = _unanswered(room, world.now)
     stopped = sum(deadline <= world.now for deadline in deadlines) >= room.policy.rules.backoff.stop_after
     if deadlines and (certain or not stopped):
+        if deadlines[-1] >= world.now:
+            world.tally(room, room.conduct.unprompted_at).answered += 1
         room.conduct.answer_deadlines = []
         world.commit_room(room)
         world.look_at(room)

@@ -36,14 +36,14 @@ def hold(friend: Friend, persona: Persona, now: float, *, needs_quiet: bool = Tr
     gap, ignored, day = gap_s(friend, persona), unanswered(friend, now), friend.terms.day
     most = cadence_of(persona, friend.terms.relationship, friend.terms.slowness).per_day
     sent_at = friend.sent[-1] if friend.sent else 0
-    waits = [Refusal(Reason.FRIEND_GAP, max(sent_at, friend.active_at if needs_quiet else 0) + gap)]
+    waits = [Refusal(Reason.FRIEND_PACE, max(sent_at, friend.active_at if needs_quiet else 0) + gap)]
     if ignored >= STOP_AFTER:
         waits.append(Refusal(Reason.BACKOFF_STOP, _fresh_start(friend), {"unanswered": ignored}))
     elif ignored:
         until = min(sent_at + gap * 2**ignored, _fresh_start(friend))
         waits.append(Refusal(Reason.BACKOFF, until, {"unanswered": ignored}))
     if len(friend.sent) >= most:
-        waits.append(Refusal(Reason.FRIEND_CAP, friend.sent[-most] + DAY_S))
+        waits.append(Refusal(Reason.FRIEND_PACE, friend.sent[-most] + DAY_S, {"daily_cap": most}))
     late_s = friend.jitter * MORNING_JITTER_S
     if not day.is_awake(now):
         waits.append(Refusal(Reason.FRIEND_ASLEEP, day.next_morning(now) + late_s))

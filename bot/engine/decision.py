@@ -28,8 +28,7 @@ class Reason(StrEnum):
     REPLY_RATE = "reply_rate"
 
     NOT_INVITED = "not_invited"
-    FRIEND_GAP = "friend_gap"
-    FRIEND_CAP = "friend_cap"
+    FRIEND_PACE = "friend_pace"
     FRIEND_ASLEEP = "friend_asleep"
 
     SOMEONE_TYPING = "someone_typing"

@@ -28,6 +28,7 @@ from bot.engine.place import Place
 from bot.engine.policy import Policy
 from bot.engine.records import Record
 from bot.engine.requests import Request, Save, Summarise
+from bot.engine.tally import DayTally
 from bot.engine.world import World
 
 HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
@@ -112,6 +113,10 @@ class Engine:
     def policy_of(self, place: Place) -> Policy:
         room = self._world.rooms.get(place.key)
         return room.policy if room and room.place is place else self._world.policy(place)
+
+    def tally_of(self, server: int) -> Mapping[int, DayTally]:
+        """By the ordinal of the local date."""
+        return self._world.tallies[server].days if server in self._world.tallies else {}
 
     def friends_of(self, member: int) -> Mapping[str, Friend]:
         return self._world.friends.get(member, {})

@@ -79,6 +79,8 @@ def remove_persona(world: World, server: Server, persona: str) -> None:
     world.whereabouts = {key: seen for key, seen in world.whereabouts.items() if key[0] != server.id}
     world.forget_policies(server.id)
     del world.servers[server.id]
+    world.tallies.pop(server.id, None)
+    world.to_commit.add(("tally", str(server.id)))
     world.commit_server(server)
     world.requests.append(EraseServer(server.id))
 

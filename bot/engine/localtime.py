@@ -15,15 +15,25 @@ class Day:
     hours: Hours
     _minute: float = field(default=-1, compare=False)  # every message asks, so the latest answer is kept
     _awake: bool = field(default=False, compare=False)
+    _ordinal: int = field(default=0, compare=False)
 
     def is_awake(self, at: float) -> bool:
         if at // MINUTE_S != self._minute:
-            self._minute, self._awake = at // MINUTE_S, self.hours.contains(self.minute_of_day(at))
+            self._move_to(at)
         return self._awake
+
+    def ordinal(self, at: float) -> int:
+        if at // MINUTE_S != self._minute:
+            self._move_to(at)
+        return self._ordinal
 
     def minute_of_day(self, at: float) -> int:
         local = datetime.fromtimestamp(at, self.zone)
         return local.hour * 60 + local.minute
+
+    def _move_to(self, at: float) -> None:
+        self._minute, self._awake = at // MINUTE_S, self.hours.contains(self.minute_of_day(at))
+        self._ordinal = datetime.fromtimestamp(at, self.zone).toordinal()
 
     def next_morning(self, after: float) -> float:
         return next_time_of_day(self.zone, self.hours.start_min, after)

@@ -10,6 +10,7 @@ from bot.engine.objections import Objections
 from bot.engine.records import Record
 from bot.engine.room import Conduct
 from bot.engine.server import Acquaintance, Server
+from bot.engine.tally import Tally
 from bot.engine.world import StoredKey, World
 
 # Field names are the stored format: add fields with defaults, and rename or remove only with a migration.
@@ -17,6 +18,7 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "server": TypeAdapter(Server),
     "room": TypeAdapter(Conduct),
     "acquaintance": TypeAdapter(Acquaintance),
+    "tally": TypeAdapter(Tally),
     "friend": TypeAdapter(Friend),
     "objections": TypeAdapter(Objections),
 }
@@ -36,6 +38,8 @@ def restore(world: World, records: Iterable[Record]) -> None:
                 world.conducts[record.key] = conduct
             case Acquaintance() as known:
                 world.acquaintances.setdefault(known.member, {})[known.server, known.persona] = known
+            case Tally() as tally:
+                world.tallies[tally.server] = tally
             case Friend() as friend:
                 world.friends.setdefault(friend.member, {})[friend.persona] = friend
             case Objections() as objections:
@@ -53,6 +57,9 @@ def _record(world: World, kind: str, key: str) -> Record:
     if kind == "server":
         server = int(key)
         value = world.servers.get(server)
+    elif kind == "tally":
+        server = int(key)
+        value = world.tallies.get(server)
     elif kind == "room":
         if value := world.conducts.get(key):
             server, member = value.place.server, value.place.member

@@ -34,7 +34,7 @@ def report_spoken(world: World, room: Room, wish: Wish, outcome: Outcome, shape:
     decision = replace(decision_for(world, room, wish, outcome), reaction=shape is Shape.REACTION)
     # Presence is never stored, so the kept record does not say which change it was.
     room.conduct.last_spoke = replace(decision, cause=Cause.FAMILIAR_FACE) if wish.action is Action.ENGAGE else decision
-    world.requests.append(Report(room.place, decision))
+    _report(world, room, decision)
 
 
 def report_quiet(world: World, room: Room, wish: Wish, refusal: Refusal) -> None:
@@ -42,9 +42,15 @@ def report_quiet(world: World, room: Room, wish: Wish, refusal: Refusal) -> None
     if not is_personal(room, wish):
         room.conduct.last_quiet = decision
         world.to_flush.add(("room", room.key))
-    world.requests.append(Report(room.place, decision))
+    _report(world, room, decision)
 
 
 def give_up(world: World, room: Room, wish: Wish, refusal: Refusal) -> None:
     room.wishes.remove(wish)
     report_quiet(world, room, wish, refusal)
+
+
+def _report(world: World, room: Room, decision: Decision) -> None:
+    if not room.place.is_dm:
+        world.tally(room).count(decision)
+    world.requests.append(Report(room.place, decision))

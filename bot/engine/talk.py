@@ -51,6 +51,7 @@ def on_message(world: World, message: Message) -> None:
     _take_line(world, room, message, at)
     summaries.note_talk(world, room, message.id)
     if room.policy.speaks_unprompted and (personas := world.speakers(room)):
+        world.tally(room).messages += 1
         _propose(world, room, personas, fresh=world.now - at <= FRESH_S)
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.config.settings import Mode
 from bot.config.values import HOUR_S, Hours
-from bot.engine import floor
+from bot.engine import cadence, floor
 from bot.engine.availability import State, current_state
 from bot.engine.brief import Action, Cause
 from bot.engine.decision import Decision, Outcome, Refusal
@@ -14,7 +14,7 @@ from bot.engine.events import Talkativeness
 from bot.engine.gates import refusals
 from bot.engine.localtime import Day
 from bot.engine.moment import Moment
-from bot.engine.place import Place
+from bot.engine.place import Place, dm_persona
 from bot.engine.policy import chosen_modes
 from bot.engine.reporting import decision_for, is_personal
 from bot.engine.room import Conduct, Room
@@ -66,6 +66,7 @@ class RoomView:
     last_spoke: Decision | None
     last_quiet: Decision | None
     waiting: Decision | None  # a wish that the gates are holding now
+    check_in_hold: Refusal | None  # in a friend's DM
 
 
 def server_view(world: World, server_id: int) -> ServerView:
@@ -82,6 +83,7 @@ def room_view(world: World, place: Place) -> RoomView:
         room = Room(place, world.server(place.server), conduct, world.policy(place), Transcript())
     signals = room.signals
     held = next((wish for wish in room.wishes if wish.refusal and not is_personal(room, wish)), None)
+    friend = world.friend(dm_persona(place), place.member)
     return RoomView(
         now=now,
         mode=room.policy.mode,
@@ -101,6 +103,7 @@ def room_view(world: World, place: Place) -> RoomView:
         last_spoke=room.conduct.last_spoke,
         last_quiet=room.conduct.last_quiet,
         waiting=decision_for(world, room, held, Outcome.QUIET, held.refusal) if held else None,
+        check_in_hold=cadence.hold(friend, world.config.personas[friend.persona], now) if friend else None,
     )
 
 

@@ -15,6 +15,7 @@ from bot.engine.policy import Policy, enabling_ids, overridden_ids, resolve_poli
 from bot.engine.requests import Request
 from bot.engine.room import Conduct, Room, Utterance
 from bot.engine.server import Acquaintance, Server, Whereabouts
+from bot.engine.tally import DayTally, Tally
 from bot.engine.temperament import Temperament
 from bot.engine.transcript import Transcript
 from bot.engine.wish import Intent
@@ -30,6 +31,7 @@ class World:
 
     def __init__(self, config: Config) -> None:
         self.servers: dict[int, Server] = {}
+        self.tallies: dict[int, Tally] = {}
         self.conducts: dict[str, Conduct] = {}
         self.acquaintances: dict[int, dict[tuple[int, str], Acquaintance]] = {}  # by member, then server and persona
         self.friends: dict[int, dict[str, Friend]] = {}  # by member, then persona
@@ -123,6 +125,14 @@ class World:
 
     def look_at(self, room: Room, at: float | None = None) -> None:
         self.agenda.book(room.key, self.now if at is None else at)
+
+    def tally(self, room: Room, at: float | None = None) -> DayTally:
+        """That day's counts, to add to."""
+        server = room.server.id
+        if server not in self.tallies:
+            self.tallies[server] = Tally(server)
+        self.to_flush.add(("tally", str(server)))
+        return self.tallies[server].on(room.policy.day.ordinal(at or self.now))
 
     def commit_room(self, room: Room) -> None:
         self.to_commit.add(("room", room.key))

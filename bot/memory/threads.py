@@ -1,7 +1,7 @@
 """Chooses what to ask a friend about."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
@@ -11,7 +11,7 @@ from bot.memory.reach import Reach
 from bot.memory.rows import KEPT_COLUMNS, OF_PERSONA, PLACE_COLUMNS, kept_from, place_from, scope_of
 from bot.memory.salience import events_in
 from bot.memory.stems import stems
-from bot.memory.wording import dated
+from bot.memory.wording import dated, is_over
 from bot.store.connection import Database
 
 NEWEST = 200
@@ -27,11 +27,11 @@ async def best_thread(db: Database, reach: Reach, persona: str, member: int, now
         {"persona": persona, "member": member, "scope": scope_of(reach.destination), "now": now},
     )
     said = [dated(kept_from(row[8:]), zone) for row in rows]
-    today = datetime.fromtimestamp(now, zone).date()
+    local = datetime.fromtimestamp(now, zone)
     ranked = [
         (rank, -at)
         for at, (kept, row) in enumerate(zip(said, rows, strict=True))
-        if not row[0] and reach.covers(place_from(row[1:8])) and (rank := _rank(kept, today, zone))
+        if not row[0] and reach.covers(place_from(row[1:8])) and (rank := _rank(kept, local, zone))
     ]
     best_first = (said[-at] for _, at in sorted(ranked, reverse=True))
     matter = cache(_matter)
@@ -45,11 +45,11 @@ async def best_thread(db: Database, reach: Reach, persona: str, member: int, now
     return next((kept for kept in best_first if not _is_overtaken(kept, alike(kept), zone)), None)
 
 
-def _rank(kept: Kept, today: date, zone: ZoneInfo) -> tuple[int, int] | None:
-    said_on = datetime.fromtimestamp(kept.at, zone).date()
+def _rank(kept: Kept, local: datetime, zone: ZoneInfo) -> tuple[int, int] | None:
+    today, said_on = local.date(), datetime.fromtimestamp(kept.at, zone).date()
     if kept.days and kept.days.last >= said_on:
         since = (today - kept.days.last).days
-        if since < 0:  # it is saved for its day
+        if not is_over(kept.days, kept.text, local):  # it is asked about once, so that waits until there is an answer
             return None
         if since <= DUE_DAYS:
             return 3, -since

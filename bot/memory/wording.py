@@ -36,6 +36,12 @@ def worded(kept: Kept, now: float, zone: ZoneInfo) -> str:
     return f"{said}: {text} ({_standing(kept.days, kept.text, local)})" if kept.days else f"{said}: {text}"
 
 
+def is_over(days: Days, text: str, local: datetime) -> bool:
+    if days.first == days.last == local.date():
+        return local.hour >= DAYTIME_END and not _IN_THE_EVENING.search(text)
+    return days.last < local.date()
+
+
 def _standing(days: Days, text: str, local: datetime) -> str:
     today = local.date()
     about = "" if days.first == days.last else "about "
@@ -45,9 +51,7 @@ def _standing(days: Days, text: str, local: datetime) -> str:
         return f"that was {about}{_from_today(days.last, today)}"
     if about:
         return "that is around now, and may be still to come"
-    if local.hour >= DAYTIME_END and not _IN_THE_EVENING.search(text):
-        return "that was today"
-    return "that is today, and may be still to come"
+    return "that was today" if is_over(days, text, local) else "that is today, and may be still to come"
 
 
 def _from_today(day: date, today: date) -> str:

@@ -32,8 +32,8 @@ class Transport(Protocol):
     async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
         """Post a message that pings this member and nobody else. A nonce seen a moment ago posts nothing."""
 
-    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
-        """Whether the history shows that `ping` posted this text, at that time or after."""
+    async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
+        """Whether the history shows that `ping` posted one of these texts, at that time or after."""
 
     def can_quote(self, source: Place, destination: Place) -> bool:
         """Whether everyone who can read `destination` can read `source`, as things stand now. No when in doubt."""

@@ -38,13 +38,15 @@ class StateStore:
 
     async def erase_server(self, server: int) -> None:
         """0 stands for no server, so it erases nothing: those records belong to DMs and to the bot itself."""
-        async with self._db.transaction() as tx:
-            await tx.execute("DELETE FROM state WHERE server = ? AND server != 0", (server,))
-        await self._db.scrub()
+        await self._erase("server", server)
 
     async def erase_member(self, member: int) -> None:
+        await self._erase("member", member)
+
+    async def _erase(self, column: str, id_: int) -> None:
         async with self._db.transaction() as tx:
-            await tx.execute("DELETE FROM state WHERE member = ? AND member != 0", (member,))
+            await tx.execute(f"DELETE FROM state WHERE {column} = ? AND {column} != 0", (id_,))
+        await self._db.fetch("VACUUM")  # pages that were split or rebalanced can hold old copies of a row
         await self._db.scrub()
 
 

@@ -34,8 +34,9 @@ async def test_what_is_still_to_come_is_saved_for_its_day(rig):
 
 async def test_tonight_s_event_is_not_over_in_the_evening(rig):
     await rig.hear(line(ANA, "I have an audition tomorrow night"))
-    [text] = await all_threads(rig, NEXT_EVENING)
-    assert text.endswith("(that is today, and may be still to come)")
+    assert await all_threads(rig, NEXT_EVENING) == []
+    [text] = await all_threads(rig, NOON + 2 * DAY_S)
+    assert text.endswith("(that was yesterday)")
 
 
 async def test_it_does_not_ask_about_what_they_have_since_told(rig):

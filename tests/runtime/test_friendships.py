@@ -49,7 +49,7 @@ class Month:
 
     def tell_news(self, bench, member):
         place = dm_place(FRIENDS[member][0] if member in FRIENDS else "juno", member)
-        bench.say(member, f"I started {fresh_thought(next(self.numbers))} lessons", place)
+        bench.say(member, f"I started {fresh_thought(next(self.numbers))}", place)
         self.wrote[member].append(bench.clock.now())
 
     async def begin(self, bench):

@@ -81,6 +81,8 @@ class Promises:
 
     def _person_wrote(self, room, message):
         now = self.world.time
+        if now - room.person_at > 18 * HOUR:
+            room.refused.clear()  # an idle room is let go, and then gets one more try
         room.person_wrote, room.speakers[message.author] = True, now
         room.owed = max(0, room.owed - self.world.config.settings.limits.share_of_talk * LIVELIEST)
         room.typing.pop(message.author, None)

@@ -12,7 +12,7 @@ from tests.simulation.promises import LUNCH, Promises
 from tests.support.engine_scene import NOON, fresh_thought
 
 FAILURES = (Reason.MODEL_FAILED, Reason.DECLINED)
-NO_DRAFT = {"share": (Reason.NOTHING_FITS,) * 4, "check_in": (Reason.NOTHING_TO_PICK_UP,)}
+NO_DRAFT = {"check_in": (Reason.NOTHING_TO_PICK_UP,)}
 
 
 class World:
@@ -31,6 +31,7 @@ class World:
         self._engine_rng = Random(seed)
         self._plans, self._order = [], count()
         self._life = 0
+        self._dull_feeds = seed % 2
         self._writes = {}
         self._unsaved = []
 
@@ -101,7 +102,11 @@ class World:
     def _write(self, write):
         if self._accident(0.02):
             return
-        if self._accident(0.1):
+        if write.brief.action == "check_in" and self._accident(0.03):
+            self._later(0.1, self.tell, events.SetFriend(write.brief.preset, write.member, None))
+        if write.brief.action == "share" and self._dull_feeds:
+            result = events.NoDraft(write.intent, Reason.NOTHING_FITS)
+        elif self._accident(0.1):
             result = events.NoDraft(write.intent, self.rng.choice(NO_DRAFT.get(write.brief.action, ()) + FAILURES))
         else:
             text = LUNCH if self._accident(0.3) else fresh_thought(next(self._order))
