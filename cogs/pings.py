@@ -45,11 +45,11 @@ def require_reach(roster: Roster, persona: str, place: Place, member: int) -> No
         raise SendError(SendFault.FORBIDDEN, "the member can no longer see the channel")
 
 
-async def find_ping(channel: discord.PartialMessageable, roster: Roster, content: str, since: float) -> bool:
+async def find_ping(channel: discord.PartialMessageable, roster: Roster, contents: set[str], since: float) -> bool:
     """By its text, as a fetched message does not carry its nonce."""
     after = datetime.fromtimestamp(since - CLOCK_SKEW_S, UTC)
     async for message in channel.history(limit=MOST_SEARCHED, after=after):
-        if message.author.id in roster.by_user and message.content == content:
+        if message.author.id in roster.by_user and message.content in contents:
             return True
     return False
 

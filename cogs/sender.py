@@ -55,10 +55,11 @@ class Sender:
             channel = await self._reach(persona, place)  # a thread may be reopened for this, as a member asked for it
             await _post(channel, addressed(member, text), nonce=nonce, allowed_mentions=only_them, suppress_embeds=True)
 
-    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
+    async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         require_reach(self._roster, persona, place, member)
+        contents = {addressed(member, text) for text in texts}
         async with as_send_error():
-            return await find_ping(await self._reach(persona, place), self._roster, addressed(member, text), since)
+            return await find_ping(await self._reach(persona, place), self._roster, contents, since)
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         if not self._reads_history(persona, place):

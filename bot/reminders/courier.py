@@ -69,9 +69,10 @@ class Courier:
         if persona is None:
             errand.back_off(now, LONGEST_CONNECTION_WAIT_S)
             return False
-        if stored.sent_text and await self._has_arrived(stored, persona, errand):
+        if arrived := bool(stored.sent_text) and await self._look_for(stored, persona, errand):
             return await self._strike_off(stored, errand)
-        reminder, day = replace(stored, due=stored.latest_due(now)), stored.day
+        since = stored.sent_at if arrived is None else now  # an attempt that may have landed stays in the next search
+        reminder, day = replace(stored, due=stored.latest_due(now), sent_at=since), stored.day
         if now - reminder.due > NIGHT_GRACE_S and day.is_awake(reminder.due) and not day.is_awake(now):
             errand.not_before = day.next_morning(now)
             return False
@@ -83,25 +84,25 @@ class Courier:
             log.info("Reminder %d goes by DM: %s", id_, error)
             return await self._send(reminder, reminder, persona, errand, by_dm=True)
 
-    async def _has_arrived(self, reminder: Reminder, persona: str, errand: Errand) -> bool:
+    async def _look_for(self, reminder: Reminder, persona: str, errand: Errand) -> bool | None:
+        """Whether an earlier attempt arrived. None if the history is unreadable: a rare double beats a loss."""
         place = reminder.place(persona, by_dm=reminder.sent_by_dm)
+        texts = {reminder.sent_text, wording.delivery(reminder, late=False, rerouted=reminder.sent_by_dm)}
         try:
-            return await self._transport.has_pinged(
-                persona, place, reminder.member, reminder.sent_text, reminder.sent_at
-            )
+            return await self._transport.has_pinged(persona, place, reminder.member, texts, reminder.sent_at)
         except SendError as error:
             errand.failed_looks += 1
             if error.fault is SendFault.TRANSIENT and errand.failed_looks < MOST_FAILED_LOOKS:
                 raise
-            return False  # a rare double beats a loss
+            return None
 
     async def _send(self, stored: Reminder, reminder: Reminder, persona: str, errand: Errand, *, by_dm: bool) -> bool:
-        now = self._clock.now()
-        text = wording.delivery(reminder, late=now - reminder.due > LATE_S, rerouted=by_dm)
-        sending = replace(reminder, sent_text=text, sent_nonce=reminder.nonce, sent_by_dm=by_dm, sent_at=now)
+        text = wording.delivery(reminder, late=self._clock.now() - reminder.due > LATE_S, rerouted=by_dm)
+        sending = replace(reminder, sent_text=text, sent_nonce=reminder.nonce, sent_by_dm=by_dm)
         if not await self._schedule.change(stored, sending):
             return True
-        await self._transport.ping(persona, sending.place(persona, by_dm=by_dm), sending.member, text, sending.nonce)
+        place = sending.place(persona, by_dm=by_dm)
+        await self._transport.ping(persona, place, sending.member, sending.sent_text, sending.sent_nonce)
         log.info("Reminder %d was delivered, %.2f s after its time", sending.id, self._clock.now() - sending.due)
         return await self._strike_off(sending, errand)
 

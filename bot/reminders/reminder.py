@@ -46,6 +46,9 @@ class Reminder:
             return dm_place(persona, self.member)
         return Place(channel_key(self.channel), frozenset({persona}), self.server, self.channel, parent=self.parent)
 
+    def is_in(self, place: Place) -> bool:
+        return self.place(self.persona).key == place.key
+
     def moved_to(self, due: int) -> "Reminder":
         return replace(self, due=due, sent_text="", sent_nonce="", sent_by_dm=False, sent_at=0)
 

@@ -55,7 +55,7 @@ class Screen:
     async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
         await self.send(persona, place, text)
 
-    async def has_pinged(self, persona: str, place: Place, member: int, text: str, since: float) -> bool:
+    async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         return False
 
     def can_quote(self, source: Place, destination: Place) -> bool:

@@ -67,8 +67,9 @@ class RecordingTransport:
     async def ping(self, persona, place, member, text, nonce):
         await self.send(persona, place, f"<@{member}> {text}")
 
-    async def has_pinged(self, persona, place, member, text, since):
-        return any(posted.place.key == place.key and posted.text == f"<@{member}> {text}" for posted in self.sent)
+    async def has_pinged(self, persona, place, member, texts, since):
+        contents = {f"<@{member}> {text}" for text in texts}
+        return any(posted.place.key == place.key and posted.text in contents for posted in self.sent)
 
     def can_quote(self, source, destination):
         return not source.private

@@ -1,0 +1,106 @@
+"""/remind. All its answers are private; only the reminder itself is posted."""
+
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, Literal, Self
+from zoneinfo import available_timezones
+
+import discord
+from discord import app_commands, ui
+
+from bot.engine.place import Place, dm_place
+from bot.reminders.reminders import Answer, Reminders, Request
+from cogs.commands.answers import ShortText, answer, fit, place_of, report, suggest
+from cogs.wiring import Wiring
+
+CHOICE_LIFE_S = 10 * 60  # the answer can be edited for 15
+
+
+def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> None:
+    remind = app_commands.Group(name="remind", description="Reminders that ping only you")
+    tree.add_command(remind)
+    reminders = wiring.runner.parts.reminders
+
+    @remind.command(name="set", description="I post it here and ping you. For a private one, ask in a DM")
+    @app_commands.describe(
+        when="Such as: in 20m, tomorrow 9am, friday at 18:30, every monday 9am",
+        text="What to remind you of",
+        repeat="Again and again, until you cancel it",
+        timezone="Your city or time zone. I keep it for next time",
+    )
+    async def set_(
+        interaction: discord.Interaction,
+        when: str,
+        text: str,
+        repeat: Literal["daily", "weekly"] | None = None,
+        timezone: ShortText | None = None,
+    ) -> None:
+        place, member = place_of(interaction, persona, wiring), interaction.user.id
+        await interaction.response.defer(ephemeral=True)
+        if timezone:
+            await reminders.keep_zone(member, timezone)
+        day = wiring.runner.engine.day_of(place, member)
+        if not _may_post(interaction, persona, place, wiring):
+            place = dm_place(persona, member)
+        await _show(interaction, await reminders.set(persona, place, member, when, text, day, repeat), reminders)
+
+    @set_.autocomplete("timezone")
+    async def zones(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return suggest(_zone_names(), typed.strip().replace(" ", "_"))
+
+    @remind.command(name="list", description="Your reminders, shown only to you")
+    async def list_(interaction: discord.Interaction) -> None:
+        place = place_of(interaction, persona, wiring)
+        await answer(interaction, lambda: reminders.listing(interaction.user.id, place))
+
+    @remind.command(description="Cancel one of your reminders")
+    @app_commands.describe(which="Pick one, or type: all")
+    async def cancel(interaction: discord.Interaction, which: app_commands.Range[str, 1, 100]) -> None:
+        await answer(interaction, lambda: reminders.cancel(interaction.user.id, which))
+
+    @cancel.autocomplete("which")
+    async def own(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        labels = await reminders.labels(interaction.user.id, typed)
+        return [app_commands.Choice(name=label, value=which) for which, label in labels.items()]
+
+
+class Choices(ui.View):
+    """Only the member who asked sees the buttons, so nobody else can press them."""
+
+    def __init__(self, asked: discord.Interaction, choices: dict[str, Request], reminders: Reminders) -> None:
+        super().__init__(timeout=CHOICE_LIFE_S)
+        self._asked = asked
+        self._reminders = reminders
+        for label, request in choices.items():
+            button: ui.Button[Self] = ui.Button(label=label)
+            button.callback = partial(self._choose, request)  # type: ignore[method-assign]  # as discord.py intends
+            self.add_item(button)
+
+    async def _choose(self, request: Request, interaction: discord.Interaction) -> None:
+        self.stop()
+        await interaction.response.defer()
+        await _show(interaction, await self._reminders.book(request), self._reminders)
+
+    async def on_timeout(self) -> None:
+        with suppress(discord.HTTPException):  # the member has dismissed it
+            await self._asked.edit_original_response(view=None)
+
+    async def on_error(self, interaction: discord.Interaction, error: Exception, _: ui.Item[Any], /) -> None:
+        await report(interaction, error)
+
+
+async def _show(interaction: discord.Interaction, result: Answer, reminders: Reminders) -> None:
+    view = Choices(interaction, result.choices, reminders) if result.choices else None
+    await interaction.edit_original_response(content=fit(result.text), view=view)
+
+
+def _may_post(interaction: discord.Interaction, persona: str, place: Place, wiring: Wiring) -> bool:
+    """A reminder must not put a member's words where they, or the bot, may not write."""
+    granted = interaction.permissions
+    member_may = granted.send_messages_in_threads if place.parent else granted.send_messages
+    return member_may and persona in place.personas and wiring.runner.reads(place)
+
+
+@cache
+def _zone_names() -> list[str]:
+    return sorted(name for name in available_timezones() if not name.startswith("Etc/"))  # their signs mislead

@@ -1,0 +1,68 @@
+"""Through the real process: every reminder arrives, once."""
+
+import asyncio
+import signal
+
+import pytest
+
+
+async def remind(scene, when, text):
+    await scene.ben.slash(scene.juno, scene.general, "remind set", when=when, text=text)
+
+
+async def delivered(scene, process):
+    """All that was posted, once the bot has nothing left to deliver."""
+    async with asyncio.timeout(60):
+        while "no reminders" not in (await scene.ben.slash(scene.juno, scene.general, "remind list")).text:
+            assert process.running
+    assert await process.stop() == 0
+    assert "Traceback" not in process.output
+    assert "marmalade" not in process.output
+    return [message.content for message in scene.general.sent_by(scene.juno) if "⏰" in message.content]
+
+
+async def test_with_the_model_down_they_are_set_in_chat_and_outlive_kill_9(scene):
+    scene.model.fail()
+    process = await scene.deployment.start()
+    assert "When" in (await scene.ask(member=scene.ben, text="remind me to buy marmalade")).content
+    scene.ben.say(scene.general, "in 20 minutes")
+    assert ":R>" in (await scene.general.next_from(scene.juno)).content
+    await process.stop(signal.SIGKILL)
+
+    scene.discord.ids.ahead_s = 3600
+    process = await scene.deployment.start()
+    await remind(scene, "in 1s", "stretch")
+    missed, punctual = await delivered(scene, process)
+    assert missed.endswith("(sorry, this is late): buy marmalade")
+    assert punctual.endswith(":t>: stretch")
+    assert not scene.model.requests
+
+
+@pytest.mark.parametrize(
+    ("nonce_is_alive", "reads_history", "copies"),
+    [(True, False, 1), (False, True, 1), (False, False, 2)],
+)
+async def test_kill_9_between_discords_acceptance_and_our_commit(scene, nonce_is_alive, reads_history, copies):
+    """With neither the nonce nor the history to go by, a double is chosen over a loss."""
+    scene.general.set_permissions(scene.juno, read_message_history=reads_history)
+    process = await scene.deployment.start()
+    held = scene.discord.faults.hold("POST", f"/{scene.general.id}/messages")
+    await remind(scene, "in 1s", "marmalade")
+    await held.reached()
+    await process.stop(signal.SIGKILL)
+
+    if not nonce_is_alive:
+        scene.discord.nonce_life_s, scene.discord.ids.ahead_s = 0, 3600
+        for number in range(150):
+            scene.cy.say(scene.general, f"line {number}")
+    assert len(await delivered(scene, await scene.deployment.start())) == copies
+
+
+async def test_kill_9_after_our_note_and_before_discords_acceptance(scene):
+    process = await scene.deployment.start()
+    refused = scene.discord.faults.rate_limit("POST", f"/{scene.general.id}/messages", 20)
+    await remind(scene, "in 1s", "marmalade")
+    await refused.reached()
+    await process.stop(signal.SIGKILL)
+    assert not scene.general.sent_by(scene.juno)
+    assert len(await delivered(scene, await scene.deployment.start())) == 1

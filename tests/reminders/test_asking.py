@@ -1,0 +1,44 @@
+import pytest
+
+from bot.engine.reading.reminders import asks_for_reminder, reads_as_time
+
+REQUESTS = """@Juno remind me to stretch in 20m
+can you remind me tomorrow at 9 about rent
+Juno, Remind Me in an hour
+could u pls remind me of the meeting at 5pm?
+tomorrow at 9 remind me to pay rent
+i need you to remind me to eat
+set a reminder for 6pm
+ping me in 10 minutes
+@Juno what are my reminders?
+@Juno cancel that reminder
+stop reminding me to stretch"""
+TALK = """remind me what you said
+remind me again who won at 5pm
+you remind me of my aunt
+that reminds me
+they always remind me to eat at 5pm
+don't remind me about monday
+remind me the name of that film
+thanks for reminding me
+he said "remind me to stretch in 20m"
+i'll set a reminder
+stop reminding me of my ex
+how do i cancel a reminder"""
+ANSWERS = "9pm|tomorrow at 9|the morning one|yes|@Juno in 20 minutes|3 April|pm|no thanks|never mind|9pm juno|`9am`"
+
+
+@pytest.mark.parametrize("text", REQUESTS.splitlines())
+def test_a_request(text):
+    assert asks_for_reminder(text)
+
+
+@pytest.mark.parametrize("text", TALK.splitlines())
+def test_talk_of_reminding_is_no_request(text):
+    assert not asks_for_reminder(text)
+
+
+def test_an_answer_is_short_and_about_time_alone():
+    assert all(map(reads_as_time, ANSWERS.split("|")))
+    others = "|good morning|i have 2 cats|no idea what you mean|ok|lol|did anyone see the game at 9pm last night"
+    assert not any(map(reads_as_time, others.split("|")))
