@@ -13,7 +13,6 @@ from bot.config.values import Hours
 from bot.engine.friend import Terms
 from cogs.commands.friend_controls import Action, Draft
 from cogs.commands.friend_zones import REGIONS, zone_labels
-from tests.cogs.test_on_simcord import simulated
 from tests.support.standin.interactions import NotOffered, autocomplete
 
 BERLIN = Terms(Relationship.CLOSE_FRIEND, "Europe/Berlin")
@@ -152,16 +151,6 @@ async def test_a_host_whose_zone_has_no_name_preselects_none(scene, monkeypatch)
     panel = await (await open_panel(scene)).select("relationship", "friend")
     assert picked(panel, "time zone") == []
     assert panel.component("start")["disabled"]
-
-
-async def test_the_panel_on_an_independent_simulator(scene):
-    async with simulated(scene) as world:
-        panel = (await world.ben.slash(world.general, "friend", timezone="Tokyo")).response
-        menu = panel.components[0]["components"][0]["custom_id"]
-        await world.ben.select(panel, ["inseparable"], custom_id=menu)
-        await world.ben.click(panel, label="Start")
-        shown = (await world.ben.slash(world.general, "friend")).response.content
-        assert all(part in shown for part in ("inseparable", "Asia/Tokyo"))
 
 
 def test_every_zone_fits_a_menu_and_an_id():

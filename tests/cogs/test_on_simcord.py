@@ -71,7 +71,7 @@ async def test_it_answers_a_mention(scene):
 async def test_mood_is_for_managers_and_why_for_everyone(scene):
     async with simulated(scene) as world:
         offered = {name.split()[0] for name in world.ben.available_commands(world.general)}
-        assert offered == {"why", "me", "remember", "friend"}
+        assert offered == {"why", "me", "remember", "friend", "remind"}
         choices = await world.ana.autocomplete(world.general, "mood", "name", "sh")
         assert [choice["value"] for choice in choices] == ["shy"]
         await world.ana.slash(world.general, "mood", name="shy")
@@ -92,3 +92,13 @@ async def test_the_setup_panel(scene):
         await world.ana.submit_modal(form, dict(zip(boxes, ["Tokyo", "8-22"], strict=True)))
         shown = (await world.ana.slash(world.general, "setup")).response.content
         assert all(part in shown for part in (world.general.mention, "Asia/Tokyo", "08:00-22:00"))
+
+
+async def test_the_friend_panel(scene):
+    async with simulated(scene) as world:
+        panel = (await world.ben.slash(world.general, "friend", timezone="Tokyo")).response
+        menu = panel.components[0]["components"][0]["custom_id"]
+        await world.ben.select(panel, ["inseparable"], custom_id=menu)
+        await world.ben.click(panel, label="Start")
+        shown = (await world.ben.slash(world.general, "friend")).response.content
+        assert all(part in shown for part in ("inseparable", "Asia/Tokyo"))
