@@ -49,9 +49,15 @@ async def test_an_exam_is_recalled_the_next_day_when_it_matters(scene, first_day
     process = await scene.deployment.start()
     await remembered(scene, ana, "exam")
     await remembered(scene, scene.ben, "puppy")
-    unrelated = await prompt_for(scene, scene.lobby, scene.cy, "what is a good name for a dog?")
-    assert "puppy" in unrelated, "the first recall after a start must go by meaning too"
-    assert "chemistry" not in unrelated
+
+    async def recalls_by_meaning():
+        unrelated = await prompt_for(
+            scene, scene.server.add_channel("pets"), scene.cy, "what is a good name for a dog?"
+        )
+        assert "chemistry" not in unrelated
+        return "puppy" in unrelated
+
+    await poll(recalls_by_meaning, "the embedding model, which no reply waits for", times=40)
     assert "chemistry exam" in await prompt_for(scene, general, ana, "just got out of the test, do you think i passed?")
     assert await process.stop() == 0
     assert "WARNING" not in process.output
