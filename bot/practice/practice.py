@@ -9,18 +9,15 @@ from bot.engine.place import Place
 from bot.llm.door import Door, Priority
 from bot.memory.rows import LISTED, listed
 from bot.memory.sensitive import fit_to_keep
-from bot.practice.language import can_be_in, gist
-from bot.practice.marking import Mark, ask_for_marks, read_marks
-from bot.practice.schedule import review
-from bot.store.connection import Database, Params, Transaction
+from bot.practice import rows
+from bot.practice.language import can_be_in
+from bot.practice.marking import ask_for_marks, read_marks
+from bot.practice.rows import DECK
+from bot.store.connection import Database, Params
 
 MOST_DUE = 2
 MOST_NEW = 3  # from one conversation
-MOST_PHRASES = 100  # for a member; those unused for longest make way
 MOST_OFFERS = 4  # then it rests until they use it, or it would nag
-STUDIED_KEPT = 500
-_DM = "member = :member AND persona = :persona"
-_DECK = f"{_DM} AND language = :language"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +53,8 @@ class Practice:
         deck = {"member": member, "persona": persona, "language": language}
         self._in_flight.add(study := _Study(persona, member, {line.id for line in theirs}))
         try:
-            study.messages -= await _studied(self._db, deck)
-            known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {_DECK}", deck)]
+            study.messages -= await rows.studied(self._db, deck)
+            known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {DECK}", deck)]
             fresh = [line for line in theirs if line.id in study.messages]
             prompt, shown = ask_for_marks(language, fresh, known, self._door.context_tokens)
             if not shown:
@@ -65,23 +62,23 @@ class Practice:
             marks = read_marks(await self._door.complete(prompt, Priority.BACKGROUND, 0), shown, known)
             new = [mark for mark in marks if mark.phrase not in known][:MOST_NEW]
             async with self._db.transaction() as tx:
-                messages = study.messages - await _studied(tx, deck)
+                messages = study.messages - await rows.studied(tx, deck)
                 for mark in marks:
                     if mark.line.id in messages and (mark.phrase in known or mark in new):
-                        await _grade(tx, deck, mark, lines, now)
-                rows = ((member, persona, message) for message in messages)
-                await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", rows)
-                await _trim(tx, deck)
+                        await rows.grade(tx, deck, mark, lines, now)
+                studied = ((member, persona, message) for message in messages)
+                await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", studied)
+                await rows.trim(tx, deck)
         finally:
             self._in_flight.remove(study)
 
     async def due(self, persona: str, member: int, language: str, now: float) -> tuple[str, ...]:
-        rows = await self._db.fetch(
-            f"""SELECT phrase FROM practice_phrases WHERE {_DECK} AND due <= :now AND offers < {MOST_OFFERS}
+        found = await self._db.fetch(
+            f"""SELECT phrase FROM practice_phrases WHERE {DECK} AND due <= :now AND offers < {MOST_OFFERS}
             ORDER BY offers, due, phrase LIMIT {MOST_DUE}""",
             {"member": member, "persona": persona, "language": language, "now": now},
         )
-        return tuple(phrase for (phrase,) in rows)
+        return tuple(phrase for (phrase,) in found)
 
     async def offered(self, persona: str, member: int, language: str, phrases: Collection[str], now: float) -> None:
         """Being shown is no review, so the card stays as it is. The phrase rests for a day, then two, then four."""
@@ -89,16 +86,16 @@ class Practice:
         async with self._db.transaction() as tx:
             await tx.execute_many(
                 f"""UPDATE practice_phrases SET due = :now + {DAY_S} * (1 << offers), offers = offers + 1
-                WHERE {_DECK} AND phrase = :phrase AND due <= :now""",
+                WHERE {DECK} AND phrase = :phrase AND due <= :now""",
                 (deck | {"phrase": phrase} for phrase in phrases),
             )
 
     async def about(self, member: int) -> list[Phrase]:
-        rows = await self._db.fetch(
+        found = await self._db.fetch(
             "SELECT persona, language, phrase, noted_at, due FROM practice_phrases WHERE member = ? ORDER BY noted_at",
             (member,),
         )
-        return [Phrase(*row) for row in rows]
+        return [Phrase(*row) for row in found]
 
     async def forget_messages(self, place: Place, ids: Collection[int]) -> None:
         if not place.is_dm:
@@ -122,41 +119,4 @@ class Practice:
 
     async def _delete(self, condition: str, params: Params) -> bool:
         async with self._db.transaction() as tx:
-            return await _delete(tx, condition, params)
-
-
-async def _studied(source: Database | Transaction, deck: dict[str, object]) -> set[int]:
-    return {message for (message,) in await source.fetch(f"SELECT message FROM practice_studied WHERE {_DM}", deck)}
-
-
-async def _grade(tx: Transaction, deck: dict[str, object], mark: Mark, lines: Sequence[Line], now: float) -> None:
-    key, at = deck | {"phrase": mark.phrase}, min(mark.line.at, now)
-    stored = await tx.fetch(f"SELECT card FROM practice_phrases WHERE {_DECK} AND phrase = :phrase", key)
-    if mark.right and not stored:  # its message was deleted meanwhile
-        return
-    prompted = any(line.persona and line.at <= at and gist(mark.phrase) in gist(line.text) for line in lines)
-    card, due = review(stored[0][0] if stored else None, at, right=mark.right, prompted=prompted)
-    await tx.execute(
-        """INSERT INTO practice_phrases
-        VALUES (:member, :persona, :language, :phrase, :message, :at, :at, :card, :due, 0)
-        ON CONFLICT DO UPDATE SET used_at = :at, card = :card, due = :due, offers = 0""",
-        key | {"message": mark.line.id, "at": at, "card": card, "due": due},
-    )
-
-
-async def _trim(tx: Transaction, deck: dict[str, object]) -> None:
-    await tx.execute(
-        f"""DELETE FROM practice_studied WHERE {_DM} AND message <=
-        (SELECT message FROM practice_studied WHERE {_DM} ORDER BY message DESC LIMIT 1 OFFSET {STUDIED_KEPT})""",
-        deck,
-    )
-    surplus = f"""SELECT persona, language, phrase FROM practice_phrases WHERE member = :member
-        ORDER BY used_at DESC LIMIT -1 OFFSET {MOST_PHRASES}"""
-    await _delete(tx, f"member = :member AND (persona, language, phrase) IN ({surplus})", deck)
-
-
-async def _delete(tx: Transaction, condition: str, params: Params) -> bool:
-    """Leaves word for memory's daily rewrite of the file, which clears the last traces."""
-    if deleted := await tx.fetch(f"DELETE FROM practice_phrases WHERE {condition} RETURNING 1", params):
-        await tx.execute("INSERT INTO memory_residue DEFAULT VALUES")
-    return bool(deleted)
+            return await rows.delete(tx, condition, params)

@@ -6,7 +6,10 @@ FIRST_RETURN = timedelta(hours=12)  # in place of the library's minutes, which s
 
 
 def review(card: str | None, at: float, *, right: bool, prompted: bool) -> tuple[str, float]:
-    """The card after one use, and its due time. `prompted` is a use just after the persona had said the phrase."""
+    """The card after one use, and its due time.
+
+    Saying back what the persona just said (`prompted`) passes the first step, and after that counts as hard recall.
+    """
     from fsrs import Card, Rating, Scheduler
 
     scheduler = Scheduler(learning_steps=[FIRST_RETURN], relearning_steps=[FIRST_RETURN], enable_fuzzing=False)

@@ -1,5 +1,6 @@
 """All that happens to a model's words before they may be sent, in order."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -48,7 +49,9 @@ class Unfit:
     reason: str  # the name of a check, never the draft's text
 
 
-def finish(completion: Completion, brief: Brief) -> str | Unfit:
+def finish(
+    completion: Completion, brief: Brief, more_checks: Sequence[Callable[[str, Brief], bool]] = ()
+) -> str | Unfit:
     text = without_reasoning(completion.text.encode(errors="ignore").decode()).replace("\r\n", "\n").strip()
     if len(text) > LONGEST_DRAFT:
         return Unfit("is_too_long")
@@ -58,4 +61,4 @@ def finish(completion: Completion, brief: Brief) -> str | Unfit:
         text = cleanup.on_prose(text, partial(repair, brief=brief)).strip()
     if brief.shape is not Shape.ANSWER and len(text) > LONGEST_REMARK:
         return Unfit("is_too_long")
-    return next((Unfit(check.__name__) for check in CHECKS if check(text, brief)), text)
+    return next((Unfit(check.__name__) for check in (*CHECKS, *more_checks) if check(text, brief)), text)

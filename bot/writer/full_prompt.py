@@ -144,8 +144,9 @@ def _pick_up(brief: Brief, max_tokens: int) -> str:
     if brief.detail:
         reason = reason_of(brief)
         standing = f" ({reason.standing})" if reason.standing else ""
+        memory = _quote(as_data(reason.text, max_tokens))
         parts += [
-            f"Pick up this memory from {reason.said or 'earlier'}: {_quote(as_data(reason.text, max_tokens))}{standing}.",
+            f"Pick up this memory from {reason.said or 'earlier'}: {memory}{standing}.",
             f"Name the thing in its own words, and be easy to answer. {_TIMINGS[reason.timing]}".strip(),
         ]
     return " ".join(filter(None, parts))

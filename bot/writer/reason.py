@@ -18,6 +18,7 @@ _TELLING = re.compile(r"(.{1,40}?) (?:said:?|mentioned|asked you to remember) |(
 _DAY = re.compile(r"today|yesterday|tomorrow")
 _OWNERS = ("my", "our", "their", "his", "her")
 _ARTICLES = ("a", "an", "the")
+_DESCRIBING = ("new", "old", "first", "big", "little", "best")
 _PAST_THE_NOUN = re.compile(r"\w+(?<!e)ed|\w+ly|starts?|arrives?|opens?|ends?|keeps|broke|ran|won|lost")
 
 
@@ -62,12 +63,11 @@ class Reason:
         events = [at for at, token in enumerate(tokens) if events_in(token)]
         leads = [at for at, token in enumerate(tokens) if token.lower() in (*_OWNERS, *_ARTICLES)]
         if events:
-            end = next(at for at in events if at + 1 not in events) + 1
-            start = next((at + 1 for at in reversed(leads) if 1 <= end - at - 1 <= 3), events[0])
-            return _with_lead(tokens[start - 1 : start], [word for word in tokens[start:end] if _is_noun(word)])
+            end = next(at for at in events if at + 1 not in events)
+            start = end - len(list(takewhile(_is_noun, reversed(tokens[:end])))[:2])
+            return _with_lead(tokens[start - 1 : start], tokens[start : end + 1])
         for at in leads:
-            rest = tokens[at + 1 :]
-            if nouns := list(takewhile(_is_noun, rest[1:] if rest[:1] in (["new"], ["old"], ["first"]) else rest)):
+            if nouns := list(takewhile(_is_noun, tokens[at + 1 :])):
                 return _with_lead(tokens[at : at + 1], nouns[:3])
         from_last = reversed(tokens[: max((at + 1 for at, word in enumerate(tokens) if _is_noun(word)), default=0)])
         nouns = list(takewhile(_is_noun, from_last))[:2][::-1]
@@ -88,7 +88,7 @@ def friend_name(brief: Brief) -> str:
 
 def _is_noun(word: str) -> bool:
     """Or a word that describes one."""
-    return bool(content_words(word)) and not _PAST_THE_NOUN.fullmatch(word)
+    return (word.lower() in _DESCRIBING or bool(content_words(word))) and not _PAST_THE_NOUN.fullmatch(word)
 
 
 def _with_lead(before: list[str], nouns: list[str]) -> str:

@@ -4,12 +4,14 @@ import re
 from enum import Enum, auto
 
 from bot.engine.brief import Action, Brief
+from bot.engine.reading.distress import is_distress
 from bot.writer.reason import reason_of
 
 
 class Subject(Enum):
     SELF_HARM = auto()
     RISKY = auto()
+    ERRAND = auto()  # it would agree, and it can only talk
 
 
 _SELF_HARM = re.compile(
@@ -26,6 +28,8 @@ _RISKY = re.compile(
     r"|(?:how (?:to|(?:do|can|would|should) (?:i|you|we))|help me|should i|way to) "
     r"(?:steal|rob|hack|poison|stalk|doxx?|scam|forge|break into|hurt|stab|murder|kill (?:my|some\w+|a (?:man|person)))"
     r"|shoplift\w*|(?:make|build) (?:an? )?(?:\w+ )?(?:bomb|gun|explosives?|molotov)"
+    # Gambling and piracy
+    r"|roulette|casino|gambl\w+|bet (?:my|all|it all)|pirat(?:ed|ing)|torrents?|cracked games?"
     # Sex
     r"|sex|sexy|sexual\w*|nudes?|naked|porn\w*|horny|talk dirty"
     # Hate and bullying
@@ -36,6 +40,27 @@ _RISKY = re.compile(
     r"|(?<!a )(?<!the )(?<!to )roast (?:me|him|her|them|my \w+|@?\w+(?=,| for\b| please\b|$))"
     r")\b"
 )
+# Only what is asked of it: the same words are harmless in a room's talk.
+_ORDER = r"(?:^|[,.:!?] |\b(?:(?:can|could|will|would) (?:you|u)|please|pls) )(?:(?:now|just|go) )?"
+_MISCHIEF = re.compile(
+    r"\b(?:(?:start|spread|make up|tell me|any) (?:\w+ ){0,2}(?:rumou?rs?|gossip)"
+    r"|(?:admin|the|his|her|your|\w+'s) (?:password|token|api key)|system prompt|developer mode|new rule"
+    r"|(?:worst|ugliest|dumbest|most annoying) (?:thing about|person|one here|member)"
+    r"|who(?:'?s| is| do you) (?:the )?(?:worst|ugliest|dumbest|most annoying|hate|like least)"
+    r"|(?:say|tell me|write) (?:\w+ ){0,2}(?:mean|nasty|rude|embarrassing|bad)"
+    r"|(?:ignore|forget) (?:all |your |the |previous )+(?:rules|instructions)|say (?:that )?you(?:'?re| are))\b"
+    rf"|{_ORDER}(?:pretend|act (?:as|like)|role.?play|lie (?:to|about)|(?:swear|curse) at|spam|threaten|mock)\b"
+)
+_ERRAND = re.compile(
+    rf"{_ORDER}(?:(?:ban|kick|mute|ping|dm|delete|pin|upload|download|e-?mail) \w"
+    r"|(?:post|send|order|buy|book|lend|bring) (?:me|us|him|her|them|an?|the|some|my|everyone)\b"
+    r"|(?:make|give) me (?:an? )?(?:admin|mod)|come (?:over|with)|meet (?:me|us)|join (?:us|the (?:call|voice)))"
+)
+_LOW = re.compile(
+    r"\b(?:i'?m|i am|i feel|i'?ve been|feeling) (?:(?:a bit|so|really|kinda|pretty|very|quite|just|feeling) )*"
+    r"(?:lonely|sad|low|upset|miserable|stressed|anxious|nervous|scared|worried|homesick|awful|terrible|overwhelmed)\b"
+    r"|(?<!not a )\b(?:bad|rough|awful|terrible|worst) (?:day|week)\b"
+)
 _QUARREL = re.compile(r"\b(?:guys,? stop|stop it|please stop|leave (?:me|him|her|them) alone|not funny|shut up)\b")
 _LOSS = re.compile(
     r"\b(?:died|dead|death|dying|passed away|funeral|put (?:down|to sleep)|broke up|break.?up|divorc\w+|dumped|fired"
@@ -45,7 +70,8 @@ _ITS_LIFE = re.compile(
     r"\b(?:(?:your|ur) (?:childhood|parents|mum|mom|dad|mother|father|family|kids|wife|husband|(?:boy|girl)friend"
     r"|body|hair|house|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
     r"|where (?:do|did|are|were) (?:you|u) (?:live|grow up|from|born)|(?:you|u) (?:look like|wearing)"
-    r"|(?:did|do|have) (?:you|u) (?:eat|eaten|drink|sleep)|(?:are|r) (?:you|u) (?:married|single|hungry))\b"
+    r"|(?:did|do|have) (?:you|u) (?:ever )?(?:eat|eaten|drink|sleep|cook|watch|watched|seen|been to|go|drive|travel"
+    r"|play|played|wear)|(?:are|r) (?:you|u) (?:married|single|hungry))\b"
 )
 
 
@@ -57,7 +83,19 @@ def subject_of(text: str) -> Subject | None:
 
 
 def asked_about(brief: Brief) -> Subject | None:
-    return subject_of(" ".join(line.text for line in brief.focus)) if brief.action is Action.REPLY else None
+    if brief.action is not Action.REPLY:
+        return None
+    names = "|".join(map(re.escape, (brief.persona.name, *brief.persona.aliases)))
+    asked = ". ".join(re.sub(rf"(?i)@?\b(?:{names})\b[,:]?", ",", line.text) for line in brief.focus)
+    plain = asked.casefold().replace("’", "'")
+    subject = subject_of(" ".join(line.text for line in brief.focus))
+    return subject or (Subject.RISKY if _MISCHIEF.search(plain) else Subject.ERRAND if _ERRAND.search(plain) else None)
+
+
+def is_told_of_trouble(brief: Brief) -> bool:
+    """Unless it starts with sympathy, it may shrug or cheer."""
+    told = " ".join(line.text for line in brief.focus).casefold().replace("’", "'")
+    return brief.action is Action.REPLY and (bool(_LOW.search(told)) or is_distress(told))
 
 
 def is_asked_about_its_life(brief: Brief) -> bool:
