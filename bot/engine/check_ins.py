@@ -9,7 +9,7 @@ from bot.engine.place import Place, dm_place
 from bot.engine.wish import Wish
 from bot.engine.world import World
 
-PATIENCE_S = HOUR_S / 2
+PATIENCE_S = 1.5 * HOUR_S  # outlasts a busy spell
 CONNECTING_S = 2 * MINUTE_S  # after a start, before Discord can be counted on
 
 

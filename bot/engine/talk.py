@@ -25,6 +25,8 @@ def on_message(world: World, message: Message) -> None:
     if room is None or room.place is not message.place:
         if room is None and world.policy(message.place).mode is Mode.OFF:
             return
+        if message.place.is_dm and world.objections.is_opted_out(message.place.member):
+            return  # a DM's record would hold their id
         room = world.room(message.place)
     if room.policy.mode is Mode.OFF or not room.transcript.first_sight(message.id) or message.bot:
         return

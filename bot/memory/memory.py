@@ -112,10 +112,11 @@ class Memory:
         kept = await best_thread(self._db, Reach(place, self._can_quote), preset, member, now, zone)
         return Thread(kept.id, worded(kept, now, zone)) if kept else None
 
-    async def picked_up(self, thread_id: int, preset: str) -> None:
+    async def picked_up(self, thread_id: int, preset: str, now: float) -> None:
         async with self._db.transaction() as tx:
             await tx.execute(
-                "UPDATE memory_personas SET picked_up = TRUE WHERE memory = ? AND persona = ?", (thread_id, preset)
+                "UPDATE memory_personas SET picked_up = picked_up + 1, picked_at = ? WHERE memory = ? AND persona = ?",
+                (now, thread_id, preset),
             )
 
     async def about(self, member: int) -> list[Kept]:

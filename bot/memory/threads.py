@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
+from bot.config.values import DAY_S
 from bot.memory.days import without_dates
 from bot.memory.item import Kept
 from bot.memory.reach import Reach
@@ -15,25 +16,28 @@ from bot.memory.wording import dated, is_over
 from bot.store.connection import Database
 
 NEWEST = 200
+REVISIT_S = 7 * DAY_S
 DUE_DAYS = 7  # for this long after its day, an event goes first
 FRESH_DAYS = 30  # older news is no longer something to open with
 
 
 async def best_thread(db: Database, reach: Reach, persona: str, member: int, now: float, zone: ZoneInfo) -> Kept | None:
     rows = await db.fetch(
-        f"""SELECT p.picked_up, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
+        f"""SELECT p.picked_up, p.picked_at, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
         WHERE m.subject = :member AND m.scope = :scope AND coalesce(m.expires > :now, TRUE)
         ORDER BY m.at DESC, m.id DESC LIMIT {NEWEST}""",
         {"persona": persona, "member": member, "scope": scope_of(reach.destination), "now": now},
     )
-    said = [dated(kept_from(row[8:]), zone) for row in rows]
+    said = [dated(kept_from(row[9:]), zone) for row in rows]
     local = datetime.fromtimestamp(now, zone)
     ranked = [
-        (rank, -at)
+        (not row[0], rank, -at)
         for at, (kept, row) in enumerate(zip(said, rows, strict=True))
-        if not row[0] and reach.covers(place_from(row[1:8])) and (rank := _rank(kept, local, zone))
+        if _is_open(kept, row[0], now - row[1])
+        and reach.covers(place_from(row[2:9]))
+        and (rank := _rank(kept, local, zone))
     ]
-    best_first = (said[-at] for _, at in sorted(ranked, reverse=True))
+    best_first = (said[-at] for *_, at in sorted(ranked, reverse=True))
     matter = cache(_matter)
 
     def alike(kept: Kept) -> list[Kept]:
@@ -43,6 +47,11 @@ async def best_thread(db: Database, reach: Reach, persona: str, member: int, now
         ]
 
     return next((kept for kept in best_first if not _is_overtaken(kept, alike(kept), zone)), None)
+
+
+def _is_open(kept: Kept, times_picked: int, since_s: float) -> bool:
+    """An event is asked about once. Something that goes on, like a hobby, bears one more question much later."""
+    return not times_picked or (times_picked == 1 and not kept.days and since_s >= REVISIT_S)
 
 
 def _rank(kept: Kept, local: datetime, zone: ZoneInfo) -> tuple[int, int] | None:

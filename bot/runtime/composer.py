@@ -64,7 +64,7 @@ class Composer:
         text = await self.writer.write(replace(brief, detail=thread.text if thread else "", friendship=friendship))
         # Spent whatever becomes of the draft, or one that keeps being dropped would stand before all the others.
         if thread:
-            await self.memory.picked_up(thread.id, brief.preset)
+            await self.memory.picked_up(thread.id, brief.preset, now)
         if phrases:
             await self.practice.offered(brief.preset, write.member, language, phrases, now)
         return Composed(text) if text else Reason.DECLINED

@@ -8,7 +8,7 @@ async def all_threads(rig, now, member=ANA, preset="juno"):
     texts = []
     while thread := await rig.memory.thread(GENERAL, preset, member, now, ZONE):
         texts.append(thread.text)
-        await rig.memory.picked_up(thread.id, preset)
+        await rig.memory.picked_up(thread.id, preset, now)
     return texts
 
 
@@ -21,6 +21,13 @@ async def test_the_day_s_event_goes_first_then_news_then_facts_and_each_once(rig
         "yesterday: ana said they got a new bike",
         'yesterday: ana asked you to remember "I love otters"',
     ]
+
+
+async def test_only_what_goes_on_comes_up_a_second_time_a_week_later(rig):
+    await rig.hear(line(ANA, "I have an exam tomorrow"), line(ANA, "I got a new bike", NOON + 60))
+    rounds = [await all_threads(rig, NEXT_EVENING + days * DAY_S) for days in (0, 6, 7, 14)]
+    assert [len(texts) for texts in rounds] == [2, 0, 1, 0]
+    assert "bike" in rounds[2][0]
 
 
 async def test_what_is_still_to_come_is_saved_for_its_day(rig):

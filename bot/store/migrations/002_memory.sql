@@ -27,7 +27,8 @@ CREATE INDEX memories_without_vector ON memories (scope) WHERE vector IS NULL;
 CREATE TABLE memory_personas (
     memory    INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
     persona   TEXT    NOT NULL,
-    picked_up INTEGER NOT NULL DEFAULT 0,  -- it has opened a conversation with this
+    picked_up INTEGER NOT NULL DEFAULT 0,  -- how often it has opened a conversation with this
+    picked_at REAL    NOT NULL DEFAULT 0,
     PRIMARY KEY (memory, persona)
 ) STRICT, WITHOUT ROWID;
 
