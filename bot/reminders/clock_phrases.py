@@ -9,7 +9,8 @@ from bot.reminders.when import DAY_MIN, When
 
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: count for count, word in enumerate(_COUNTING.split(), 1)}
-_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+_NUMBERS |= _TENS | {"fifteen": 15} | {f"{word}{gap}five": tens + 5 for word, tens in _TENS.items() for gap in " -"}
 _AMOUNTS = _NUMBERS | {"half an": 0.5, "half a": 0.5, "a half": 0.5, "a couple of": 2, "a couple": 2, "an": 1, "a": 1}
 _UNIT_S = {"s": 1, "m": MINUTE_S, "h": HOUR_S, "d": DAY_S, "w": 7 * DAY_S}
 _UNIT = r"(?:sec(?:ond)?s?|min(?:ute)?s?|months?|mo|hours?|hrs?|days?|weeks?|wks?|years?|[smhdwy])(?![a-z])"
@@ -32,7 +33,6 @@ _ZONES = {
     "UTC": "utc gmt",
 }
 _ZONE_BY_WORD = {word: zone for zone, words in _ZONES.items() for word in words.split()}
-_NO_NOUN_FOLLOWS = r"(?! (?!to|about|that|on|every)[a-z])"  # as in "at 5pm central heating"
 _NO_PLACE = "to|about|that|of|its?|dinner|lunch|tea|bed|game|break"
 _HOW_LONG = "How long from now? Say it like `in 20m` or `in 2 hours`."
 
@@ -103,7 +103,7 @@ ZONE_PHRASES: Phrases = (
     (r"(?:utc|gmt) ?([+-](?:0?[0-9]|1[0-2])|\+1[34])(?::00)?", _offset_zone),
     (r"((?:utc|gmt) ?[+-][0-9:.]+|ist)()", _zone),
     (
-        rf"(?:in )?({'|'.join(_ZONE_BY_WORD)})(?: time|{_NO_NOUN_FOLLOWS})|([a-z]+(?:/[a-z_-]+){{1,2}})",
+        rf"(?:in |\()?({'|'.join(_ZONE_BY_WORD)})(?: time)?\)?|([a-z]+(?:/[a-z_-]+){{1,2}})",
         _zone,
     ),
     (

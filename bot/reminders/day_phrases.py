@@ -52,8 +52,9 @@ DAY_PHRASES: Phrases = (
     (r"(?:every|each) ?day|daily|once a day", lambda _: When(every=EVERY_DAY)),
     (r"(?:every|each) week|weekly|once a week", lambda _: When(every=WEEKLY)),
     (
-        rf"(?:every|each) (?:other |\w+ )?(?:(?:min|minute|h|hr|hour|day|week|fortnight|month|year)s?|{_WEEKDAY})"
-        r"|every [0-9]+[a-z]*|hourly|biweekly|fortnightly|monthly|yearly|annually",
+        r"(?:of )?(?:every|each) (?:other |\w+ )?"
+        rf"(?:(?:min|minute|h|hr|hour|day|week|fortnight|month|year)s?|{_WEEKDAY})"
+        r"|every [0-9]+[a-z]*|twice a \w+|hourly|biweekly|fortnightly|monthly|yearly|annually",
         lambda _: When(doubt=_ONLY_DAILY),
     ),
     (r"(?:the )?day after tomorrow", lambda _: When(offset=2)),
@@ -81,7 +82,8 @@ DAY_PHRASES: Phrases = (
     ),
     (r"(?:on )?(?:the )?([0-9]{1,2})(?:st|nd|rd|th)", lambda match: When(dates=((0, 0, int(match[1])),))),
     (
-        rf"(?:next|this|last) (?:month|year|weekend|week)|(?:on|at|over) the weekend|last (?:night|{_WEEKDAY})",
+        rf"(?:next|this|last) (?:month|year|weekend|week)|(?:on|at|over) the weekend|last (?:night|{_WEEKDAY})"
+        rf"|in {MONTH}|(?:on|at) (?:christmas|xmas|easter|halloween|new year'?s?|my birthday)",
         lambda _: When(doubt="Which day and time? Say it like `saturday 10am` or `3 jan 10:00`."),
     ),
 )

@@ -16,7 +16,13 @@ _LINKS = r"to|about|that|of|with|and|so|because|cause|if|for|at|in|on|please|pls
 _ENDS_CLAUSE = re.compile(rf" ?(?:$|[^\w ]|(?:{_LINKS})\b)")
 # "for friday" and "the 9am train" are part of what to do, not of when to say so.
 _OWNS_IT = re.compile(r"\b(?:for|by|until|till|before|after|from|since|of|about|the|a|my|our|your|is|due|good|last) $")
-_QUALIFIES_IT = re.compile(r",? (?:[0-9]|(?:or(?! so)|before|after|until|till|next|every|except)\b)")
+# Words that change a time in a way that is not understood, so that taking the rest would be a guess.
+_QUALIFIES_IT = re.compile(
+    r",? (?:[0-9]|(?i:or(?! so)|and|on|in|before|after|past|until|till|next|every|except|fifteen|thirty|forty)\b"
+    r"|\(?[A-Z]{2,4}\)? (?:to|about|that)\b|to (?:[0-9]{1,2}|one|two|three|four|five|six|seven|eight|nine|ten) )"
+)
+_SHIFTS_IT = re.compile(r"(?:[0-9] ?[mhd]|min(?:ute)?s?|hours?|hrs?|days?) (?:before|after|early|earlier|ahead|prior)")
+GREETING_WORDS = 2
 _LEAD_IN = re.compile(r"^[ ,:;-]*(?:(?:to|about|that|of) )?", re.IGNORECASE)
 
 
@@ -42,21 +48,28 @@ def split_request(before: str, after: str) -> tuple[When, str]:
     before, after = " ".join(before.split()), " ".join(after.split())
     text = after.translate(_LOWER)
     opening = _run_at(text, 0, expected=bool(re.match(r"[0-9]", text)))
-    if opening and _QUALIFIES_IT.match(text, opening.end):
+    if opening and _QUALIFIES_IT.match(after, opening.end):
         return When(), _without(after, [])
     leading = [opening] if opening else []
-    earlier = [run for run in _runs(before.translate(_LOWER), 0) if not re.search(r"[.!?]", before[run.end :])]
-    earlier = [run for run in earlier[-1:] if run.when.said.keys() != {"part"}]  # "morning, remind me" is a greeting
+    earlier = [run for run in _runs(before.translate(_LOWER), 0) if _opens_the_request(before, run)]
     later = _runs(text, opening.end if opening else 0)
     if opening and (opening.when.minutes or opening.when.after_s or opening.when.ahead or opening.when.part):
         # "at 5pm to call Sam tomorrow" needs its day; in "at 5pm that it starts tomorrow at 9", that is another time.
         days = [run for run in later if not run.when.names_clock and not (opening.when.names_day or opening.when.every)]
         return _joined([*earlier, opening, *days]) or opening.when, _without(after, leading)
+    if _SHIFTS_IT.search(text) and not any(run.when.after_s for run in later):
+        return When(), _without(after, leading)
     if (when := _joined([*earlier, *leading, *later])) is not None:
         return when, _without(after, leading or later)
     if len(later) > 1 and not leading and later[-1].when.after_s:
         return later[-1].when, _without(after, later[-1:])
     return When(), _without(after, leading)
+
+
+def _opens_the_request(before: str, run: _Run) -> bool:
+    """Not in "I fly at 3pm, so remind me", nor in "morning, remind me"."""
+    comes_first = len(before[: run.start].split()) <= GREETING_WORDS and not re.match(r"[.!?]|,? so", before[run.end :])
+    return comes_first and run.when.said.keys() != {"part"}
 
 
 def _runs(text: str, start: int) -> list[_Run]:

@@ -96,6 +96,8 @@ async def _show(interaction: discord.Interaction, result: Answer, reminders: Rem
 
 def _may_post(interaction: discord.Interaction, persona: str, place: Place, wiring: Wiring) -> bool:
     """A reminder must not put a member's words where they, or the bot, may not write."""
+    if wiring.runner.engine.is_opted_out(interaction.user.id):
+        return False  # in a channel, they would be among the recent messages that a model reads
     granted = interaction.permissions
     member_may = granted.send_messages_in_threads if place.parent else granted.send_messages
     return member_may and persona in place.personas and wiring.runner.reads(place)

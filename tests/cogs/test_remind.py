@@ -77,6 +77,13 @@ async def test_where_it_cannot_be_posted_or_seen_it_goes_by_dm(scene):
     assert {message.content.split()[-1] for message in dm.messages} == {"gone", "muted", "hidden", "off", "news"}
 
 
+async def test_a_member_who_opted_out_gets_theirs_by_dm(scene):
+    await scene.run()
+    await scene.ben.slash(scene.juno, scene.general, "me optout")
+    assert "by DM" in (await remind(scene, "in 1s")).text
+    assert (await scene.ben.dm(scene.juno).next_from(scene.juno)).content.endswith("stretch")
+
+
 async def test_an_archived_thread_is_reopened_for_it(scene):
     await scene.run()
     thread = scene.general.add_thread("plans")

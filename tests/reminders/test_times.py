@@ -52,7 +52,7 @@ def question(typed, now=WEDNESDAY, hours="9-21"):
         ("3 jan 10:00|Jan 3rd at 10|january 3, 2027 10am|2027-01-03 10:00|2027-01-03T10:00|3.1. 10:00", "01-03 10:00"),
         ("25/12 10:00|12/25 10:00|at 10 25 dec|the 25th of december at 10", "12-25 10:00"),
         ("next monday 9am|monday next week 9am|in 5 days at 9|the 9th at 9", "03-09 09:00"),
-        ("9am EST|9am new york time|9am America/New_York|4pm utc+2|3pm my time", "03-04 15:00"),
+        ("9am EST|9am (EST)|9am new york time|9am America/New_York|4pm utc+2|3pm my time", "03-04 15:00"),
         ("in two days|in 2d", "03-06 14:00"),
         ("in 3 months", "06-04 14:00"),
     ],
@@ -117,6 +117,8 @@ def test_a_repeated_hour_is_asked_about_and_the_answer_can_be_typed():
         ("in 0m", "That is now"),
         ("every other day at 9", "daily or weekly"),
         ("every 2 hours", "daily or weekly"),
+        ("on the 1st of every month at 9am", "daily or weekly"),
+        ("10am in june", "Which day"),
         ("9am IST", "time zone"),
     ],
 )
@@ -172,7 +174,17 @@ def test_the_time_is_told_from_the_text(said, text, expected):
 
 @pytest.mark.parametrize(
     "said",
-    ["to run 20 minutes", "10 minutes before 5pm to go", "at 5 or 6 to go", "to book a table for friday at 5pm"],
+    [
+        "to run 20 minutes",
+        "to book a table for friday at 5pm",
+        "10 minutes before 5pm to go",
+        "an hour before the raid at 8pm",
+        "at 5 or 6 to go",
+        "at 9am and 9pm to take pills",
+        "at 9pm MSK to stream",
+        "at ten to five to go",
+        "at 5pm on payday to shop",
+    ],
 )
 def test_a_sentence_with_no_one_time_keeps_all_its_words(said):
     when, what = split_request("", said)

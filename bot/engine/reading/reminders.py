@@ -31,7 +31,7 @@ _NOT_AN_ORDER = re.compile(
     r"|does|do|did|someone|somebody|anyone) (?:(?:always|really|just|kinda|still|all|both|ever|even|also) )?$"
 )
 _WANTS_A_FACT = re.compile(r"\W*(?:(?:of|about) )?(?:what|whats|who|whos|how|why|which|where|when|whether|if)\b")
-_WANTS_A_NUDGE = re.compile(r"\W*(?:to|about|that|not to|later|soon)\b")
+_WANTS_A_NUDGE = re.compile(r"\W*(?:to|about|that|not to|later|soon|(?:in|at|on)(?! wh))\b")
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|week)days?|tom+or+ow|tmrw?|tonight|noon|midnight|daily|weekly"
 _CLOCK = r"[0-9] ?[ap]\.?m\b|[0-9]:[0-9]{2}"
 _NAMES_A_TIME = re.compile(
