@@ -70,7 +70,7 @@ def _line(label: str, cells: list[str]) -> str:
     return f"{label[:22]:22}" + "".join(f"{cell:>14}" for cell in cells)
 
 
-def report(folder: Path, config_path: Path | None, moods: list[str], seeds: int) -> Iterator[str]:
+def report(folder: Path, config_path: Path | None, moods: Sequence[str | None], seeds: int) -> Iterator[str]:
     config = load_config(config_path, default_zone=ZoneInfo("UTC"))
     logs = {
         path.stem: read_log(path).entries for path in sorted(folder.iterdir()) if path.suffix in (".jsonl", ".json")
@@ -87,18 +87,18 @@ def report(folder: Path, config_path: Path | None, moods: list[str], seeds: int)
                 decisions = (played.decision for played in Player(config, mood=mood, seed=seed).play(entries))
                 times = [made.at for made in decisions if made.unprompted and made.outcome is Outcome.SPOKE]
                 rooms[name] = judge_bot(talks[name], times)
-            yield row(f"{mood}, seed {seed}", sum(rooms.values(), Counter[str]()))
+            yield row(f"{mood or 'as configured'}, seed {seed}", sum(rooms.values(), Counter[str]()))
             if mood == moods[0] and not seed:
                 yield from (row(f"  {name}", counts) for name, counts in rooms.items())
 
 
 def main(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
-    mood: Annotated[list[str] | None, typer.Option(help="Default: neutral, bubbly and shy.")] = None,
+    mood: Annotated[list[str] | None, typer.Option(help="To pin. Default: none, then bubbly and shy.")] = None,
     seeds: int = 1,
     config: ConfigOption = None,
 ) -> None:
-    for line in report(folder, config, mood or ["neutral", "bubbly", "shy"], seeds):
+    for line in report(folder, config, mood or [None, "bubbly", "shy"], seeds):
         print(line)
 
 
