@@ -106,10 +106,17 @@ character:
   drift_to_aloof: false   # true: drift may reach a mood that leaves people on read, such as annoyed
   follow_schedule: false  # true: in servers too, it is slow and starts nothing while its persona's schedule is busy
 
+# Metrics, health and the log; see docs/monitoring.md. Needs a restart.
+monitoring:
+  # With a port, it serves /health and Prometheus's /metrics there.
+  # port: 9464
+  host: 127.0.0.1  # 0.0.0.0: other machines can read them too, with no password
+  verbose: false   # true: the log also says each time it kept quiet, and why
+
 allowed_servers: []  # ids of the only servers to work in; empty allows all
 
 # A server, and a channel, thread, forum or category in it, can set again any key above except those for the whole bot
-# (data_dir, privacy_url, contact, llm, personas, allowed_servers).
+# (data_dir, privacy_url, contact, llm, monitoring, personas, allowed_servers).
 # To copy an id, switch on Developer Mode in Discord and right-click the server or channel.
 servers:
   # "123456789012345678":

@@ -1,10 +1,11 @@
 """The shape of config.yaml, with every default. Durations are in seconds."""
 
 from enum import StrEnum
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from bot.config.feeds import FeedAddresses
 from bot.config.values import (
@@ -159,6 +160,20 @@ class LlmSettings(Section):
     vision: bool = False
 
 
+class Monitoring(Section):
+    port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    host: str = "127.0.0.1"
+    verbose: bool = False
+
+    @field_validator("host")
+    @classmethod
+    def _is_an_address(cls, typed: str) -> str:
+        try:
+            return "127.0.0.1" if typed.lower() == "localhost" else str(ip_address(typed.strip("[]")))
+        except ValueError:
+            raise ValueError(f"'{typed}' is not an IP address; write one like 127.0.0.1, with no port") from None
+
+
 class PersonaEntry(Section):
     preset: Name = "juno"
     token_env: str = "DISCORD_TOKEN"
@@ -175,6 +190,7 @@ class Settings(Rules):
     privacy_url: str | None = None
     contact: str | None = None
     llm: LlmSettings = LlmSettings()
+    monitoring: Monitoring = Monitoring()
     personas: Annotated[tuple[PersonaEntry, ...], Field(min_length=1)] = (PersonaEntry(),)
     allowed_servers: frozenset[DiscordId] = frozenset()
     servers: dict[DiscordId, ServerSettings] = {}
