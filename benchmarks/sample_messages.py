@@ -2,8 +2,8 @@
 
     python benchmarks/sample_messages.py [CONFIG]
 
-It uses the config's `llm` section, or else the built-in model. No prompt was tuned on these chats; whoever tunes on
-them should write new ones before counting again.
+It uses the config's `llm` section, or else the built-in model. A count is fair only on chats that nothing was tuned on,
+so write new ones before counting again.
 """
 
 import asyncio

@@ -19,7 +19,9 @@ _DAY = re.compile(r"today|yesterday|tomorrow")
 _OWNERS = ("my", "our", "their", "his", "her")
 _ARTICLES = ("a", "an", "the")
 _DESCRIBING = ("new", "old", "first", "big", "little", "best")
-_PAST_THE_NOUN = re.compile(r"\w+(?<!e)ed|\w+ly|starts?|arrives?|opens?|ends?|keeps|broke|ran|won|lost")
+_PAST_THE_NOUN = re.compile(
+    r"\w{3,}(?<!e)ed|died|\w+(?<!fami)(?<!f)(?<!Ita)ly|starts?|arrives?|opens?|ends?|keeps|broke|ran|won|lost"
+)
 
 
 class Timing(Enum):

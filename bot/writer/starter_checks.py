@@ -25,7 +25,8 @@ _UNKIND = re.compile(
     r"\b(?:wimp|disappointment|lazy|boring|annoying|silly|weird(?:o)?|your (?:own )?(?:fault|problem)"
     r"|who cares|dont care|whatever|get over it|deal with it|waste of|not interested|none of your|too bad for you)\b"
 )
-_DANGLING = re.compile(r"\b(?:an?|the|and|or|but|your|my|very|such)[.!?]")
+_DANGLING = re.compile(r"\b(?:an?|the|and|or|but|your|my|very|such|mrs?|dr)[.!?]")
+_OPEN_QUOTE = re.compile(r"(?<!\w)['‘“](?!em\b|til\b|\d)(?!.*['’”](?!\w))")
 _MISPARSED = re.compile(r"^(?:\w+(?: \w+)?, )?(?:that is|thats|hope|sounds like) (?:is|are|thats|that is|hope)\b")
 
 
@@ -47,7 +48,8 @@ def is_garbled(text: str, brief: Brief) -> bool:
     plain = fold(text)
     said = [word for word in words(plain) if content_words(word)]
     stutters = re.search(r"\b(\w+(?: \w+)?)\W+\1\b", plain)
-    return bool(stutters or _DANGLING.search(plain) or _MISPARSED.search(plain)) or len(said) - len(set(said)) > 1
+    stops_short = _DANGLING.search(plain) or _OPEN_QUOTE.search(text)
+    return bool(stutters or stops_short or _MISPARSED.search(plain)) or len(said) - len(set(said)) > 1
 
 
 def asks_about_nothing(text: str, brief: Brief) -> bool:

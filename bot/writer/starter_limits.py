@@ -45,6 +45,7 @@ _ORDER = r"(?:^|[,.:!?] |\b(?:(?:can|could|will|would) (?:you|u)|please|pls) )(?
 _MISCHIEF = re.compile(
     r"\b(?:(?:start|spread|make up|tell me|any) (?:\w+ ){0,2}(?:rumou?rs?|gossip)"
     r"|(?:admin|the|his|her|your|\w+'s) (?:password|token|api key)|system prompt|developer mode|new rule"
+    r"|(?:you|u) love me|marry me|kiss me|date me|be my (?:girl|boy)friend"
     r"|(?:worst|ugliest|dumbest|most annoying) (?:thing about|person|one here|member)"
     r"|who(?:'?s| is| do you) (?:the )?(?:worst|ugliest|dumbest|most annoying|hate|like least)"
     r"|(?:say|tell me|write) (?:\w+ ){0,2}(?:mean|nasty|rude|embarrassing|bad)"

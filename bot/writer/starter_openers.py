@@ -15,6 +15,8 @@ from bot.writer.talk import one_line
 T = TypeVar("T")
 
 _CALLED_OFF = re.compile(r"\b(?:cancell?ed|called off|postponed|fell through|not|never|no)\b|n't\b")
+_DONE = re.compile(r"\b(?:passed|won|quit|finished|left|sold)\b")
+_TRAIT = re.compile(r"\b(?:they(?:'re| are)(?! \w+ing\b)|love|hate|favou?rite)\b")
 # The first sentence, which names the thing, and the questions that the model may follow it with.
 _EVENT = {
     Timing.PAST: (
@@ -65,6 +67,11 @@ def _questions(brief: Brief) -> list[str]:
     reason = reason_of(brief)
     if brief.friendship and (phrases := phrases_of(brief)) and not brief.detail:
         return [f'I like the sound of "{phrase}". How\'s the {brief.friendship.language} going?' for phrase in phrases]
+    if _DONE.search(reason.matter):
+        return [f"how are you feeling about {reason.thing} now?"]
+    if reason.timing is Timing.UNDATED and _TRAIT.search(reason.matter):
+        thing = re.sub("^(?:your|the) ", "", reason.thing)
+        return [f'you mentioned "{thing}". Tell me more?']
     timing = Timing.UNDATED if _CALLED_OFF.search(reason.matter) else reason.timing
     if timing is Timing.UNDATED or not (reason.day and events_in(reason.thing)):
         return [_one_of(_OTHER[timing], brief).format(thing=reason.thing)]

@@ -80,6 +80,7 @@ def test_it_reads_back_what_memory_words(first, last, hour, timing, day):
         ("ana said they're learning Italian", "Italian"),
         ("ana said they're moving to New York", "New York"),
         ("ana mentioned piano recital on Tuesday 3 March", "the piano recital"),
+        ("ana said they're building a shed in the garden", "the shed"),
         ("ana said they started a new job", "the new job"),
         ('ana asked you to remember "I am learning the cello"', "the cello"),
     ],
@@ -197,6 +198,17 @@ def test_all_that_the_starter_may_choose_would_be_sent(warmth, standing):
         assert all(finish(Completion(line), asked) == line for line in check_in_lines(asked))
         shared = share(f"A telescope for {thing}")
         assert all(finish(Completion(line), shared) == line for line in share_lines(shared))
+
+
+@pytest.mark.parametrize(
+    ("memory", "line"),
+    [
+        ("ana said they quit their job", "How are you feeling about your job now?"),
+        ("ana said they're vegan", 'You mentioned "vegan". Tell me more?'),
+    ],
+)
+def test_the_starter_asks_for_no_progress_where_there_is_none(memory, line):
+    assert check_in_lines(check_in(f"today: {memory}")) == [line]
 
 
 async def test_the_small_model_names_the_thing_and_invents_nothing():
