@@ -40,7 +40,8 @@ def _erase(world: World, member: int, *, keep_reminders: bool) -> None:
     for key in [key for key, conduct in world.conducts.items() if conduct.place.member == member]:
         forget_room(world, key)
     for room in world.rooms.values():
-        theirs = {line.id for line in room.transcript.lines if line.author == member}
+        lines = room.transcript.lines
+        theirs = {line.id for line in lines if line.author == member or (line.persona and member in line.addressees)}
         intent = room.intent
         # A prompt that is still queued holds their words.
         if intent and not intent.committed and (theirs or intent.wish.member == member):

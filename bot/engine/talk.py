@@ -32,7 +32,8 @@ def on_message(world: World, message: Message) -> None:
         return
     at = min(message.at, world.now)
     if message.persona:
-        room.transcript.add(_line(message, at))
+        if _is_usable(world, room, message):
+            room.transcript.add(_line(message, at))
         return
     if message.proxied and _take_repost(world, room, message):
         return
@@ -63,6 +64,8 @@ def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()
 
 
 def _is_usable(world: World, room: Room, message: Message) -> bool:
+    if message.persona:  # a reminder or an answer can repeat the words of the member whom it is for
+        return not any(world.objections.covers(member, message.at) for member in message.addressees)
     ignore = room.policy.rules.ignore
     ignored = message.author in ignore.members or not ignore.roles.isdisjoint(message.roles)
     return not ignored and not world.objections.covers(message.author, message.at)

@@ -12,7 +12,7 @@ from bot.engine.place import dm_place
 from bot.errors import UserError
 from bot.runtime.commands import Commands
 from tests.support.bench import open_bench
-from tests.support.engine_scene import ANA, BEN, CHANNEL, DAY, HOUR, MINUTE, NOON, SERVER
+from tests.support.engine_scene import ANA, BEN, CHANNEL, CLEO, DAY, HOUR, MINUTE, NOON, SERVER
 
 QUIET = {"actions": {"join": False, "fomo": False, "break_silence": False}}
 EXAM, MOVE = "I have my chemistry exam tomorrow", "I am moving to Lisbon next month"
@@ -151,3 +151,10 @@ async def test_forget_also_drops_the_conversation_that_awaits_its_summary(tmp_pa
         await Commands(bench.runner).privacy.forget(bench.place)
         await bench.wait(HOUR)
         assert await kept(bench, ANA) + await kept(bench, BEN) == ""
+
+
+async def test_a_reminder_delivered_after_an_opt_out_reaches_no_model(tmp_path):
+    async with open_bench(tmp_path, **QUIET) as bench:
+        await Commands(bench.runner).privacy.opt_out(ANA)
+        bench.say(CLEO, "@ana ⏰ chemistry", persona="juno", addressees=frozenset({ANA}))
+        assert "chemistry" not in await ask(bench, "@Juno what was that?")
