@@ -33,6 +33,18 @@ llm:
   context_tokens: 4096  # higher: allows longer prompts; keep it within the model's context
   vision: false         # true: attached pictures are passed to the endpoint's model
 
+# Hard caps on the model for each UTC day (docs/cost.md). Unprompted talk stops at 70% of any of them, summaries at 85%
+# and replies at 100%. 0 allows nothing. A server can set the two per_server keys again.
+spending:
+  calls_per_day: 5000               # higher: more requests to the model in all, retries included
+  tokens_per_day: 6000000           # higher: more tokens in all, read and written; this one bounds the bill
+  calls_per_server_day: 2000        # higher: one server may make more of those calls
+  tokens_per_server_day: 3000000    # higher: the same for tokens
+  dm_calls_per_day: 2000            # higher: all DMs together may make more of them
+  dm_tokens_per_day: 2500000        # higher: the same for tokens
+  dm_calls_per_member_day: 400      # higher: one member's DMs may make more of them
+  dm_tokens_per_member_day: 500000  # higher: the same for tokens
+
 # One entry for each Discord bot account. Changing a preset or token_env needs a restart.
 personas:
   - preset: juno              # a file in personas/

@@ -75,11 +75,10 @@ def import_card(
 
 
 async def _invent(sketch: "Persona", config: "Config") -> "Persona":
-    from bot.llm.door import open_door
     from bot.personas.invent import invent
-    from bot.runtime.service import model_key
+    from bot.runtime.model import open_metered_door
 
-    async with open_door(config.settings.llm, model_key(config)) as door:
+    async with open_metered_door(config) as door:
         return await invent(sketch, door, lambda field: print(f"Writing its {field}...", file=sys.stderr))
 
 

@@ -143,7 +143,24 @@ class ChannelSettings(Rules):
         return {"mode": value} if isinstance(value, str) else value
 
 
+class Spending(Section):
+    calls_per_day: Count = 5000
+    tokens_per_day: Count = 6_000_000
+    calls_per_server_day: Count = 2000
+    tokens_per_server_day: Count = 3_000_000
+    dm_calls_per_day: Count = 2000
+    dm_tokens_per_day: Count = 2_500_000
+    dm_calls_per_member_day: Count = 400
+    dm_tokens_per_member_day: Count = 500_000
+
+
+class ServerSpending(Section):
+    calls_per_server_day: Count | None = None
+    tokens_per_server_day: Count | None = None
+
+
 class ServerSettings(Rules):
+    spending: ServerSpending = ServerSpending()
     channels: dict[DiscordId, ChannelSettings] = {}
 
 
@@ -190,6 +207,7 @@ class Settings(Rules):
     privacy_url: str | None = None
     contact: str | None = None
     llm: LlmSettings = LlmSettings()
+    spending: Spending = Spending()
     monitoring: Monitoring = Monitoring()
     personas: Annotated[tuple[PersonaEntry, ...], Field(min_length=1)] = (PersonaEntry(),)
     allowed_servers: frozenset[DiscordId] = frozenset()

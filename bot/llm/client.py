@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import httpx
 import stamina
 
+from bot.llm.caps import CapError
 from bot.llm.completion import Completion, Prompt
 from bot.llm.errors import AccountError, ModelError, ParameterError, TransientError
 from bot.llm.markup import without_reasoning
+from bot.llm.meter import Settle, most_tokens, prompt_tokens, tokens_used
 from bot.llm.responses import read_response
 
 log = logging.getLogger(__name__)
@@ -19,6 +21,8 @@ ATTEMPTS = 3
 CONNECT_TIMEOUT_S = 10
 THINKING_TOKENS = 2048
 _PATH = "/chat/completions"
+
+Reserve = Callable[[int], Settle]  # called before each request, with the most tokens that it can cost
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,46 +66,59 @@ class Client:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def complete(self, prompt: Prompt, deadline: float) -> Completion:
+    async def complete(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
         """`deadline` is on the event loop's clock; no retry is waited for that would start after it."""
         try:
-            return await self._with_room_to_think(prompt, deadline)
+            return await self._with_room_to_think(prompt, deadline, reserve)
         except ModelError as error:
             # Endpoints agree on no status or wording for a refused picture.
-            if not prompt.pictures or isinstance(error, AccountError):
+            if not prompt.pictures or isinstance(error, AccountError | CapError):
                 raise
-        completion = await self._with_room_to_think(replace(prompt, pictures=()), deadline)
+        completion = await self._with_room_to_think(replace(prompt, pictures=()), deadline, reserve)
         log.warning("%s answered only without the picture. If it cannot see, turn llm.vision off.", self._endpoint.who)
         return completion
 
-    async def _with_room_to_think(self, prompt: Prompt, deadline: float) -> Completion:
+    async def _with_room_to_think(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
         roomy = replace(prompt, max_tokens=prompt.max_tokens + THINKING_TOKENS)
         if self._thinks:
-            return await self._retrying(roomy, deadline)
-        first = await self._retrying(prompt, deadline)
+            return await self._retrying(roomy, deadline, reserve)
+        first = await self._retrying(prompt, deadline, reserve)
         if not _spent_on_thinking(first, prompt):
             return first
-        second = await self._retrying(roomy, deadline)
+        second = await self._retrying(roomy, deadline, reserve)
         self._thinks = True
         return replace(second, usage=first.usage + second.usage)
 
-    async def _retrying(self, prompt: Prompt, deadline: float) -> Completion:
+    async def _retrying(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
         left_s = max(deadline - asyncio.get_running_loop().time(), 0.001)
         retries = stamina.retry_context(_backoff, attempts=ATTEMPTS, timeout=left_s, wait_initial=0.3, wait_jitter=0.3)
         async for attempt in retries:
             with attempt:
-                completion = await self._adapting(prompt)
+                completion = await self._adapting(prompt, reserve)
         return completion
 
-    async def _adapting(self, prompt: Prompt) -> Completion:
+    async def _adapting(self, prompt: Prompt, reserve: Reserve) -> Completion:
         while True:  # ends, as each refusal takes one of a few parameters out of the request
             try:
-                return await self._post(prompt)
+                return await self._counted(prompt, reserve)
             except ParameterError as refusal:
                 if refusal.parameter == "max_completion_tokens":
                     self._refused.discard("max_tokens")  # so the name was not the trouble; never send no limit
                     raise
                 self._refused.add(refusal.parameter)
+
+    async def _counted(self, prompt: Prompt, reserve: Reserve) -> Completion:
+        settle = reserve(most_tokens(prompt))
+        used = prompt_tokens(prompt) + prompt.max_tokens  # if it is cancelled, the endpoint may still write it all
+        try:
+            completion = await self._post(prompt)
+            used = tokens_used(prompt, completion)
+            return completion
+        except ModelError:
+            used = prompt_tokens(prompt)
+            raise
+        finally:
+            settle(used)
 
     async def _post(self, prompt: Prompt) -> Completion:
         endpoint = self._endpoint

@@ -1,70 +1,111 @@
-"""The one way to the model. It orders calls by priority, keeps their deadline, and pauses on a refused account."""
+"""The one way to the model. It meters and orders calls, keeps their deadline, and pauses on a refused account."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from enum import IntEnum
+from functools import partial
 
 from bot.config.settings import LlmSettings
 from bot.config.values import MINUTE_S, format_duration
 from bot.llm.builtin import serve_builtin
+from bot.llm.call import Call, Priority, current_errand
 from bot.llm.client import Client, Endpoint, completions_url
 from bot.llm.completion import Completion, Prompt
+from bot.llm.counters import Counters
 from bot.llm.errors import AccountError, ModelError, PreemptedError
+from bot.llm.meter import Meter, Settle, most_tokens
 from bot.llm.slots import Slots
+
+__all__ = ["Door", "Priority", "open_door"]
 
 ENDPOINT_SLOTS = 4
 PAUSE_S = 5 * MINUTE_S
+# The part of llm.timeout that a call may wait in the queue. Later, it would be paid for and then be of no use.
+PATIENCE = {Priority.REPLY: 0.75, Priority.UNPROMPTED: 0.25, Priority.BACKGROUND: 0.5}
 
 
-class Priority(IntEnum):
-    REPLY = 0
-    UNPROMPTED = 1
-    BACKGROUND = 2
-
-
-class Door:
-    def __init__(self, client: Client, endpoint: Endpoint, settings: LlmSettings) -> None:
-        self.calls = 0  # completions asked for, whatever came of them
+class Door(Counters):
+    def __init__(self, client: Client, endpoint: Endpoint, settings: LlmSettings, meter: Meter | None = None) -> None:
+        super().__init__()
         self.context_tokens = settings.context_tokens
         self.starter = endpoint.starter
         self.vision = settings.vision and not endpoint.builtin  # a GGUF file alone has no eyes
+        self.observers: list[Callable[[Call, ModelError | None], None]] = []  # told how each call ended
         self._client = client
         self._endpoint = endpoint
+        self._meter = meter
         self._timeout_s = settings.timeout
         self._slots = Slots(1 if endpoint.builtin else ENDPOINT_SLOTS)
         self._preemptible: asyncio.Timeout | None = None
         self._paused_until = float("-inf")
         self._pause_reason = ""
 
+    @property
+    def queue_depth(self) -> int:
+        return self._slots.waiting
+
     async def complete(self, prompt: Prompt, priority: Priority, server: int) -> Completion:
         """Raises ModelError. The deadline covers the queue too. `server` is whom the call is for, 0 in a DM."""
+        errand = current_errand.get()
+        call = Call(priority, server, errand.member if errand else 0)
         self.calls += 1
-        if priority is Priority.REPLY:
+        try:
+            if self._meter:
+                self._meter.check(call, most_tokens(prompt))
+            if errand:
+                errand.admitted.set()
+            completion = await self._in_turn(prompt, call)
+        except ModelError as error:
+            self._ended(call, error)
+            raise
+        self._ended(call, None)
+        return completion
+
+    async def _in_turn(self, prompt: Prompt, call: Call) -> Completion:
+        if call.priority is Priority.REPLY:
             self._preempt()
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._timeout_s
+        turn = self._slots.hold(call.priority, call.server, self._timeout_s * PATIENCE[call.priority])
         try:
-            async with asyncio.timeout_at(deadline), self._slots.hold(priority):
+            async with turn, asyncio.timeout_at(deadline):
                 if loop.time() < self._paused_until:
-                    raise ModelError(self._pause_reason)
-                if priority is Priority.BACKGROUND and self._endpoint.builtin:
-                    return await self._until_preempted(prompt, deadline)
-                return await self._client.complete(prompt, deadline)
+                    raise AccountError(self._pause_reason)
+                with self._timed():
+                    if call.priority is Priority.BACKGROUND and self._endpoint.builtin:
+                        return await self._until_preempted(prompt, call, deadline)
+                    return await self._client.complete(prompt, deadline, partial(self._reserve, call))
         except AccountError as error:
-            self._paused_until = loop.time() + PAUSE_S
-            self._pause_reason = f"{error} It is asked again at most every {format_duration(PAUSE_S)}."
-            raise ModelError(self._pause_reason) from None
+            if loop.time() >= self._paused_until:
+                self._paused_until = loop.time() + PAUSE_S
+                self._pause_reason = f"{error} It is asked again at most every {format_duration(PAUSE_S)}."
+            raise AccountError(self._pause_reason) from None
         except TimeoutError:
             raise ModelError(
                 f"{self._endpoint.who} did not answer within {self._timeout_s:g}s. "
                 "Check that it is not overloaded, choose a faster model, or raise llm.timeout."
             ) from None
 
-    async def _until_preempted(self, prompt: Prompt, deadline: float) -> Completion:
+    def _reserve(self, call: Call, tokens: int) -> Settle:
+        settle_meter = self._meter.reserve(call, tokens) if self._meter else None
+        self.requests += 1
+
+        def settle(used: int) -> None:
+            self.tokens += used
+            if settle_meter:
+                settle_meter(used)
+
+        return settle
+
+    def _ended(self, call: Call, error: ModelError | None) -> None:
+        self._count(error)
+        for observer in self.observers:
+            observer(call, error)
+
+    async def _until_preempted(self, prompt: Prompt, call: Call, deadline: float) -> Completion:
         try:
             async with asyncio.timeout(None) as self._preemptible:
-                return await self._client.complete(prompt, deadline)
+                return await self._client.complete(prompt, deadline, partial(self._reserve, call))
         except TimeoutError:
             raise PreemptedError("Background work gave way to a reply. It can be tried again later.") from None
         finally:
@@ -78,7 +119,7 @@ class Door:
 
 
 @asynccontextmanager
-async def open_door(settings: LlmSettings, api_key: str | None) -> AsyncIterator[Door]:
+async def open_door(settings: LlmSettings, api_key: str | None, meter: Meter | None = None) -> AsyncIterator[Door]:
     """Loads the built-in model, fetching it if need be, or else only notes where the endpoint is."""
     async with AsyncExitStack() as stack:
         if settings.base_url:
@@ -87,7 +128,7 @@ async def open_door(settings: LlmSettings, api_key: str | None) -> AsyncIterator
             endpoint = await stack.enter_async_context(serve_builtin(settings))
         client = Client(endpoint)
         stack.push_async_callback(client.close)
-        yield Door(client, endpoint, settings)
+        yield Door(client, endpoint, settings, meter)
 
 
 def _remote(base_url: str, settings: LlmSettings, api_key: str | None) -> Endpoint:

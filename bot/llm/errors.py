@@ -27,5 +27,9 @@ class ParameterError(ModelError):
         self.parameter = parameter
 
 
+class OverloadError(ModelError):
+    """The call was dropped from the queue, and never made."""
+
+
 class PreemptedError(ModelError):
     """Background work gave way to a reply. Nothing is broken."""

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from bot.llm.completion import Completion, Usage
 from bot.llm.errors import AccountError, ModelError, ParameterError, TransientError
 
+_MOST_TOKENS = 10_000_000
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance")
 _BAD_KEY = re.compile(r"api_key_invalid|invalid_api_key|api key not valid|valid api key")  # Gemini sends a 400
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|prompt is too long")
@@ -36,6 +37,7 @@ class _Choice(BaseModel):
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
 
 
 class _Body(BaseModel):
@@ -66,12 +68,16 @@ def read_response(response: httpx.Response, who: str, optional: Collection[str])
     content = choice.message.content if choice.message else None
     if isinstance(content, list):
         content = "".join(part.text for part in content if part.type == "text")
-    usage = parsed.usage or _Usage()
-    return Completion(
-        text=content or "",
-        cut_off=choice.finish_reason == "length",
-        usage=Usage(usage.prompt_tokens or 0, usage.completion_tokens or 0),
+    return Completion(content or "", choice.finish_reason == "length", _usage(parsed.usage or _Usage()))
+
+
+def _usage(told: _Usage) -> Usage:
+    """Gemini counts its reasoning in the total alone. A figure that cannot be true counts as none."""
+    read, written, total = (
+        tokens if tokens and 0 < tokens <= _MOST_TOKENS else 0
+        for tokens in (told.prompt_tokens, told.completion_tokens, told.total_tokens)
     )
+    return Usage(read, max(written, total - read) if read else written)
 
 
 def _error_in(body: object) -> object:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from bot.engine import requests
+from bot.llm.door import Door
+from bot.llm.spending import Spending
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.reminders.reminders import Reminders
@@ -19,10 +21,13 @@ class Parts:
     reminders: Reminders
     composer: Composer
     transport: Transport
+    door: Door
+    spending: Spending
 
     async def erase(self, request: requests.Erase) -> None:
         match request:
             case requests.EraseServer(server):
+                await self.spending.erase_server(server)
                 await self.state.erase_server(server)
                 await self.reminders.erase_server(server)
                 await self.memory.erase_server(server)

@@ -198,6 +198,7 @@ class Runner:
     async def flush(self) -> None:
         self._saver.add(self.engine.flush().records)
         await self._saver.commit()
+        await self.parts.spending.save()
 
 
 def _log_decision(report: requests.Report) -> None:

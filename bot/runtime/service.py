@@ -9,21 +9,23 @@ from bot.config.secrets import read_secret
 from bot.config.watch import watch_config
 from bot.engine.engine import Engine
 from bot.engine.events import ConfigChanged
-from bot.errors import UserError
 from bot.feeds.feeds import Feeds
 from bot.llm.door import open_door
+from bot.llm.spending import Spending
 from bot.memory.embedder import Embedder
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.reminders.reminders import Reminders
 from bot.runtime.clock import Clock
 from bot.runtime.composer import Composer
+from bot.runtime.model import model_key
 from bot.runtime.parts import Parts
 from bot.runtime.runner import Runner
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import Transport
 from bot.store.database import open_database, open_scratch_database
 from bot.store.keys import KEY_VARIABLE
+from bot.store.spending import SpendingStore
 from bot.store.state import StateStore
 from bot.writer.writer import Writer
 
@@ -37,14 +39,19 @@ async def open_runner(
         api_key = model_key(config)
         opening = open_database(config.data_dir, read_secret(config, KEY_VARIABLE)) if live else open_scratch_database()
         db = await stack.enter_async_context(opening)
-        door = await stack.enter_async_context(open_door(config.settings.llm, api_key))
-        embedder, clock = Embedder(), clock or Clock()
+        state, clock, folder = StateStore(db), clock or Clock(), config.data_dir if live else None
+        engine = Engine(config, await state.load())
+        spending = Spending(SpendingStore(db), folder, lambda: engine.config.settings, clock)
+        await spending.load()
+        stack.push_async_callback(spending.close)
+        door = await stack.enter_async_context(open_door(config.settings.llm, api_key, spending))
+        embedder = Embedder()
         stack.push_async_callback(embedder.close)
         memory = Memory(db, door, embedder, transport.can_quote)
         feeds, practice = Feeds(embedder, clock), Practice(db, door)
         composer = Composer(Writer(door), memory, practice, feeds, embedder, clock)
-        parts = Parts(StateStore(db), memory, practice, Reminders(db, transport, clock), composer, transport)
-        runner = Runner(Engine(config, await parts.state.load()), parts, clock, rng or Random())
+        parts = Parts(state, memory, practice, Reminders(db, transport, clock), composer, transport, door, spending)
+        runner = Runner(engine, parts, clock, rng or Random())
         stack.push_async_callback(runner.stop)
         runner.start()
         watching = Tasks()
@@ -52,18 +59,6 @@ async def open_runner(
         watching.start("watching the config", _follow_config(runner))
         watching.start("following feeds", feeds.follow(lambda: runner.config.settings))
         yield runner
-
-
-def model_key(config: Config) -> str | None:
-    variable = config.settings.llm.api_key_env
-    if not variable or not config.settings.llm.base_url:
-        return None
-    if not (key := read_secret(config, variable)):
-        raise UserError(
-            f"llm.api_key_env names {variable}, which is not set. Put {variable}=… in {config.folder / '.env'}, "
-            "or remove that line if the endpoint needs no key."
-        )
-    return key
 
 
 async def _follow_config(runner: Runner) -> None:
