@@ -38,16 +38,21 @@ def keys_folder() -> Path:
     return platformdirs.user_config_path("chimein", appauthor=False) / "keys"
 
 
-def read_key_file(database: Path) -> Key:
+def read_salt(database: Path) -> str:
+    """Call it before connecting: closing any handle on a file drops the process's locks on it."""
     with database.open("rb") as file:
-        path = keys_folder() / f"{file.read(SALT_BYTES).hex()}.key"
+        return file.read(SALT_BYTES).hex()
+
+
+def read_key_file(database: Path) -> Key:
+    path = keys_folder() / f"{read_salt(database)}.key"
     try:
         return Key(path.read_text(encoding="utf-8-sig", errors="replace").strip(), str(path))
     except OSError as error:
         raise UserError(
             f"{database} is encrypted, and its key file {path} cannot be read: {error.strerror}. "
             f"Put your copy of that file back, or set {KEY_VARIABLE} to the key. "
-            "To start afresh instead, move the data folder away. Nothing was changed."
+            "If the key is lost, so is the data, and an empty data folder starts afresh. Nothing was changed."
         ) from None
 
 

@@ -1,0 +1,113 @@
+"""Checked copies of the database: a backup while the bot runs, and the way back."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import sqlcipher3
+
+from bot.errors import UserError
+from bot.store.database import DATABASE_NAME, _claim, _connect
+from bot.store.keys import Key, read_salt
+from bot.store.reading import count_rows, find_key, read_snapshot, require_intact
+
+PAGE_BYTES = 4096
+
+
+def back_up(data_dir: Path, given_key: str | None, target: Path) -> Key:
+    """Returns the key that opens `target`. The database is only read."""
+    source = data_dir / DATABASE_NAME
+    with _file_faults(f"write {target}"):
+        if not source.is_file() or not source.stat().st_size:
+            raise UserError(
+                f"there is no database in {data_dir}. Run this as the user, and with the --config, "
+                "that the bot runs with."
+            )
+        if os.path.lexists(target):
+            raise UserError(f"{target} already exists, and a backup never overwrites. Choose another name.")
+        key = find_key(source, given_key)
+        with _checked_copy(source, key, target) as copy:
+            target.touch(mode=0o600, exist_ok=False)  # a rename alone would replace a file made in the meantime
+            copy.replace(target)
+    return key
+
+
+def restore(data_dir: Path, given_key: str | None, backup: Path) -> tuple[Key, Path | None]:
+    """Returns the key that the bot now needs, and the folder to which an earlier database was moved."""
+    with _file_faults(f"read {backup}"):
+        size = backup.stat().st_size
+        if not backup.is_file() or not size or size % PAGE_BYTES:
+            raise UserError(
+                f"{backup} is not a whole chimein database. Name the file that `chimein backup` wrote, "
+                "unpacked if it was compressed. Nothing was changed."
+            )
+        key = find_key(backup, given_key)
+    target = data_dir / DATABASE_NAME
+    with _claim(data_dir), _file_faults(f"write {target}"), _checked_copy(backup, key, target) as copy:
+        aside = _set_aside(target)
+        copy.replace(target)
+    return key, aside
+
+
+def timestamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+
+
+@contextmanager
+def _checked_copy(source: Path, key: Key, target: Path) -> Iterator[Path]:
+    """A file beside `target`, which is removed unless the block renames it."""
+    salt = read_salt(source)
+    needed, free = source.stat().st_size, shutil.disk_usage(target.parent).free
+    if needed > free:
+        raise UserError(
+            f"the disk of {target.parent} is full: the copy needs {needed:,} bytes, and {free:,} are free. "
+            "Free some space. Nothing was changed."
+        )
+    with tempfile.TemporaryDirectory(prefix=".chimein-partial-", dir=target.parent) as scratch:
+        copy = Path(scratch) / DATABASE_NAME
+        copy.touch(mode=0o600)
+        with read_snapshot(source, key) as original:
+            rows = count_rows(original)
+            try:
+                _copy_pages(original, copy, key, salt)
+            except sqlcipher3.Error as error:  # it does not say which of the two files failed
+                require_intact(original, source)
+                raise UserError(
+                    f"cannot write {target}: {error}. Check that its disk has free space. Nothing was changed."
+                ) from None
+        with read_snapshot(copy, key, name=source) as written:
+            require_intact(written, source)
+            if count_rows(written) != rows:
+                raise UserError(f"the copy of {source} lacks some of its rows, and was not kept. Check the disk.")
+        yield copy
+
+
+def _copy_pages(original: sqlite3.Connection, copy: Path, key: Key, salt: str) -> None:
+    with closing(_connect(str(copy), key)) as duplicate:
+        duplicate.execute(f"PRAGMA cipher_salt = \"x'{salt}'\"")  # the key file is named after it
+        original.backup(duplicate)
+        duplicate.execute("PRAGMA journal_mode = DELETE")  # one file, which opens on read-only media too
+
+
+def _set_aside(database: Path) -> Path | None:
+    """With its log: left behind, that would be played into the restored database."""
+    parts = (database.with_name(database.name + ending) for ending in ("", "-wal", "-shm", "-journal"))
+    if not (present := [part for part in parts if part.exists()]):
+        return None
+    aside = Path(tempfile.mkdtemp(prefix=f"replaced-{timestamp()}-", dir=database.parent))
+    for part in present:
+        part.rename(aside / part.name)
+    return aside
+
+
+@contextmanager
+def _file_faults(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"cannot {doing}: {error.strerror} ({error.filename}).") from None
