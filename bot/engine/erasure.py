@@ -16,8 +16,9 @@ def on_erase_member(world: World, event: EraseMember) -> None:
 
 
 def on_set_opt_out(world: World, event: SetOptOut) -> None:
-    if event.opted_out != world.objections.is_opted_out(event.member):
-        _note(world, event.member, opted_out=event.opted_out)
+    if event.opted_out == world.objections.is_opted_out(event.member):
+        return
+    _note(world, event.member, opted_out=event.opted_out)
     # What was made from their words would otherwise still reach the model.
     if event.opted_out:
         _erase(world, event.member, keep_reminders=True)
