@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import sqlcipher3
 
-from bot.errors import UserError
+from bot.errors import HostError
 
 _DAMAGED = "the file is damaged. Restore the data folder from a backup"
 _UNWRITABLE = "it cannot be written to. Check the permissions of the data folder and its files"
@@ -22,7 +22,7 @@ _CAUSES = {
 }
 
 
-class StoreError(UserError):
+class StoreError(HostError):
     """The database could not be read or written. It may be tried again."""
 
 

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 
+import aiohttp
 import discord
 from discord import app_commands
 
 from bot.engine.place import Place, dm_place
-from bot.errors import UserError
+from bot.errors import HostError, UserError
 from cogs.wiring import Wiring
 
 log = logging.getLogger(__name__)
@@ -46,10 +47,17 @@ async def tell(interaction: discord.Interaction, text: str) -> None:
 
 async def report(interaction: discord.Interaction, error: Exception) -> None:
     cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-    if isinstance(cause, UserError):
+    if isinstance(cause, HostError):
+        log.error("A command failed: %s", cause)
+        text = "That did not work, as I cannot use my database right now. Whoever runs me should check my log."
+    elif isinstance(cause, UserError):
         text = str(cause)
     elif isinstance(cause, discord.NotFound):
         log.warning("A command reached the bot too late to be answered")
+        return
+    elif _is_outage(cause):
+        # The command may have taken effect, so it is not said to have failed.
+        log.warning("Discord failed while a command was being answered (%s)", type(cause).__name__)
         return
     else:
         log.error("A command failed", exc_info=cause)
@@ -58,6 +66,12 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
         await tell(interaction, text)
     except discord.HTTPException as refusal:
         log.warning("Discord refused the answer to a command (HTTP %d, code %d)", refusal.status, refusal.code)
+
+
+def _is_outage(error: Exception) -> bool:
+    if isinstance(error, discord.HTTPException):
+        return error.status == 429 or error.status >= 500
+    return isinstance(error, aiohttp.ClientError)
 
 
 def fit(text: str) -> str:
