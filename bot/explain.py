@@ -80,6 +80,8 @@ REASONS = {
     Reason.NOTHING_FITS: "no fresh item fitted the room",
     Reason.REPEAT: "it would have repeated itself",
     Reason.DECLINED: "it had nothing fit to say",
+    Reason.SPEND_CAP: "today's cap on using the model left no room for it",
+    Reason.OVERLOADED: "the model had too much else to do",
     Reason.MODEL_FAILED: "the model did not answer",
     Reason.SEND_FAILED: "the message could not be sent",
 }

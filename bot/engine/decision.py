@@ -58,6 +58,8 @@ class Reason(StrEnum):
     NOTHING_FITS = "nothing_fits"
     REPEAT = "repeat"
     DECLINED = "declined"
+    SPEND_CAP = "spend_cap"
+    OVERLOADED = "overloaded"
     MODEL_FAILED = "model_failed"
     SEND_FAILED = "send_failed"
 

@@ -97,11 +97,13 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     failed = event.reason is not Reason.DECLINED
     if not still_wanted or wish.cause is Cause.FOLLOWED_UP:
         return
+    capped = event.reason is Reason.SPEND_CAP
+    words, sign = (notices.CAPPED, notices.CAPPED_EMOJI) if capped else (notices.MODEL_DOWN, notices.MODEL_DOWN_EMOJI)
     if failed and world.now - room.apologised_at > APOLOGY_SPACING_S:
         room.apologised_at = world.now
-        world.requests.append(Announce(wish.persona, room.place, notices.MODEL_DOWN))
+        world.requests.append(Announce(wish.persona, room.place, words))
     else:
-        emoji = notices.MODEL_DOWN_EMOJI if failed else notices.NOTHING_TO_SAY_EMOJI
+        emoji = sign if failed else notices.NOTHING_TO_SAY_EMOJI
         world.requests.append(React(wish.persona, room.place, wish.focus[-1], emoji))
 
 

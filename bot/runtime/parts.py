@@ -8,6 +8,7 @@ from bot.llm.spending import Spending
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.reminders.reminders import Reminders
+from bot.runtime.alerts import Alerts
 from bot.runtime.composer import Composer
 from bot.runtime.transport import Transport
 from bot.store.state import StateStore
@@ -23,11 +24,13 @@ class Parts:
     transport: Transport
     door: Door
     spending: Spending
+    alerts: Alerts
 
     async def erase(self, request: requests.Erase) -> None:
         match request:
             case requests.EraseServer(server):
                 await self.spending.erase_server(server)
+                await self.alerts.told.erase_server(server)
                 await self.state.erase_server(server)
                 await self.reminders.erase_server(server)
                 await self.memory.erase_server(server)

@@ -36,11 +36,11 @@ class Runner:
         self.engine = engine
         self.parts = parts
         self.clock = clock
-        self.observers: list[Callable[[requests.Report], None]] = [_log_decision]
+        self.observers: list[Callable[[requests.Report], None]] = [_log_decision, parts.alerts.decided]
         self._transport = parts.transport
         self._rng = rng
-        self._saver = Saver(parts.state)
-        self._speaker = Speaker(parts.composer, parts.transport, self._saver, self._handle, rng)
+        self._saver = Saver(parts.state, parts.alerts)
+        self._speaker = Speaker(parts, self._saver, self._handle, rng)
         self._scribe = Scribe(engine, parts, clock, self.submit)
         self._errands = Tasks()
         self._loops = Tasks()
@@ -86,10 +86,11 @@ class Runner:
     async def settle(self) -> None:
         """Wait until nothing is being written, sent or fetched."""
         self.sweep()
-        while self._errands or self._scribe.tasks or self.engine.is_writing():
+        while self._errands or self._scribe.tasks or self.parts.alerts.tasks or self.engine.is_writing():
             await self._errands.finish()
             await self._speaker.finish()
             await self._scribe.tasks.finish()
+            await self.parts.alerts.tasks.finish()
             await asyncio.sleep(0)
             self.sweep()
 
@@ -113,6 +114,7 @@ class Runner:
         await self._loops.cancel()
         await self._errands.finish(SEND_GRACE_S)
         await self.flush()
+        await self.parts.alerts.tasks.finish(SEND_GRACE_S)
 
     def _handle(self, event: Event) -> None:
         try:
@@ -199,6 +201,7 @@ class Runner:
         self._saver.add(self.engine.flush().records)
         await self._saver.commit()
         await self.parts.spending.save()
+        await self.parts.alerts.told.save()
 
 
 def _log_decision(report: requests.Report) -> None:

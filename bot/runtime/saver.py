@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 
 from bot.engine.records import Record
+from bot.runtime.alerts import Alerts
 from bot.store.errors import StoreError
 from bot.store.state import StateStore
 
@@ -14,8 +15,9 @@ Erasure = Callable[[], Awaitable[None]]
 
 
 class Saver:
-    def __init__(self, store: StateStore) -> None:
+    def __init__(self, store: StateStore, alerts: Alerts) -> None:
         self._store = store
+        self._alerts = alerts
         self._records: dict[tuple[str, str], Record] = {}
         self._erasures: list[Erasure] = []
         self._lock = asyncio.Lock()
@@ -36,6 +38,7 @@ class Saver:
                 if not self._failing:
                     log.error("%s Until it can save again it only answers, and starts nothing.", error)
                 self._failing = True
+                self._alerts.not_saved({record.server for record in self._records.values()})
             else:
                 self._failing = False
             return not self._failing
@@ -47,4 +50,6 @@ class Saver:
             del self._erasures[0]
         batch = dict(self._records)
         await self._store.save(batch.values())
+        if batch:  # writing nothing works on a full disk too
+            self._alerts.saved()
         self._records = {key: record for key, record in self._records.items() if batch.get(key) is not record}

@@ -9,7 +9,9 @@ from bot.engine.events import Event, Message, SendFault, Summarised, SummaryFail
 from bot.engine.place import dm_persona
 from bot.engine.requests import Summarise
 from bot.errors import UserError
-from bot.llm.errors import PreemptedError
+from bot.llm.call import errand_for
+from bot.llm.caps import CapError
+from bot.llm.errors import OverloadError, PreemptedError
 from bot.memory.memory import CHUNK_LINES
 from bot.runtime.clock import Clock
 from bot.runtime.parts import Parts
@@ -35,9 +37,10 @@ class Scribe:
         result: Event = SummaryFailed(asked.place.key)
         try:
             async with self._turn:
-                result = Summarised(asked.place.key, await self._summarise(asked))
-        except PreemptedError:
-            log.debug("A summary gave way to a reply")
+                with errand_for(asked.place.member):
+                    result = Summarised(asked.place.key, await self._summarise(asked))
+        except (PreemptedError, OverloadError, CapError) as error:
+            log.debug("A summary has to wait: %s", error)
         except (UserError, SendError) as error:
             log.warning("A summary will be tried again later: %s", error)
         except Exception:

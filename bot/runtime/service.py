@@ -16,6 +16,7 @@ from bot.memory.embedder import Embedder
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.reminders.reminders import Reminders
+from bot.runtime.alerts import Alerts
 from bot.runtime.clock import Clock
 from bot.runtime.composer import Composer
 from bot.runtime.model import model_key
@@ -23,6 +24,7 @@ from bot.runtime.parts import Parts
 from bot.runtime.runner import Runner
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import Transport
+from bot.store.alerts import Told
 from bot.store.database import open_database, open_scratch_database
 from bot.store.keys import KEY_VARIABLE
 from bot.store.spending import SpendingStore
@@ -45,12 +47,17 @@ async def open_runner(
         await spending.load()
         stack.push_async_callback(spending.close)
         door = await stack.enter_async_context(open_door(config.settings.llm, api_key, spending))
+        alerts = Alerts(engine, transport, Told(db, folder), clock)
+        await alerts.told.load()
+        door.observers.append(alerts.call_ended)
         embedder = Embedder()
         stack.push_async_callback(embedder.close)
         memory = Memory(db, door, embedder, transport.can_quote)
         feeds, practice = Feeds(embedder, clock), Practice(db, door)
         composer = Composer(Writer(door), memory, practice, feeds, embedder, clock)
-        parts = Parts(state, memory, practice, Reminders(db, transport, clock), composer, transport, door, spending)
+        parts = Parts(
+            state, memory, practice, Reminders(db, transport, clock), composer, transport, door, spending, alerts
+        )
         runner = Runner(engine, parts, clock, rng or Random())
         stack.push_async_callback(runner.stop)
         runner.start()

@@ -12,11 +12,14 @@ from bot.engine.brief import Action
 from bot.engine.decision import Reason
 from bot.engine.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.requests import Send, Write
-from bot.llm.errors import ModelError
-from bot.runtime.composer import Composed, Composer
+from bot.llm.call import errand_for
+from bot.llm.caps import CapError
+from bot.llm.errors import ModelError, OverloadError
+from bot.runtime.composer import Composed
+from bot.runtime.parts import Parts
 from bot.runtime.saver import Saver
 from bot.runtime.tasks import Tasks
-from bot.runtime.transport import SendError, Transport
+from bot.runtime.transport import SendError
 from bot.store.errors import StoreError
 from bot.writer.talk import names_in
 
@@ -34,11 +37,10 @@ class Draft:
 
 
 class Speaker:
-    def __init__(
-        self, composer: Composer, transport: Transport, saver: Saver, report: Callable[[Event], None], rng: Random
-    ) -> None:
-        self._composer = composer
-        self._transport = transport
+    def __init__(self, parts: Parts, saver: Saver, report: Callable[[Event], None], rng: Random) -> None:
+        self._composer = parts.composer
+        self._transport = parts.transport
+        self._alerts = parts.alerts
         self._saver = saver
         self._report = report
         self._rng = rng
@@ -69,10 +71,16 @@ class Speaker:
 
     async def _draft(self, write: Write) -> None:
         try:
-            result: Event = await self._compose(write)
+            with errand_for(write.place.member) as errand:
+                result: Event = await self._compose(write, errand.admitted)
         except SendError as error:
             log.warning("Cannot type in %s: %s", write.place.label, error)
+            self._alerts.not_sent(write.place, error.fault)
             result = SendFailed(write.intent, error.fault)
+        except CapError:  # this and the next are logged by the alerts, once
+            result = NoDraft(write.intent, Reason.SPEND_CAP)
+        except OverloadError:
+            result = NoDraft(write.intent, Reason.OVERLOADED)
         except (ModelError, StoreError) as error:
             log.error("%s", error)
             result = NoDraft(write.intent, Reason.MODEL_FAILED)
@@ -83,12 +91,12 @@ class Speaker:
             self._drafts.pop(write.intent, None)
         self._report(result)
 
-    async def _compose(self, write: Write) -> Drafted | NoDraft:
+    async def _compose(self, write: Write, admitted: asyncio.Event) -> Drafted | NoDraft:
         loop = asyncio.get_running_loop()
         began = loop.time()
         # Typing that leads to nothing is unsettling, so it shows early only when somebody is waiting.
         awaited = write.brief.action is Action.REPLY
-        async with self._typing(write) if awaited else contextlib.nullcontext():
+        async with self._typing(write, admitted) if awaited else contextlib.nullcontext():
             composed = await self._composer.write(write)
             if isinstance(composed, Reason):
                 return NoDraft(write.intent, composed)
@@ -109,10 +117,11 @@ class Speaker:
         return plan_delivery(composed.text, habits, self._rng, names_in(write.brief))
 
     @contextlib.asynccontextmanager
-    async def _typing(self, write: Write) -> AsyncIterator[None]:
+    async def _typing(self, write: Write, admitted: asyncio.Event) -> AsyncIterator[None]:
         """Runs beside the model call, so that it does not delay it. A refusal is found out by the send."""
 
         async def keep_typing() -> None:
+            await admitted.wait()  # a call that a cap refuses shows none
             with contextlib.suppress(SendError):
                 while True:
                     await self._show_typing(write)
@@ -144,8 +153,10 @@ class Speaker:
                     quoted = 0 if sent else reply_to
                     message = await self._transport.send(write.brief.preset, write.place, bubble.text, reply_to=quoted)
                     sent.append((message, bubble.text))
+                self._alerts.sent(write.place)
         except SendError as error:
             log.warning("Cannot send in %s: %s", write.place.label, error)
+            self._alerts.not_sent(write.place, error.fault)
             fault = error.fault
         finally:
             self._report(Sent(write.intent, tuple(sent)) if sent else SendFailed(write.intent, fault))

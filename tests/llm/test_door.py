@@ -6,7 +6,8 @@ from bot.config.settings import LlmSettings
 from bot.llm.client import Client, Endpoint, completions_url
 from bot.llm.completion import Prompt
 from bot.llm.door import ENDPOINT_SLOTS, PAUSE_S, Door, Priority, open_door
-from bot.llm.errors import ModelError, PreemptedError
+from bot.llm.errors import ModelError, OverloadError, PreemptedError
+from bot.llm.slots import MOST_WAITING
 from tests.support.model_server import ModelServer
 
 
@@ -25,8 +26,8 @@ async def one_at_a_time(model):
     await client.close()
 
 
-def start(door, priority, text="x"):
-    return asyncio.create_task(door.complete(Prompt("s", (text,), 9), priority, 1))
+def start(door, priority, text="x", server=1):
+    return asyncio.create_task(door.complete(Prompt("s", (text,), 9), priority, server))
 
 
 async def test_the_most_urgent_goes_first(model, one_at_a_time):
@@ -38,6 +39,51 @@ async def test_the_most_urgent_goes_first(model, one_at_a_time):
     await asyncio.gather(*calls)
     assert [prompt[-1] for prompt in model.prompts] == list("03421")
     assert one_at_a_time.calls == 5
+
+
+async def test_a_flooded_server_takes_turns_with_another_and_is_the_one_that_is_shed(model, one_at_a_time):
+    model.hang()
+    summary = [start(one_at_a_time, Priority.REPLY, "a"), start(one_at_a_time, Priority.BACKGROUND, "s", 2)][1]
+    flood = [start(one_at_a_time, Priority.REPLY, "a") for _ in range(200)]
+    others = [start(one_at_a_time, Priority.REPLY, "b", 2) for _ in range(2)]
+    await model.wait_for_requests(1)
+    assert one_at_a_time.queue_depth == MOST_WAITING
+    with pytest.raises(OverloadError):
+        await summary
+    model.release()
+    await asyncio.gather(*others)
+    await asyncio.gather(*flood, return_exceptions=True)
+    assert [prompt[-1] for prompt in model.prompts] == [*"aabab", *"a" * (MOST_WAITING - 4)]
+    assert (one_at_a_time.queue_depth, one_at_a_time.dropped) == (0, 203 - MOST_WAITING)
+    assert (one_at_a_time.failures, one_at_a_time.failing) == (0, False)
+
+
+async def test_stale_work_is_dropped_unsent(model):
+    async with open_door(LlmSettings(base_url=model.url, timeout=4), None) as door:
+        model.hang()
+        replies = [start(door, Priority.REPLY) for _ in range(ENDPOINT_SLOTS + 1)]
+        with pytest.raises(OverloadError):
+            await start(door, Priority.UNPROMPTED)
+        model.release()
+        await asyncio.gather(*replies)
+        assert len(model.requests) == len(replies)
+
+
+async def test_the_counters_follow_failure_and_recovery(model, one_at_a_time):
+    door = one_at_a_time
+    model.fail(404, times=1)
+    with pytest.raises(ModelError):
+        await start(door, Priority.REPLY)
+    assert door.failing
+    before = door.tokens
+    await start(door, Priority.REPLY)
+    assert (door.calls, door.failures, door.failing, door.tokens - before, len(door.durations_s)) == (
+        2,
+        1,
+        False,
+        25,
+        2,
+    )
 
 
 async def test_a_reply_ends_background_work_on_the_built_in_model(model, one_at_a_time):

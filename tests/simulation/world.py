@@ -11,7 +11,7 @@ from bot.engine.engine import Engine
 from tests.simulation.promises import LUNCH, Promises
 from tests.support.engine_scene import NOON, fresh_thought
 
-FAILURES = (Reason.MODEL_FAILED, Reason.DECLINED)
+FAILURES = (Reason.MODEL_FAILED, Reason.DECLINED, Reason.SPEND_CAP, Reason.OVERLOADED)
 NO_DRAFT = {"check_in": (Reason.NOTHING_TO_PICK_UP,)}
 
 

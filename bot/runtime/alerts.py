@@ -1,0 +1,145 @@
+"""Tells a server's admins, once, of a cap that is reached or a failure that lasts."""
+
+import logging
+import math
+from dataclasses import dataclass, field
+
+from bot.config.settings import Mode
+from bot.config.values import MINUTE_S
+from bot.engine import notices
+from bot.engine.decision import Reason
+from bot.engine.engine import Engine
+from bot.engine.events import SendFault
+from bot.engine.place import Place, channel_key
+from bot.engine.requests import Report
+from bot.llm.call import Call, Priority
+from bot.llm.caps import PERCENT, CapError, Scope, utc_day
+from bot.llm.counters import is_failure
+from bot.llm.errors import AccountError, ModelError, OverloadError
+from bot.runtime.clock import Clock
+from bot.runtime.tasks import Tasks
+from bot.runtime.transport import SendError, Transport
+from bot.store.alerts import DISK, Told
+
+log = logging.getLogger(__name__)
+
+LASTING_S = 5 * MINUTE_S
+CALM_S = 10 * MINUTE_S  # without a dropped call, after which an overload is a new one
+MODEL, SENDING = "model", "sending:"
+
+
+@dataclass(slots=True)
+class Outage:
+    since: float
+    servers: set[int] = field(default_factory=set)  # that it has hit
+    logged: bool = False
+
+
+class Alerts:
+    def __init__(self, engine: Engine, transport: Transport, told: Told, clock: Clock) -> None:
+        self.tasks = Tasks()
+        self.told = told
+        self._engine = engine
+        self._transport = transport
+        self._clock = clock
+        self._outages: dict[str, Outage] = {}
+        self._caps_logged: dict[tuple[int, str, int], str] = {}
+        self._dropped_at = -math.inf
+
+    def call_ended(self, call: Call, error: ModelError | None) -> None:
+        if error is None:
+            self._recovered(MODEL)
+        elif isinstance(error, CapError):
+            self._capped(call.server, error)
+        elif isinstance(error, OverloadError):
+            if self._clock.now() - self._dropped_at > CALM_S:
+                log.warning("%s", error)
+            self._dropped_at = self._clock.now()
+        elif is_failure(error):
+            text = notices.ACCOUNT_ALERT if isinstance(error, AccountError) else notices.MODEL_ALERT
+            self._failed(MODEL, {call.server}, text)
+
+    def saved(self) -> None:
+        self._recovered(DISK)
+
+    def not_saved(self, servers: set[int]) -> None:
+        self._failed(DISK, servers, notices.DISK_ALERT)
+
+    def sent(self, place: Place) -> None:
+        self._recovered(f"{SENDING}{place.channel}")
+
+    def not_sent(self, place: Place, fault: SendFault | None = None) -> None:
+        archived = place.parent and not place.personas
+        if fault is not SendFault.GONE and not archived and self._engine.policy_of(place).mode is Mode.ACTIVE:
+            # After a refusal it tries no more, so there is nothing to wait for.
+            lasting_s = 0 if fault is SendFault.FORBIDDEN else LASTING_S
+            text = notices.SENDING_ALERT.format(channel=place.channel)
+            self._failed(f"{SENDING}{place.channel}", {place.server}, text, lasting_s)
+
+    def decided(self, report: Report) -> None:
+        """Where it knows that it lacks the permission, no send is tried. One persona may be kept out on purpose."""
+        place, decision = report.place, report.decision
+        if decision.reason is Reason.NO_PERMISSION and (not place.personas or decision.persona in place.personas):
+            self.not_sent(place)
+
+    def _capped(self, server: int, error: CapError) -> None:
+        stage = (server if error.scope is Scope.SERVER else 0, error.setting, error.percent)
+        if self._caps_logged.get(stage) != self._today():
+            self._caps_logged[stage] = self._today()
+            log.warning("%s%s", f"Server {server}: " if stage[0] else "", error)
+        matter = f"cap:{error.scope.name.lower()}"
+        if not self.told.has(server, matter, self._today()):
+            self._tell(server, matter, _cap_alert(error))
+
+    def _failed(self, matter: str, servers: set[int], text: str, lasting_s: float = LASTING_S) -> None:
+        outage = self._outages.setdefault(matter, Outage(self._clock.now()))
+        outage.servers |= servers
+        if self._clock.now() - outage.since < lasting_s:
+            return
+        if not outage.logged:
+            outage.logged = True
+            log.error("Alert: %s", text)
+        for server in outage.servers:
+            if self.told.has(server, matter):
+                continue
+            if matter.startswith(SENDING) and self.told.has_any(server, SENDING, self._today()):
+                self.told.add(server, matter, self._today())  # one changed role can shut forty channels
+            else:
+                self._tell(server, matter, text)
+        outage.servers.clear()
+
+    def _recovered(self, matter: str) -> None:
+        if (outage := self._outages.pop(matter, None)) and outage.logged:
+            log.info("The trouble is over (%s).", matter)
+        self.told.end(matter)
+        if self.told.unsaved:
+            self.tasks.start("saving alerts", self.told.save())
+
+    def _tell(self, server: int, matter: str, text: str) -> None:
+        if not (server and (channel := self._engine.server_view(server).alerts_channel)):
+            return
+        place = Place(channel_key(channel), frozenset(self._engine.config.personas), server, channel)
+        if persona := self._transport.messenger(self._engine.config.settings.personas[0].preset, place, anyone=True):
+            self.told.add(server, matter, self._today())  # first, so that an alert that fails is not tried again
+            self.tasks.start("alerting", self._post(persona, place, text))
+
+    async def _post(self, persona: str, place: Place, text: str) -> None:
+        await self.told.save()
+        try:
+            await self._transport.send(persona, place, text)
+        except SendError as error:
+            log.warning("Cannot post an alert in %s: %s. Choose another channel with /setup.", place.label, error)
+
+    def _today(self) -> str:
+        return str(utc_day(self._clock.now()))
+
+
+def _cap_alert(error: CapError) -> str:
+    return notices.CAP_ALERT.format(
+        whose="This server's" if error.scope is Scope.SERVER else "My overall",
+        unit=error.unit,
+        state="reached" if error.percent == 100 else f"{error.percent}% used",
+        unprompted=PERCENT[Priority.UNPROMPTED],
+        notes=PERCENT[Priority.BACKGROUND],
+        setting=error.setting,
+    )
