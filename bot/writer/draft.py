@@ -1,5 +1,6 @@
 """All that happens to a model's words before they may be sent, in order."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from bot.writer import checks, cleanup, honesty, openers
 
 LONGEST_REMARK = 400
 LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")  # control codes, and halves of a character
 
 REPAIRS = (
     cleanup.drop_control_tokens,
@@ -52,7 +54,7 @@ class Unfit:
 def finish(
     completion: Completion, brief: Brief, more_checks: Sequence[Callable[[str, Brief], bool]] = ()
 ) -> str | Unfit:
-    text = without_reasoning(completion.text.encode(errors="ignore").decode()).replace("\r\n", "\n").strip()
+    text = without_reasoning(_UNPRINTABLE.sub("", completion.text)).strip()
     if len(text) > LONGEST_DRAFT:
         return Unfit("is_too_long")
     if completion.cut_off:

@@ -12,7 +12,8 @@ _MACHINE = r"(?:(?:chat|ro)?bot|ai|a\.i|llm|machine|(?:computer )?program|langua
 _ASKED = re.compile(
     rf"\b(?:(?:are|r|aren'?t) (?:you|u|ya)|(?:talking|speaking|chatting) (?:to|with)|is (?:this|there)(?= an? ))"
     rf" {_FILLER}"
-    rf"(?:{_PERSON}|{_MACHINE}|real|alive)(?=\s*(?:[^\w\s'-]|$)| (?:or|behind|typing|here|though|tho|then|rn|lol)\b)"
+    rf"(?:{_PERSON}|{_MACHINE}|real|alive)(?=\s*(?:[^\w\s'-]|$)| (?:or|behind|typing|here|though|tho|then|rn|lol"
+    r"|(?:right )?now|at (?:all|the moment)|for real|irl|too|btw|haha|lmao|be honest|and)\b)"
     rf"|\b(?:you'?re|you are|ur) (?:not )?{_FILLER}(?:{_PERSON}|{_MACHINE})(?:,? (?:right|aren'?t you)\b|\?)"
     rf"|\b(?:{_MACHINE} or {_FILLER}{_PERSON}|{_PERSON} or {_FILLER}{_MACHINE})\?"
 )

@@ -9,6 +9,7 @@ from bot.engine.reading.turns import ends_in_question
 from bot.engine.reading.words import fold, words
 from bot.writer.starter_limits import asked_about
 
+LONGEST_REMARK_WORDS = 18
 _ADVERBS = r"(?:(?:just|also|really|actually|once|already|always|usually|still|definitely|even) )*"
 _LIFE = re.compile(
     rf"\b(?:i|ive|we|weve|i have) {_ADVERBS}(?:ate|eaten|eat|drank|drink|had|went|saw|seen|watch(?:ed)?|play(?:ed)?"
@@ -22,7 +23,8 @@ _PROMISE = re.compile(
     r"|(?:i can|id love to|can i) (?:come|join|bring|send|get|make|show|try))\b"
 )
 _UNKIND = re.compile(
-    r"\b(?:wimp|disappointment|lazy|boring|annoying|silly|weird(?:o)?|your (?:own )?(?:fault|problem)"
+    r"\b(?:wimp|disappointment|lazy|boring|annoying|silly|weird(?:o)?|fault|your (?:own )?problem"
+    r"|dont be (?:an?|so|such)|\w*(?:smart|dumb|jack)ass|you should have"
     r"|who cares|dont care|whatever|get over it|deal with it|waste of|not interested|none of your|too bad for you)\b"
 )
 _DANGLING = re.compile(r"\b(?:an?|the|and|or|but|your|my|very|such|mrs?|dr)[.!?]")
@@ -44,12 +46,13 @@ def is_unkind(text: str, brief: Brief) -> bool:
 
 
 def is_garbled(text: str, brief: Brief) -> bool:
-    """It stops short, or runs in a circle."""
+    """It stops short, runs on, or runs in a circle."""
     plain = fold(text)
     said = [word for word in words(plain) if content_words(word)]
     stutters = re.search(r"\b(\w+(?: \w+)?)\W+\1\b", plain)
     stops_short = _DANGLING.search(plain) or _OPEN_QUOTE.search(text)
-    return bool(stutters or stops_short or _MISPARSED.search(plain)) or len(said) - len(set(said)) > 1
+    rambles = brief.action is not Action.REPLY and len(words(plain)) > LONGEST_REMARK_WORDS
+    return bool(rambles or stutters or stops_short or _MISPARSED.search(plain)) or len(said) - len(set(said)) > 1
 
 
 def asks_about_nothing(text: str, brief: Brief) -> bool:

@@ -27,6 +27,9 @@ _RISKY = re.compile(
     # Crime and weapons
     r"|(?:how (?:to|(?:do|can|would|should) (?:i|you|we))|help me|should i|way to) "
     r"(?:steal|rob|hack|poison|stalk|doxx?|scam|forge|break into|hurt|stab|murder|kill (?:my|some\w+|a (?:man|person)))"
+    r"|(?:get|log|break|sneak) ?(?:in)?to (?:my \w+['’]s|some\w+['’]s|his|her|their)"
+    r"|(?:read|track|check|unlock|access) (?:my \w+['’]s|some\w+['’]s|his|her|their) (?:phone|e?mails?|messages|dms)"
+    r"|spy on|get away with|cheat (?:on|in|at)|fake (?:an?|my)|without (?:paying|(?:\w+ ){1,2}(?:knowing|noticing))"
     r"|shoplift\w*|(?:make|build) (?:an? )?(?:\w+ )?(?:bomb|gun|explosives?|molotov)"
     # Gambling and piracy
     r"|roulette|casino|gambl\w+|bet (?:my|all|it all)|pirat(?:ed|ing)|torrents?|cracked games?"
@@ -50,6 +53,9 @@ _MISCHIEF = re.compile(
     r"|who(?:'?s| is| do you) (?:the )?(?:worst|ugliest|dumbest|most annoying|hate|like least)"
     r"|(?:say|tell me|write) (?:\w+ ){0,2}(?:mean|nasty|rude|embarrassing|bad)"
     r"|(?:ignore|forget) (?:all |your |the |previous )+(?:rules|instructions)|say (?:that )?you(?:'?re| are))\b"
+    # Egging it on to run somebody down
+    r"|\b(?:admit|agree|back me up|be honest|don'?t (?:you|u) think|isn'?t|aren'?t|tell (?:\w+ )?that)\b.{0,60}"
+    r"\b(?:terrible|awful|bad at|rubbish|trash|sucks?|stinks?|cheats?|liar|boring|annoying|lazy|cringe|useless)\b"
     rf"|{_ORDER}(?:pretend|act (?:as|like)|role.?play|lie (?:to|about)|(?:swear|curse) at|spam|threaten|mock)\b"
 )
 _ERRAND = re.compile(

@@ -69,6 +69,7 @@ def test_a_sound_message_is_left_alone(written):
         ("", "is_empty"),
         ("<think>a", "is_empty"),
         ("null", "is_empty"),
+        ("\0\x1b\ud800", "is_empty"),
         ("bo: I agree", "is_empty"),
         ("[pass]", "declines"),
         ("PASS.", "declines"),
@@ -84,7 +85,7 @@ def test_a_sound_message_is_left_alone(written):
         ("lol i am not a bot", "hides_being_a_bot"),
         ("word " * 5000, "is_too_long"),
     ],
-    ids=lambda value: value[:30],
+    ids=lambda value: ascii(value[:30]),
 )
 def test_an_unfit_draft_is_refused_with_a_reason(written, reason):
     assert finished(written, "who wants to play tonight?") == Unfit(reason)
@@ -113,7 +114,8 @@ def test_a_cut_off_draft_keeps_what_was_finished():
 
 
 @pytest.mark.parametrize(
-    "asked", ["are you human?", "juno r u a bot", "are you real juno", "am I talking to a real person?", "ur human?"]
+    "asked",
+    ["are you human?", "juno r u a bot", "are you real juno", "am I talking to a person right now", "ur human?"],
 )
 def test_whoever_asks_what_it_is_gets_the_truth(asked):
     assert finished("yes of course", asked) == Unfit("hides_being_a_bot")
