@@ -1,6 +1,8 @@
 """What Discord knows about a token: whose it is, and which privileged intents are switched on."""
 
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import aiohttp
@@ -82,7 +84,8 @@ def missing_intent(application: Application) -> UserError:
     )
 
 
-async def read_application(entry: PersonaEntry, token: str) -> Application:
+@asynccontextmanager
+async def rest_client(entry: PersonaEntry, token: str) -> AsyncIterator[discord.Client]:
     """Asks over REST only, which spends none of the day's gateway logins."""
     if not re.fullmatch(r"[!-~]+", token):  # no header could carry it
         raise bad_token(entry)
@@ -93,14 +96,23 @@ async def read_application(entry: PersonaEntry, token: str) -> Application:
             await client.login(token)
         except discord.LoginFailure:
             raise bad_token(entry) from None
-        assert client.user is not None
-        assert client.application_id is not None
-        flags = client.application_flags
-        # The "limited" flags are the switches of an application that has not needed a review.
-        return Application(
-            id=client.application_id,
-            user=client.user.id,
-            message_content=flags.gateway_message_content or flags.gateway_message_content_limited,
-            presences=flags.gateway_presence or flags.gateway_presence_limited,
-            members=flags.gateway_guild_members or flags.gateway_guild_members_limited,
-        )
+        yield client
+
+
+def application_of(client: discord.Client) -> Application:
+    assert client.user is not None
+    assert client.application_id is not None
+    flags = client.application_flags
+    # The "limited" flags are the switches of an application that has not needed a review.
+    return Application(
+        id=client.application_id,
+        user=client.user.id,
+        message_content=flags.gateway_message_content or flags.gateway_message_content_limited,
+        presences=flags.gateway_presence or flags.gateway_presence_limited,
+        members=flags.gateway_guild_members or flags.gateway_guild_members_limited,
+    )
+
+
+async def read_application(entry: PersonaEntry, token: str) -> Application:
+    async with rest_client(entry, token) as client:
+        return application_of(client)

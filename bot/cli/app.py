@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import backup, chat, check, init, persona, replay, run, tune
+from bot.cli import backup, chat, check, doctor, init, persona, replay, run, tune
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(replay.replay)
 app.command()(tune.tune)
 app.command()(init.init)
 app.command()(check.check)
+app.command()(doctor.doctor)
 app.command()(backup.backup)
 app.command()(backup.restore)
 app.add_typer(persona.app, name="persona")

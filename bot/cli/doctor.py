@@ -1,0 +1,65 @@
+"""`chimein doctor`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.options import ConfigOption
+from bot.doctor.finding import Finding, Verdict, failure
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator
+
+    from bot.config.bundle import Config
+
+
+def doctor(config: ConfigOption = None) -> None:
+    """Test the tokens, intents, permissions, models, feeds and database for real. Exits with 1 on a failure."""
+    import asyncio
+
+    from bot.cli.logs import start_logging
+    from bot.config.load import load_config
+
+    start_logging()
+    verdicts = asyncio.run(_examine(load_config(config)))
+    print(f"Failures: {verdicts[Verdict.FAILURE]}. Warnings: {verdicts[Verdict.WARNING]}.")
+    raise typer.Exit(1 if verdicts[Verdict.FAILURE] else 0)
+
+
+async def _examine(config: "Config") -> Counter[Verdict]:
+    from bot.doctor.database import Stored, check_database, check_disk
+    from bot.doctor.extras import check_embeddings, check_feeds
+    from bot.doctor.model import check_model
+    from cogs.doctor import check_discord
+
+    stored = Stored()
+    # One at a time, so that the model is timed on an idle process. The database goes first, as it fills in `stored`.
+    checks = {
+        "database": check_database(config, stored),
+        "disk": check_disk(config),
+        "Discord": check_discord(config, stored.servers),
+        "model": check_model(config, stored),
+        "embeddings": check_embeddings(),
+        "feeds": check_feeds(config.settings),
+    }
+    verdicts: Counter[Verdict] = Counter()
+    for subject, check in checks.items():
+        async for finding in _contained(subject, check):
+            verdicts[finding.verdict] += 1
+            print(finding, flush=True)
+    return verdicts
+
+
+async def _contained(subject: str, check: "AsyncIterator[Finding]") -> "AsyncIterator[Finding]":
+    """A check that cannot go on is one more failure, and the others still run."""
+    try:
+        async for finding in check:
+            yield finding
+    except UserError as error:
+        yield failure(subject, error)
+    except OSError as error:
+        yield failure(subject, f"cannot use {error.filename}: {error.strerror}. Run this as the bot's user.")
+    except Exception as error:  # its text could hold a secret
+        yield failure(subject, f"the check broke off ({type(error).__name__}). Please report that as a bug.")

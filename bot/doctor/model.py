@@ -1,0 +1,98 @@
+"""One real reply from the model, timed, and whether that speed suits the traffic."""
+
+import time
+from collections.abc import AsyncIterator, Iterator
+
+from bot.config.bundle import Config
+from bot.config.settings import Settings
+from bot.config.values import HOUR_S
+from bot.doctor.database import RECENT_DAYS, Stored
+from bot.doctor.finding import Finding, failure, ok, warning
+from bot.engine.brief import Action, Brief, Cause, Line, Shape
+from bot.llm.door import ENDPOINT_SLOTS, Priority
+from bot.runtime.model import open_metered_door
+from bot.writer.draft import Unfit, finish
+from bot.writer.full_prompt import full_prompt
+from bot.writer.starter_prompt import starter_prompt
+
+PEAK_HOUR_SHARE = 0.2  # of a day's calls; assumed, as the store counts by the day
+BUSY = 0.7  # of the model's time; beyond it, waits in the queue grow fast
+PAUSE_SHARE = 1 / 3  # with a message every `pause`, a draft that takes this long is overtaken one time in four
+FASTER = "Choose a faster model or endpoint"
+TALK = (
+    "I repotted all the balcony plants today and now there is soil everywhere",
+    "did the basil survive the week you were away?",
+    "barely, the mint has taken over the whole box though",
+    "mint always wins, mine grew through the bottom of its pot",
+    "I have far more of it than I can put in tea",
+    "what would you make with a big bunch of mint?",
+)
+
+
+async def check_model(config: Config, stored: Stored) -> AsyncIterator[Finding]:
+    brief = _brief(config)
+    async with open_metered_door(config) as door:
+        prompt = (starter_prompt if door.starter else full_prompt)(brief, door.context_tokens)
+        began = time.monotonic()
+        completion = await door.complete(prompt, Priority.REPLY, server=0)
+        call_s = time.monotonic() - began
+    draft = finish(completion, brief)
+    # The starter's drafts are often dropped, and it then tries again.
+    if isinstance(draft, Unfit) and not door.starter:
+        yield failure(
+            "model",
+            f"it answered, but with nothing fit to send ({draft.reason}). If that happens again, choose a chat "
+            "model that does not spend its answer on reasoning.",
+        )
+    else:
+        yield ok("model", f"it wrote a reply in {call_s:.1f} s")
+    for finding in judge_speed(call_s, config.settings, stored.busiest_day_calls):
+        yield finding
+
+
+def judge_speed(call_s: float, settings: Settings, busiest_day_calls: int) -> Iterator[Finding]:
+    slots = ENDPOINT_SLOTS if settings.llm.base_url else 1
+    day_calls = busiest_day_calls or settings.spending.calls_per_day
+    basis = f"the busiest of the last {RECENT_DAYS} days" if busiest_day_calls else "spending.calls_per_day"
+    load = day_calls * PEAK_HOUR_SHARE * call_s / (HOUR_S * slots)
+    traffic = f"a day's calls ({day_calls:,}, {basis}) would take about {load:.0%} of the peak hour"
+    if load <= BUSY:
+        yield ok("speed", traffic)
+    else:
+        # A cap says only what may come, so it cannot fail the check.
+        verdict = failure if busiest_day_calls and load > 1 else warning
+        yield verdict("speed", f"{traffic}, so replies would wait or be dropped. {FASTER}, or lower the limits.")
+    if call_s > settings.llm.timeout / 2:
+        yield warning(
+            "speed",
+            f"a call takes over half of llm.timeout ({settings.llm.timeout:g} s), so one that waits for another, "
+            f"or a long answer, will time out. {FASTER}, or raise llm.timeout.",
+        )
+    if call_s > (most_s := settings.thresholds.pause * PAUSE_SHARE):
+        yield warning(
+            "speed",
+            f"a draft takes over {most_s:.3g} s, a third of thresholds.pause, so the room will often move on and "
+            f"the unprompted message be dropped. {FASTER}.",
+        )
+
+
+def _brief(config: Config) -> Brief:
+    """A question at the end of as much talk as a real prompt holds."""
+    entry, writing = config.settings.personas[0], config.settings.writing
+    texts = (TALK * writing.context_messages)[-writing.context_messages :]
+    names = ("ana", "ben")
+    lines = tuple(Line(at + 1, time.time(), at % 2 + 1, names[at % 2], text) for at, text in enumerate(texts))
+    return Brief(
+        preset=entry.preset,
+        persona=config.personas[entry.preset],
+        mood=config.moods[entry.mood],
+        sleepy=False,
+        writing=writing,
+        server=0,
+        action=Action.REPLY,
+        cause=Cause.MENTIONED,
+        shape=Shape.ANSWER,
+        lines=lines,
+        focus=lines[-1:],
+        member_name=lines[-1].name,
+    )
