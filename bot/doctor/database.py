@@ -33,7 +33,7 @@ class Stored:
 async def check_database(config: Config, stored: Stored) -> AsyncIterator[Finding]:
     """Fills in `stored`. It creates, migrates and changes nothing."""
     path, given = config.data_dir / DATABASE_NAME, read_secret(config, KEY_VARIABLE)
-    if not any(part.stat().st_size for part in config.data_dir.glob(f"{DATABASE_NAME}*")):
+    if not any(part.exists() and part.stat().st_size for part in (path, path.with_name(f"{path.name}-wal"))):
         if given or _is_writable(keys_folder()):
             yield ok("database", f"there is none in {config.data_dir} yet; the first run makes it")
         else:

@@ -123,6 +123,20 @@ async def test_a_backup_does_not_migrate(data, copy):
     assert contents(data) == before
 
 
+async def test_a_newer_version_that_is_only_in_the_log_is_refused_untouched(data, copy, tmp_path):
+    await save(data)
+    async with open_database(data, None) as db:
+        async with db.transaction() as tx:
+            await tx.execute("PRAGMA user_version = 999")
+        crashed = shutil.copytree(data, tmp_path / "crashed")
+    before = contents(crashed)
+    with pytest.raises(UserError, match="newer version"):
+        await load(crashed)
+    with pytest.raises(UserError, match="newer version"):
+        back_up(crashed, None, copy)
+    assert (contents(crashed), len(before)) == (before, 2)
+
+
 async def test_a_backup_never_overwrites_and_names_what_is_missing(data, copy):
     with pytest.raises(UserError, match="no database in"):
         back_up(data, None, copy)
