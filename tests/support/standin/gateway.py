@@ -75,6 +75,8 @@ class Gateway:
     async def handle(self, request):
         self.knocks += 1
         await self._open.wait()
+        if request.transport is None:
+            return web.Response()  # the client has died meanwhile
         socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
         self._sockets.add(socket)

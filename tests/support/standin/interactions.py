@@ -136,8 +136,12 @@ class Interaction:
         return payload | {"guild_id": str(server.id), "member": member}
 
 
+def begin_command(user, bot, channel, command, options):
+    return Interaction(user, bot, channel, COMMAND, _command_data(user, bot, channel, command, options))
+
+
 async def run_command(user, bot, channel, command, options):
-    return await Interaction(user, bot, channel, COMMAND, _command_data(user, bot, channel, command, options)).wait()
+    return await begin_command(user, bot, channel, command, options).wait()
 
 
 async def autocomplete(user, bot, channel, command, typed):

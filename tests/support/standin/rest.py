@@ -27,7 +27,6 @@ class Call:
 class Rest:
     def __init__(self, discord):
         self._discord = discord
-        self._nonces = {}
 
     def routes(self):
         authorised = [
@@ -36,6 +35,9 @@ class Rest:
             ("GET", "/gateway/bot", self._gateway),
             ("PUT", "/applications/{_application}/commands", self._sync_commands),
             ("POST", "/users/@me/channels", self._open_dm),
+            ("GET", "/users/@me/guilds", self._own_servers),
+            ("GET", "/guilds/{server}", self._server),
+            ("GET", "/guilds/{server}/channels", self._server_channels),
             ("GET", "/guilds/{server}/members/{user}", self._member),
             ("GET", "/channels/{channel}", lambda call, channel: self._channel(call, channel).payload()),
             ("POST", "/channels/{channel}/messages", self._send),
@@ -90,6 +92,19 @@ class Rest:
     def _open_dm(self, call):
         return self._discord.direct_channel(call.bot, self._discord.users[int(call.body["recipient_id"])]).payload()
 
+    def _own_servers(self, call):
+        joined = [server for server in self._discord.servers.values() if call.bot.id in server.members]
+        return [{"id": str(server.id), "name": server.name} for server in joined]
+
+    def _server(self, _call, server):
+        found = self._discord.servers[int(server)]
+        return {"id": server, "name": found.name, "roles": [role.payload() for role in found.roles.values()]}
+
+    def _server_channels(self, call, server):
+        channels = self._discord.servers[int(server)].channels.values()
+        visible = (channel for channel in channels if channel.permissions(call.bot).view_channel)
+        return [channel.payload() for channel in visible if not channel.is_thread]
+
     def _member(self, _call, server, user):
         member = self._discord.servers[int(server)].members.get(int(user))
         if member is None:
@@ -115,7 +130,7 @@ class Rest:
         if channel.server is None and not channel.user.dms_open:
             raise Refusal(403, 50007)
         nonce = body.get("nonce")
-        earlier, at = self._nonces.get((call.bot, nonce), (None, 0))
+        earlier, at = self._discord.nonces.get((call.bot, nonce), (None, 0))
         if earlier and body.get("enforce_nonce") and time.monotonic() - at < self._discord.nonce_life_s:
             return earlier.payload()
         reply_to = None
@@ -126,7 +141,7 @@ class Rest:
             if reply_to is None and reference.get("fail_if_not_exists", True):
                 raise Refusal(400, 50035)
         message = channel.post(call.bot, body.get("content") or "", reply_to=reply_to, request=body)
-        self._nonces[call.bot, nonce] = (message, time.monotonic())
+        self._discord.nonces[call.bot, nonce] = (message, time.monotonic())
         return message.payload()
 
     def _history(self, call, channel):

@@ -26,6 +26,7 @@ class StandIn:
     def __init__(self):
         self.url = self.gateway_url = ""
         self.nonce_life_s = 120
+        self.nonces = {}  # by bot and nonce: the message, and when it was sent
         self.interaction_deadline_s = 30  # Discord's is 3, which a busy test machine would miss by chance
         self.ids = Snowflakes()
         self.bots = []
