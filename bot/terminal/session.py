@@ -111,7 +111,7 @@ async def chat(config: Config) -> bool:
     async with open_runner(config, screen, live=False) as runner:
         room = TerminalRoom(runner, screen)
         await (_from_keyboard(room) if sys.stdin.isatty() else _from_pipe(room))
-    return all(decision.reason is not Reason.MODEL_FAILED for decision in room.decisions)
+    return {Reason.MODEL_FAILED, Reason.SPEND_CAP, Reason.OVERLOADED}.isdisjoint(made.reason for made in room.decisions)
 
 
 async def _from_pipe(room: TerminalRoom) -> None:
