@@ -39,7 +39,7 @@ class Runner:
         self.observers: list[Callable[[requests.Report], None]] = [_log_decision, parts.alerts.decided]
         self._transport = parts.transport
         self._rng = rng
-        self._saver = Saver(parts.state, parts.alerts)
+        self._saver = Saver(parts.state, parts.erase, parts.alerts)
         self._speaker = Speaker(parts, self._saver, self._handle, rng)
         self._scribe = Scribe(engine, parts, clock, self.submit)
         self._errands = Tasks()
@@ -127,7 +127,7 @@ class Runner:
             match request:
                 case requests.Save(records):
                     self._saver.add(records)
-                    self._errands.start("saving", self._commit())
+                    self._commit_soon()
                 case requests.Summarise():
                     self._scribe.summarise(request)
                 case requests.Write():
@@ -149,8 +149,8 @@ class Runner:
                     for observer in self.observers:
                         observer(request)
                 case _:
-                    self._saver.erase(partial(self.parts.erase, request))
-                    self._errands.start("erasing", self._commit())
+                    self._saver.erase(request)
+                    self._commit_soon()
         self._set_alarm()
 
     def _set_alarm(self) -> None:
@@ -162,6 +162,11 @@ class Runner:
         now = self.clock.now()
         self._alarm_at = min(due, now + LONGEST_NAP_S)
         self._alarm = asyncio.get_running_loop().call_later(self._alarm_at - now, self.sweep)
+
+    def _commit_soon(self) -> None:
+        if not self._saver.scheduled:
+            self._saver.scheduled = True
+            self._errands.start("saving", self._commit())
 
     async def _commit(self) -> None:
         await self._saver.commit()

@@ -5,29 +5,36 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 
 from bot.engine.records import Record
+from bot.engine.requests import Erase, ForgetMessages
 from bot.runtime.alerts import Alerts
 from bot.store.errors import StoreError
 from bot.store.state import StateStore
 
 log = logging.getLogger(__name__)
 
-Erasure = Callable[[], Awaitable[None]]
-
 
 class Saver:
-    def __init__(self, store: StateStore, alerts: Alerts) -> None:
+    def __init__(self, store: StateStore, erase: Callable[[Erase], Awaitable[None]], alerts: Alerts) -> None:
+        self.scheduled = False  # a commit that has yet to begin will take along whatever is added
         self._store = store
+        self._erase = erase
         self._alerts = alerts
         self._records: dict[tuple[str, str], Record] = {}
-        self._erasures: list[Erasure] = []
+        self._erasures: dict[Erase | str, Erase] = {}
         self._lock = asyncio.Lock()
         self._failing = False
 
     def add(self, records: Iterable[Record]) -> None:
         self._records.update(((record.kind, record.key), record) for record in records)
 
-    def erase(self, erasure: Erasure) -> None:
-        self._erasures.append(erasure)
+    def erase(self, erasure: Erase) -> None:
+        """A room's deleted messages wait as one, or a flood of them would outrun the database."""
+        if not isinstance(erasure, ForgetMessages):
+            self._erasures[erasure] = erasure
+            return
+        waiting = self._erasures.get(erasure.place.key)
+        earlier = waiting.ids if isinstance(waiting, ForgetMessages) else frozenset()
+        self._erasures[erasure.place.key] = ForgetMessages(erasure.place, earlier | erasure.ids)
 
     async def commit(self) -> bool:
         """Whether all that was added so far is now on disk."""
@@ -45,10 +52,14 @@ class Saver:
 
     async def _write(self) -> None:
         # Erasures go first: a record still waiting here is either newer than they are, or a deletion.
-        while self._erasures:
-            await self._erasures[0]()
-            del self._erasures[0]
-        batch = dict(self._records)
+        batch, self.scheduled = dict(self._records), False
+        for key in list(self._erasures):  # not those that arrive meanwhile, which might never end
+            erasure = self._erasures.pop(key)
+            try:
+                await self._erase(erasure)
+            except BaseException:
+                self.erase(erasure)
+                raise
         await self._store.save(batch.values())
         if batch:  # writing nothing works on a full disk too
             self._alerts.saved()
