@@ -3,8 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Iterable, Mapping
-from typing import Any, TypeVar
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from discord import AutoShardedClient
+
+from bot.cli.logs import set_verbose
 from bot.config.bundle import Config
 from bot.config.settings import PersonaEntry
 from bot.errors import UserError
@@ -18,6 +22,9 @@ from cogs.sender import Sender
 from cogs.unseen import report_unseen
 from cogs.wiring import Wiring
 
+if TYPE_CHECKING:
+    from bot.monitoring.monitor import Monitor
+
 log = logging.getLogger(__name__)
 
 IDENTIFY_WAIT_S = 10  # after that, a persona that cannot reach Discord no longer holds up the others
@@ -27,7 +34,28 @@ T = TypeVar("T")
 
 async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:
     """Runs until cancelled. Raises `UserError` when no persona is left."""
-    roster = Roster(lambda: config)
+    settings, roster, monitor = config.settings.monitoring, Roster(lambda: config), None
+    set_verbose(settings.verbose)
+    async with AsyncExitStack() as stack:
+        if settings.port:  # first of all, so that a port in use is named before a model is downloaded
+            from bot.monitoring.monitor import open_monitor
+
+            opening = open_monitor(settings.host, settings.port, lambda: _gateways(config, roster))
+            monitor = await stack.enter_async_context(opening)
+        await _serve(config, tokens, roster, monitor)
+
+
+def _gateways(config: Config, roster: Roster) -> dict[str, float | None]:
+    """Each persona's heartbeat latency, or None while any of its shards is down."""
+    found: dict[str, float | None] = {entry.preset: None for entry in config.settings.personas}
+    for persona, client in roster.clients.items():
+        shards = client.shards.values() if isinstance(client, AutoShardedClient) else ()
+        if client.is_ready() and not any(shard.is_closed() for shard in shards):
+            found[persona] = client.latency
+    return found
+
+
+async def _serve(config: Config, tokens: Mapping[PersonaEntry, str], roster: Roster, monitor: "Monitor | None") -> None:
     left = set(tokens)
 
     async def unless_stopped(entry: PersonaEntry, step: Awaitable[T]) -> T | None:
@@ -53,6 +81,8 @@ async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:
         await _raise_first_failure(identities.values(), IDENTIFY_WAIT_S)
         async with open_runner(config, Sender(roster), live=True) as runner:
             roster.present_config = lambda: runner.config
+            if monitor:
+                monitor.watch(runner)
             wiring = Wiring(runner, Commands(runner), roster, Places(roster, runner.submit))
             tasks = [
                 asyncio.create_task(run_persona(entry, identity, wiring), name=f"persona {entry.preset}")
@@ -62,6 +92,8 @@ async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:
             try:
                 await _raise_first_failure(tasks)
             finally:
+                if monitor:
+                    monitor.unwatch()
                 try:
                     await runner.stop()  # the send in flight still needs its client
                 finally:

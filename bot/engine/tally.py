@@ -1,28 +1,48 @@
 """A server's counts for each of the last days, which /stats shows."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from bot.engine.brief import Action
 from bot.engine.decision import Decision, Outcome, Reason
 
 DAYS_KEPT = 14
+# That it thought of one and held back would tell of a member's presence, or of their friendship.
+PERSONAL_ACTIONS = (Action.ENGAGE, Action.CHECK_IN)
 
 
 @dataclass(slots=True)
 class DayTally:
-    messages: int = 0  # by people, where it speaks unprompted or is in shadow mode
+    messages: int = 0  # by people, where it speaks unprompted
+    shadow_messages: int = 0  # by people, in shadow mode
     awaited: int = 0  # unprompted messages that could be answered, which a reaction cannot
     answered: int = 0
-    sent: Counter[Action] = field(default_factory=Counter)
+    deadlines: list[float] = field(default_factory=list)  # of those that may still be answered
+    sent: Counter[Action] = field(default_factory=Counter)  # in words
+    reactions: int = 0
     shadowed: Counter[Action] = field(default_factory=Counter)
     refused: Counter[Reason] = field(default_factory=Counter)
 
     def count(self, decision: Decision) -> None:
         if decision.reason:
-            self.refused[decision.reason] += 1
+            if decision.action not in PERSONAL_ACTIONS:
+                self.refused[decision.reason] += 1
+        elif decision.outcome is Outcome.WOULD_SPEAK:
+            self.shadowed[decision.action] += 1
+        elif decision.reaction:
+            self.reactions += 1
         else:
-            (self.sent if decision.outcome is Outcome.SPOKE else self.shadowed)[decision.action] += 1
+            self.sent[decision.action] += 1
+
+    def waiting(self, now: float) -> int:
+        return sum(deadline >= now for deadline in self.deadlines)
+
+    def ignored(self, now: float) -> int:
+        return self.awaited - self.answered - self.waiting(now)
+
+    def add(self, other: "DayTally") -> None:
+        for name in (each.name for each in fields(self)):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """What the slash commands do, for Discord and the terminal alike. Each returns the text to show."""
 
+from datetime import timedelta
 from difflib import get_close_matches
 
 from bot.config.settings import Mode
@@ -11,6 +12,10 @@ from bot.engine.place import Place
 from bot.engine.views import RoomView
 from bot.errors import UserError
 from bot.explain import When, describe_mode, describe_mood, describe_room
+from bot.llm.caps import utc_day
+from bot.monitoring.chart import Chart, Charts
+from bot.monitoring.stats import describe_week
+from bot.monitoring.week import DAYS, Week
 from bot.runtime.friends import Friends
 from bot.runtime.privacy import Privacy
 from bot.runtime.runner import Runner
@@ -28,6 +33,7 @@ class Commands:
     def __init__(self, runner: Runner, when: When = discord_time) -> None:
         self._runner = runner
         self._when = when
+        self._charts = Charts()
         self.friends = Friends(runner)
         self.privacy = Privacy(runner)
 
@@ -68,6 +74,16 @@ class Commands:
 
     def why(self, place: Place) -> str:
         return describe_room(self._view(place), self._when)
+
+    async def stats(self, server: int) -> tuple[str, Chart | None]:
+        engine, spending, now = self._runner.engine, self._runner.parts.spending, self._runner.clock.now()
+        spent = await spending.days(server, utc_day(now) - timedelta(DAYS - 1))
+        week = Week.ending(engine.server_view(server).day.ordinal(now), engine.tally_of(server))
+        text = describe_week(week, now, spent, spending.today(server))
+        if week.is_empty:
+            return text, None
+        chart = await self._charts.draw(week, now)
+        return text if chart else f"{text}\n\nThe chart could not be drawn. The cause is in the bot's log.", chart
 
     def _view(self, place: Place) -> RoomView:
         return self._runner.engine.room_view(place, self._runner.clock.now())

@@ -1,0 +1,107 @@
+import io
+import sys
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from bot.engine.brief import Action
+from bot.engine.decision import Reason
+from bot.engine.tally import DayTally
+from bot.llm.caps import Standing
+from bot.monitoring.stats import describe_week
+from bot.monitoring.week import Week
+from bot.store.spending import Amount
+from tests.support.standin.interactions import NotOffered
+
+TODAY = date(2026, 3, 2)
+NOW = 1000
+CAP = Amount(2000, 3_000_000)
+
+
+def describe(*days, spent=(), used=None):
+    """`days` go back from today."""
+    week = Week.ending(TODAY.toordinal(), {TODAY.toordinal() - ago: day for ago, day in enumerate(days)})
+    return describe_week(week, NOW, spent, Standing(used or Amount(), CAP))
+
+
+def test_the_week_adds_up_seven_days_and_no_more():
+    today = DayTally(150, 40, awaited=4, answered=1, deadlines=[NOW - 1, NOW + 1], sent=Counter(join=4, reply=9))
+    earlier = DayTally(50, awaited=2, answered=2, sent=Counter(fomo=2), reactions=1, shadowed=Counter(join=2))
+    too_old = DayTally(9000, awaited=90)
+    text = describe(today, *[DayTally()] * 5, earlier, too_old, spent=[(TODAY, 3, 900)] * 2, used=Amount(3, 900))
+    assert text.splitlines() == [
+        "**The last 7 days here**, 24 Feb to 2 Mar",
+        "",
+        "**Unprompted:** 3 answered (60%), 2 ignored, 1 still waiting.",
+        "**Share of the talk:** 3.0 unprompted for every 100 messages by people, of 200 in active channels.",
+        "**Sent:** 15 messages (9 to answer, 4 to join in, 2 to catch up) and 1 reaction.",
+        "",
+        "**Shadow mode** would have spoken 2 times (2 to join in).",
+        "That is 5.0 unprompted for every 100 messages by people, of 40 in shadow channels.",
+        "",
+        "**Model:** 6 calls and 1,800 tokens.",
+        "Today (UTC), against this server's cap: 3 of 2,000 calls, 900 of 3,000,000 tokens.",
+    ]
+
+
+def test_refusals_come_with_their_key_and_never_name_distress_or_presence():
+    refused = {Reason.COOLDOWN: 3, Reason.DELICATE: 2, Reason.NOBODY_AROUND: 1, Reason.WINDING_DOWN: 1}
+    rows = [line for line in describe(DayTally(10, refused=Counter(refused))).splitlines() if line.startswith("-")]
+    assert rows == [
+        "- 4 × it did not seem the right moment",
+        "- 3 × it spoke a moment ago: `lower thresholds.cooldown`",
+    ]
+
+
+def test_the_fullest_week_fits_in_a_message():
+    many, actions = 10**7, Counter(dict.fromkeys(Action, 10**6))
+    refused = Counter(dict.fromkeys(Reason, many) | {Reason.OPENER_SPACING: many + 1, Reason.REPLY_RATE: many + 1})
+    text = describe(DayTally(many, many, many, 1, [NOW], actions, many, actions, refused), used=CAP)
+    assert "it starts nothing until midnight" in text
+    assert len(text) < 1900
+
+
+async def test_an_empty_week_says_so_privately_and_only_to_managers_in_a_server(scene):
+    await scene.run()
+    answer = await scene.ana.slash(scene.juno, scene.general, "stats")
+    assert answer.ephemeral
+    assert not answer.files
+    assert all(words in answer.text for words in ("Nobody wrote", "**Sent:** nothing", "no calls"))
+    for member, channel in ((scene.ben, scene.general), (scene.ana, scene.ana.dm(scene.juno))):
+        with pytest.raises(NotOffered):
+            await member.slash(scene.juno, channel, "stats")
+
+
+async def test_a_week_with_talk_has_a_chart_and_the_figures_come_without_it_too(scene):
+    scene.configure(default_mode="active")
+    process = await scene.deployment.start()
+    scene.talk(scene.general)
+    await scene.general.next_from(scene.juno)
+    await scene.ask()
+    answer = await scene.ana.slash(scene.juno, scene.general, "stats")
+    figures = ("1 answered (100%), 0 ignored", "of 7 in active", "1 to answer", "2 calls and 50 tokens")
+    assert all(words in answer.text for words in figures)
+    assert answer.ephemeral
+    assert Image.open(io.BytesIO(answer.files["week.png"])).format == "PNG"
+    (attachment,) = answer.message.request["attachments"]
+    assert "Messages by people: 0, 0, 0, 0, 0, 0, 7. Answered: 0, 0, 0, 0, 0, 0, 1." in attachment["description"]
+    if sys.platform == "linux":
+        assert "matplotlib" not in Path(f"/proc/{process.pid}/maps").read_text()  # noqa: ASYNC240
+
+    scene.discord.faults.fail("POST", "/webhooks/", 403, code=50013)
+    answer = await scene.ana.slash(scene.juno, scene.general, "stats")
+    assert not answer.files
+    assert all(words in answer.text for words in (*figures, "Attach Files"))
+
+
+async def test_a_chart_that_takes_too_long_is_left_out(scene, monkeypatch, caplog):
+    monkeypatch.setattr("bot.monitoring.chart.DEADLINE_S", 0.05)
+    scene.configure(default_mode="active")
+    await scene.run()
+    await scene.ask()
+    answer = await scene.ana.slash(scene.juno, scene.general, "stats")
+    assert all(words in answer.text for words in ("1 to answer", "could not be drawn"))
+    assert "it took too long" in caplog.text
