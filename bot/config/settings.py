@@ -213,6 +213,10 @@ class Settings(Rules):
     allowed_servers: frozenset[DiscordId] = frozenset()
     servers: dict[DiscordId, ServerSettings] = {}
 
+    def all_feeds(self) -> list[str]:
+        below = (rules for server in self.servers.values() for rules in (server, *server.channels.values()))
+        return list(dict.fromkeys(address for rules in (self, *below) for address in rules.feeds))
+
 
 SectionT = TypeVar("SectionT", bound=Section)
 

@@ -8,22 +8,20 @@ from bot.doctor.finding import Finding, failure, ok, warning
 from bot.feeds.fetch import FeedError, fetch
 from bot.feeds.parse import parse
 from bot.feeds.source import Source
-from bot.memory.embedder import REPOSITORY, _encode, _open_model, _Unavailable
+from bot.memory.embedder import REPOSITORY, UnavailableError, encode, open_model
 
 
 async def check_embeddings() -> AsyncIterator[Finding]:
     try:
-        _encode(_open_model(), ["hello"])
-    except _Unavailable as error:
+        encode(open_model(), ["hello"])
+    except UnavailableError as error:
         yield failure("embeddings", f"{error} Until then, memories and repeats are matched by their words alone.")
     else:
         yield ok("embeddings", f"{REPOSITORY} loads and runs")
 
 
 async def check_feeds(settings: Settings) -> AsyncIterator[Finding]:
-    places = [settings, *(p for server in settings.servers.values() for p in (server, *server.channels.values()))]
-    addresses = dict.fromkeys(address for place in places for address in place.feeds)
-    sources = [Source(address, position) for position, address in enumerate(addresses, 1)]
+    sources = [Source(address, position) for position, address in enumerate(settings.all_feeds(), 1)]
     for finding in await asyncio.gather(*map(_check_feed, sources)):
         yield finding
 

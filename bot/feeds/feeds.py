@@ -66,9 +66,8 @@ class Feeds:
             return None
 
     def _take_up(self, settings: Settings) -> None:
-        places = [settings, *(p for server in settings.servers.values() for p in (server, *server.channels.values()))]
         known, self._sources = self._sources, {}
-        for position, address in enumerate(dict.fromkeys(each for place in places for each in place.feeds), 1):
+        for position, address in enumerate(settings.all_feeds(), 1):
             from bot.feeds.source import Source  # and with it feedparser, which a bot without feeds never needs
 
             self._sources[address] = known.get(address) or Source(address)

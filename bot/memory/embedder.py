@@ -33,7 +33,7 @@ _CLOSE_WAIT_S = 2
 log = logging.getLogger(__name__)
 
 
-class _Unavailable(Exception):
+class UnavailableError(Exception):
     """Says what is missing, and the remedy."""
 
 
@@ -56,7 +56,7 @@ class Embedder:
         self.warm_up()
         if self._loading:
             await asyncio.wait([self._loading])  # a caller that is cancelled leaves the loading to the others
-        return await asyncio.to_thread(_encode, self._model, texts) if self._model else None
+        return await asyncio.to_thread(encode, self._model, texts) if self._model else None
 
     async def close(self) -> None:
         self._not_before = float("inf")
@@ -72,7 +72,7 @@ class Embedder:
 
         def work() -> None:
             try:
-                opened.set_result(_open_model())
+                opened.set_result(open_model())
             except Exception as error:
                 opened.set_exception(error)
 
@@ -80,7 +80,7 @@ class Embedder:
         threading.Thread(target=work, name="load embeddings", daemon=True).start()
         try:
             self._model = await asyncio.wrap_future(opened)
-        except _Unavailable as error:
+        except UnavailableError as error:
             self._not_before = max(self._not_before, time.monotonic() + RETRY_S)
             log.warning("%s Until then, memories and repeats are matched by their words alone.", error)
         finally:
@@ -105,17 +105,17 @@ def fetch_model() -> Path:
     return folder
 
 
-def _open_model() -> "TextEmbedding":
+def open_model() -> "TextEmbedding":
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # onnxruntime would report to its maker; read on import
     try:
         from fastembed import TextEmbedding
         from fastembed.common.model_description import ModelSource, PoolingType
     except Exception as error:  # a native library fails to load in many ways
-        raise _Unavailable(f"The fastembed library cannot run here ({error}). Install chimein again.") from None
+        raise UnavailableError(f"The fastembed library cannot run here ({error}). Install chimein again.") from None
     try:
         folder = fetch_model()
     except Exception as error:  # the hub client lets the errors of several transports through
-        raise _Unavailable(
+        raise UnavailableError(
             f"The embedding model {REPOSITORY} could not be fetched into {model_folder()} ({type(error).__name__}). "
             "Check the connection to Hugging Face, and that folder's permissions and free space."
         ) from None
@@ -125,13 +125,13 @@ def _open_model() -> "TextEmbedding":
             TextEmbedding.add_custom_model(REPOSITORY, PoolingType.MEAN, True, source, DIMENSIONS, _WEIGHTS)
         return TextEmbedding(REPOSITORY, str(folder), 1, specific_model_path=str(folder), enable_cpu_mem_arena=False)
     except Exception as error:  # onnxruntime's and the tokenizer's errors have no common base
-        raise _Unavailable(
+        raise UnavailableError(
             f"The embedding model in {folder} could not be loaded ({type(error).__name__}). "
             "Delete that folder to have it fetched again."
         ) from None
 
 
-def _encode(model: "TextEmbedding", texts: Sequence[str]) -> Vectors:
+def encode(model: "TextEmbedding", texts: Sequence[str]) -> Vectors:
     # One at a time: the model is quantised over a whole batch, so a text's vector would depend on its neighbours.
     rows = model.embed([text[:_MOST_CHARACTERS].encode(errors="replace").decode() for text in texts], batch_size=1)
     return np.array(list(rows), dtype=np.float32).reshape(len(texts), DIMENSIONS)

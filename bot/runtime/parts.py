@@ -49,3 +49,4 @@ class Parts:
                 await self.memory.forget_room(key)
             case requests.Expire(now):
                 await self.memory.expire(now)
+                await self.state.scrub()

@@ -12,7 +12,7 @@ from pathlib import Path
 import sqlcipher3
 
 from bot.errors import UserError
-from bot.store.database import DATABASE_NAME, _claim, _connect
+from bot.store.database import DATABASE_NAME, claim, connect
 from bot.store.keys import Key, read_salt
 from bot.store.reading import count_rows, find_key, read_snapshot, require_intact
 
@@ -48,7 +48,7 @@ def restore(data_dir: Path, given_key: str | None, backup: Path) -> tuple[Key, P
             )
         key = find_key(backup, given_key)
     target = data_dir / DATABASE_NAME
-    with _claim(data_dir), _file_faults(f"write {target}"), _checked_copy(backup, key, target) as copy:
+    with claim(data_dir), _file_faults(f"write {target}"), _checked_copy(backup, key, target) as copy:
         aside = _set_aside(target)
         copy.replace(target)
     return key, aside
@@ -88,7 +88,7 @@ def _checked_copy(source: Path, key: Key, target: Path) -> Iterator[Path]:
 
 
 def _copy_pages(original: sqlite3.Connection, copy: Path, key: Key, salt: str) -> None:
-    with closing(_connect(str(copy), key)) as duplicate:
+    with closing(connect(str(copy), key)) as duplicate:
         duplicate.execute(f"PRAGMA cipher_salt = \"x'{salt}'\"")  # the key file is named after it
         original.backup(duplicate)
         duplicate.execute("PRAGMA journal_mode = DELETE")  # one file, which opens on read-only media too

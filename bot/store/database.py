@@ -28,8 +28,8 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "f
 async def open_database(data_dir: Path, key: str | None) -> AsyncIterator[Database]:
     """`key` is the value of CHIMEIN_DB_KEY. Without one, the key file is used, or made along with a new database."""
     path = data_dir / DATABASE_NAME
-    with _claim(data_dir):
-        checked_key = await asyncio.to_thread(_choose_key, path, key)
+    with claim(data_dir):
+        checked_key = await asyncio.to_thread(choose_key, path, key)
         async with _open(str(path), checked_key) as database:
             yield database
 
@@ -42,7 +42,7 @@ async def open_scratch_database() -> AsyncIterator[Database]:
 
 
 @contextmanager
-def _claim(data_dir: Path) -> Iterator[None]:
+def claim(data_dir: Path) -> Iterator[None]:
     with ExitStack() as held:
         try:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def _claim(data_dir: Path) -> Iterator[None]:
         yield
 
 
-def _choose_key(path: Path, given: str | None) -> Key:
+def choose_key(path: Path, given: str | None) -> Key:
     has_log = _has_content(path.with_name(f"{path.name}-wal"))
     if not _has_content(path):
         if has_log:
@@ -90,7 +90,7 @@ def _peek_version(path: Path, key: Key, has_log: bool) -> int:
     if not key.secret or "\0" in key.secret:
         raise wrong_key
     uri = f"{path.absolute().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
-    with disk_faults(str(path)), closing(_connect(uri, key, uri=True)) as connection:
+    with disk_faults(str(path)), closing(connect(uri, key, uri=True)) as connection:
         try:
             connection.execute("SELECT count(*) FROM sqlite_schema")
         except sqlcipher3.Error as error:
@@ -100,7 +100,7 @@ def _peek_version(path: Path, key: Key, has_log: bool) -> int:
         return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _connect(target: str, key: Key | None, *, uri: bool = False) -> sqlite3.Connection:
+def connect(target: str, key: Key | None, *, uri: bool = False) -> sqlite3.Connection:
     connection: sqlite3.Connection = sqlcipher3.connect(target, isolation_level=None, uri=uri)
     if key:
         connection.execute(key.pragma())
@@ -112,7 +112,7 @@ def _connect(target: str, key: Key | None, *, uri: bool = False) -> sqlite3.Conn
 async def _open(target: str, key: Key | None) -> AsyncIterator[Database]:
     logging.getLogger("aiosqlite").setLevel(logging.INFO)  # its debug lines hold every value that is stored
     with disk_faults(target):
-        connection = await aiosqlite.Connection(lambda: _connect(target, key), iter_chunk_size=64)
+        connection = await aiosqlite.Connection(lambda: connect(target, key), iter_chunk_size=64)
     try:
         with disk_faults(target):
             for pragma in _PRAGMAS:

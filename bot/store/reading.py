@@ -7,21 +7,21 @@ from pathlib import Path
 
 import sqlcipher3
 
-from bot.store.database import _choose_key, _connect
+from bot.store.database import choose_key, connect
 from bot.store.errors import StoreError, disk_faults
 from bot.store.keys import Key
 
 
 def find_key(path: Path, given: str | None) -> Key:
     """For a database that exists. Refuses a missing or wrong key, and a newer version."""
-    return _choose_key(path, given)
+    return choose_key(path, given)
 
 
 @contextmanager
 def read_snapshot(path: Path, key: Key, name: Path | None = None) -> Iterator[sqlite3.Connection]:
     """Every read in the block sees the same moment. `name` stands for `path` in messages."""
     uri = f"{path.absolute().as_uri()}?mode=ro"
-    with disk_faults(str(name or path)), closing(_connect(uri, key, uri=True)) as connection:
+    with disk_faults(str(name or path)), closing(connect(uri, key, uri=True)) as connection:
         connection.execute("BEGIN")
         yield connection
 

@@ -43,6 +43,10 @@ class StateStore:
     async def erase_member(self, member: int) -> None:
         await self._erase("member", member)
 
+    async def scrub(self) -> None:
+        """For an erasure that could not empty the log, because a backup was reading it."""
+        await self._db.scrub()
+
     async def _erase(self, column: str, id_: int) -> None:
         async with self._db.transaction() as tx:
             await tx.execute(f"DELETE FROM state WHERE {column} = ? AND {column} != 0", (id_,))

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from functools import cache
+from zoneinfo import available_timezones
 
 import aiohttp
 import discord
@@ -81,3 +83,13 @@ def fit(text: str) -> str:
 def suggest(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
     matching = [name for name in names if typed.strip().lower() in name.lower()]
     return [app_commands.Choice(name=name, value=name) for name in matching[:MOST_CHOICES]]
+
+
+def suggest_zones(typed: str) -> list[app_commands.Choice[str]]:
+    return suggest(_zone_names(), typed.strip().replace(" ", "_"))
+
+
+@cache
+def _zone_names() -> list[str]:
+    """Without Etc/GMT+5 and its like, whose sign is the opposite of what people expect."""
+    return sorted(name for name in available_timezones() if not name.startswith("Etc/"))

@@ -1,15 +1,13 @@
 """/friend: a private panel on which a member invites this persona to text first."""
 
 import re
-from functools import cache
 from typing import Any, Self
-from zoneinfo import available_timezones
 
 import discord
 from discord import app_commands, ui
 
 from bot.errors import UserError
-from cogs.commands.answers import ShortText, fit, place_of, report, suggest
+from cogs.commands.answers import ShortText, fit, place_of, report, suggest_zones
 from cogs.commands.friend_controls import ID_PATTERN, Action, Draft
 from cogs.commands.friend_panel import Page, Panel, offered
 from cogs.wiring import Wiring
@@ -54,10 +52,4 @@ def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> No
 
     @friend.autocomplete("timezone")
     async def zones(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return suggest(_zone_names(), typed.strip().replace(" ", "_"))
-
-
-@cache
-def _zone_names() -> list[str]:
-    """Without Etc/GMT+5 and its like, whose sign is the opposite of what people expect."""
-    return sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+        return suggest_zones(typed)

@@ -1,16 +1,15 @@
 """/remind. All its answers are private; only the reminder itself is posted."""
 
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any, Literal, Self
-from zoneinfo import available_timezones
 
 import discord
 from discord import app_commands, ui
 
 from bot.engine.place import Place, dm_place
 from bot.reminders.reminders import Answer, Reminders, Request
-from cogs.commands.answers import ShortText, answer, fit, place_of, report, suggest
+from cogs.commands.answers import ShortText, answer, fit, place_of, report, suggest_zones
 from cogs.wiring import Wiring
 
 CHOICE_LIFE_S = 10 * 60  # the answer can be edited for 15
@@ -46,7 +45,7 @@ def register(tree: app_commands.CommandTree, persona: str, wiring: Wiring) -> No
 
     @set_.autocomplete("timezone")
     async def zones(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return suggest(_zone_names(), typed.strip().replace(" ", "_"))
+        return suggest_zones(typed)
 
     @remind.command(name="list", description="Your reminders, shown only to you")
     async def list_(interaction: discord.Interaction) -> None:
@@ -101,8 +100,3 @@ def _may_post(interaction: discord.Interaction, persona: str, place: Place, wiri
     granted = interaction.permissions
     member_may = granted.send_messages_in_threads if place.parent else granted.send_messages
     return member_may and persona in place.personas and wiring.runner.reads(place)
-
-
-@cache
-def _zone_names() -> list[str]:
-    return sorted(name for name in available_timezones() if not name.startswith("Etc/"))  # their signs mislead

@@ -29,7 +29,8 @@ class ServerListener:
             timer.cancel()
 
     def on_ready(self) -> None:
-        client = self._roster.clients[self._persona]
+        if not (client := self._roster.clients.get(self._persona)):
+            return  # it was stopped while connecting
         self._submit(ServersListed(self._persona, frozenset(guild.id for guild in client.guilds)))
         log.info("%s is online as %s, in %d server(s)", self._persona, client.user, len(client.guilds))
 
