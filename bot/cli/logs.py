@@ -62,6 +62,9 @@ def _traceback(error: BaseException) -> str:
         return "\nwhich holds\n".join([text, *map(_traceback, error.exceptions)])
     if isinstance(error, OSError) and isinstance(error.errno, int):
         return f"{text}: {os.strerror(error.errno)}"
+    codes = [f"{name} {code}" for name in ("status", "code") if isinstance(code := getattr(error, name, None), int)]
+    if codes:  # those of an HTTP error or a closed gateway
+        return f"{text}: {', '.join(codes)}"
     return f"{text}: {error}" if isinstance(error, _WORDED_BY_CODE) else text
 
 
