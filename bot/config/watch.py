@@ -64,6 +64,7 @@ def _reload(old: Config) -> Config:
     unchanged = {
         "data_dir": new.data_dir.resolve() == old.data_dir.resolve(),
         "llm": new.settings.llm == old.settings.llm,
+        "monitoring": new.settings.monitoring == old.settings.monitoring,
         "personas": _accounts(new) == _accounts(old),
     }
     if waiting := [key for key, same in unchanged.items() if not same]:

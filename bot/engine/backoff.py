@@ -1,6 +1,7 @@
 """Gates for how it was received. Each can only lengthen the wait."""
 
 from bot.config.settings import BackoffPolicy
+from bot.config.values import DAY_S
 from bot.engine.decision import NO_END, Reason, Refusal
 from bot.engine.moment import Moment
 from bot.engine.room import Room
@@ -11,12 +12,13 @@ def await_answer(moment: Moment) -> None:
     settings, room = moment.rules.backoff, moment.room
     answer_time_s = settings.opener_answer_time if moment.opener else settings.live_answer_time
     room.conduct.answer_deadlines = [*_unanswered(room, moment.now), moment.now + answer_time_s]
-    moment.world.tally(room).awaited += 1
+    moment.world.tally(room).await_answer(moment.now, room.conduct.answer_deadlines[-1])
 
 
-def cancel_await(room: Room) -> None:
+def cancel_await(world: World, room: Room) -> None:
     """A message that never arrived was not ignored."""
-    del room.conduct.answer_deadlines[-1:]
+    if room.conduct.answer_deadlines:
+        world.tally(room, room.conduct.unprompted_at).cancel_await(room.conduct.answer_deadlines.pop())
 
 
 def note_answer(world: World, room: Room, *, certain: bool) -> None:
@@ -25,7 +27,9 @@ def note_answer(world: World, room: Room, *, certain: bool) -> None:
     stopped = sum(deadline <= world.now for deadline in deadlines) >= room.policy.rules.backoff.stop_after
     if deadlines and (certain or not stopped):
         if deadlines[-1] >= world.now:
-            world.tally(room, room.conduct.unprompted_at).answered += 1
+            for at in (room.conduct.unprompted_at, room.conduct.unprompted_at - DAY_S):  # a later reaction moves it
+                if world.tally(room, at).note_answer(deadlines[-1]):
+                    break
         room.conduct.answer_deadlines = []
         world.commit_room(room)
         world.look_at(room)

@@ -1,5 +1,7 @@
 """The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
 
+from collections import Counter
+
 from bot.config.values import HOUR_S, MINUTE_S
 from bot.engine import backoff, budget, drift, friends, notices, novelty, presence, sharing
 from bot.engine.brief import Action, Cause, Line, Shape
@@ -127,8 +129,10 @@ def on_send_failed(world: World, event: SendFailed) -> None:
         room.blocked |= {intent.wish.persona}
     elif event.fault is SendFault.BLOCKED:
         backoff.take_hint(world, room)
+    if intent.committed and not room.place.is_dm:
+        world.tally(room, room.conduct.spoke_at).sent -= Counter([intent.wish.action])
     if intent.committed and intent.wish.unprompted:
-        backoff.cancel_await(room)
+        backoff.cancel_await(world, room)
         world.commit_room(room)
     if intent.wish.unprompted:
         closed = room.place.is_dm and event.fault is SendFault.FORBIDDEN

@@ -34,6 +34,24 @@ class DayTally:
         else:
             self.sent[decision.action] += 1
 
+    def await_answer(self, now: float, deadline: float) -> None:
+        self.awaited += 1
+        self.deadlines = [*(earlier for earlier in self.deadlines if earlier >= now), deadline]
+
+    def cancel_await(self, deadline: float) -> None:
+        self.awaited -= self._stop_waiting(deadline)
+
+    def note_answer(self, deadline: float) -> bool:
+        """Whether that message was one of this day's."""
+        found = self._stop_waiting(deadline)
+        self.answered += found
+        return found
+
+    def _stop_waiting(self, deadline: float) -> bool:
+        if found := deadline in self.deadlines:
+            self.deadlines.remove(deadline)
+        return found
+
     def waiting(self, now: float) -> int:
         return sum(deadline >= now for deadline in self.deadlines)
 

@@ -52,7 +52,8 @@ class _Read(Collector):
 
 def read(runner: Runner, gateways: Gateways) -> list[Metric]:
     """What the bot counts anyway, looked at only when it is asked for."""
-    return [*_model(runner), *_gateways(gateways)]
+    rooms = GaugeMetricFamily("chimein_active_rooms", "Channels and DMs held in memory", runner.engine.active_rooms())
+    return [rooms, *_model(runner), *_gateways(gateways)]
 
 
 def _model(runner: Runner) -> Iterator[Metric]:

@@ -66,6 +66,7 @@ async def test_metrics_count_decisions_and_calls_and_name_nobody(scene, port):
     assert counts == [2, 1, 0]
     assert found["chimein_model_tokens_total",] == found["chimein_model_spent_today", "tokens"] >= 25
     assert found["chimein_model_latency_seconds", "0.5"] > 0
+    assert found["chimein_active_rooms",] >= 1
     assert found["chimein_gateway_connected", "juno"] == 1
     assert 0 < found["chimein_gateway_latency_seconds", "juno"] < 30
     assert found["chimein_event_loop_lag_seconds_count",] > 0
