@@ -10,6 +10,10 @@ PICTURE_TYPES = ("image/png", "image/jpeg", "image/webp", "image/gif")  # those 
 _NO_DELIMITERS = str.maketrans('[]"', "()'")
 
 
+def has_extras(message: discord.Message) -> bool:
+    return bool(message.attachments or message.embeds or message.stickers or message.poll or message.message_snapshots)
+
+
 def describe_extras(message: discord.Message) -> list[str]:
     extras = list(_extras(message))
     left_out = len(extras) - MOST_EXTRAS

@@ -7,7 +7,7 @@ import discord
 from bot.engine.events import Message
 from bot.engine.place import Place
 from cogs.access import role_ids
-from cogs.extras import describe_extras, pictures
+from cogs.extras import describe_extras, has_extras, pictures
 from cogs.roster import Roster
 
 PLURALKIT_APPLICATION = 466378653216014359
@@ -60,8 +60,10 @@ def read_text(message: discord.Message, roster: Roster) -> tuple[str, frozenset[
     text, mentioned = _spell_out(message, roster) if "<" in message.content else (message.content, NO_PERSONAS)
     if text and _is_proxied(message):
         return text, mentioned  # the engine knows a repost by finding its text in the original
-    # The member's own words come last, as the engine looks there for a name or a question mark.
-    return "\n".join(filter(None, (*describe_extras(message), text))), mentioned
+    if has_extras(message):
+        # The member's own words come last, as the engine looks there for a name or a question mark.
+        text = "\n".join(filter(None, (*describe_extras(message), text)))
+    return text, mentioned
 
 
 def _is_proxied(message: discord.Message) -> bool:

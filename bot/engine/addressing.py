@@ -7,6 +7,7 @@ from bot.engine.events import Message
 from bot.engine.reading.follow_ups import RECENT_S, follows_up
 from bot.engine.reading.hints import is_hint
 from bot.engine.reading.names import addresses_by_name
+from bot.engine.reading.words import fold
 from bot.engine.room import Room
 from bot.engine.world import World
 
@@ -28,6 +29,8 @@ def addressed(world: World, room: Room, message: Message) -> dict[str, Cause]:
         return {}
     if message.replied_persona in world.resting_moods:
         return {message.replied_persona: Cause.REPLIED_TO}
+    if not world.any_name.search(fold(message.text)):  # nearly every message, so it is ruled out quickly
+        return {}
     return {
         preset: Cause.NAMED
         for preset in world.resting_moods

@@ -5,7 +5,10 @@ from bot.engine.brief import Action
 from bot.engine.decision import Reason, Refusal
 from bot.engine.moment import Moment
 from bot.engine.reading.turns import ends_in_question, is_farewell, is_sign_off
+from bot.engine.room import Room
 from bot.engine.signals import LIVE_S, VOICE_WINDOW_S, Signals
+from bot.engine.wish import Wish
+from bot.engine.world import World
 
 FLOOR_REASONS = frozenset(
     {Reason.SOMEONE_TYPING, Reason.NO_GAP, Reason.TWO_PERSON, Reason.WINDING_DOWN, Reason.ROOM_EMPTIED, Reason.DELICATE}
@@ -41,13 +44,24 @@ def gap(moment: Moment) -> Refusal | None:
     if moment.opener:
         return None
     if _is_group(signals):
-        reason, needed_s = Reason.NO_GAP, _group_gap_s(moment)
+        reason, needed_s = Reason.NO_GAP, _group_gap_s(moment.room, moment.wish, moment.temperament.pause_s)
     elif _may_enter_exchange(moment):
         reason, needed_s = Reason.TWO_PERSON, thresholds.pair_pause
     else:
         return Refusal(Reason.TWO_PERSON)
     until = signals.last_at + needed_s
     return Refusal(reason, until, {"gap_needed_s": needed_s}) if until > moment.now else None
+
+
+def soonest_gap(world: World, room: Room, wish: Wish) -> float:
+    """After a message, when a wish is next worth putting to the gates."""
+    signals, shortest_s = room.signals, room.policy.rules.thresholds.pause * SHORTEST_GAP_SHARE
+    lacks_only_gap = wish.refusal and wish.refusal.reason is Reason.NO_GAP and wish.action is not Action.CHECK_IN
+    # In a fast room one look covers many messages, which costs less than working out the gap for each.
+    if not lacks_only_gap or signals.usual_gap_s() < shortest_s or not _is_group(signals):
+        return world.now + shortest_s
+    needed_s = _group_gap_s(room, wish, world.temperament(room, wish.persona).pause_s)
+    return max(world.now + shortest_s, signals.last_at + needed_s)
 
 
 def liveness(moment: Moment) -> Refusal | None:
@@ -87,14 +101,14 @@ def _may_enter_exchange(moment: Moment) -> bool:
     return their_room or conduct.messages_since >= moment.temperament.exchange_messages
 
 
-def _group_gap_s(moment: Moment) -> float:
+def _group_gap_s(room: Room, wish: Wish, pause_s: float) -> float:
     """A fresh wish holds out for a full pause. As it ages, a gap that is clear by this room's pace will do."""
-    signals, pause_s = moment.room.signals, moment.temperament.pause_s
+    signals, patience_s = room.signals, room.policy.rules.thresholds.patience
     clear_s = min(pause_s, max(pause_s * SHORTEST_GAP_SHARE, CLEAR_GAP * signals.usual_gap_s()))
-    age = min(1.0, max(0.0, signals.last_at - moment.wish.since) / max(1.0, moment.rules.thresholds.patience / 2))
+    age = min(1.0, max(0.0, signals.last_at - wish.since) / max(1.0, patience_s / 2))
     needed_s = pause_s + (clear_s - pause_s) * age
     # A question to the whole room hands over the floor.
-    for line in moment.room.transcript.lines[-1:]:
+    for line in room.transcript.lines[-1:]:
         if ends_in_question(line.text) and not line.addressees and "@" not in line.text:
             return min(needed_s, pause_s * QUESTION_GAP_SHARE)
     return needed_s

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.engine.brief import Shape
 from bot.engine.decision import Decision
@@ -39,8 +40,7 @@ class Conduct:
     last_quiet: Decision | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Original:
+class Original(NamedTuple):
     """A message that PluralKit may be about to delete and repost."""
 
     id: int

@@ -54,7 +54,10 @@ def on_message(world: World, message: Message) -> None:
     _take_line(world, room, message, at)
     summaries.note_talk(world, room, message.id)
     if room.policy.speaks_unprompted and (personas := world.speakers(room)):
-        world.tally(room).messages += 1
+        if room.policy.mode is Mode.SHADOW:
+            world.tally(room).shadow_messages += 1
+        else:
+            world.tally(room).messages += 1
         _propose(world, room, personas, fresh=world.now - at <= FRESH_S)
 
 
@@ -116,11 +119,10 @@ def _propose(world: World, room: Room, personas: list[str], fresh: bool) -> None
     if fresh:
         triggers.on_talk(world, room, personas)
     next_look = triggers.silence_due(world, room, personas)
-    soonest = world.now + room.policy.rules.thresholds.pause * floor.SHORTEST_GAP_SHARE
     for wish in room.wishes:
         # A message cannot move a wait with a known end, so such a wish needs no look before then.
         if not wish.refusal or wish.refusal.reason in floor.FLOOR_REASONS or wish.refusal.until == math.inf:
-            next_look = min(next_look, soonest)
+            next_look = min(next_look, floor.soonest_gap(world, room, wish))
     world.look_at(room, next_look)
 
 

@@ -1,5 +1,6 @@
 """The engine's whole state, and the few operations on it that every part needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -12,6 +13,7 @@ from bot.engine.localtime import Day
 from bot.engine.objections import Objections
 from bot.engine.place import Place, dm_persona
 from bot.engine.policy import Policy, enabling_ids, overridden_ids, resolve_policy
+from bot.engine.reading.words import fold
 from bot.engine.requests import Request
 from bot.engine.room import Conduct, Room, Utterance
 from bot.engine.server import Acquaintance, Server, Whereabouts
@@ -53,6 +55,8 @@ class World:
     def configure(self, config: Config) -> None:
         self.config = config
         self.resting_moods = {entry.preset: entry.mood for entry in config.settings.personas}
+        personas = [config.personas[preset] for preset in self.resting_moods]
+        self.any_name = re.compile("|".join(re.escape(fold(name)) for p in personas for name in (p.name, *p.aliases)))
         self._policies: dict[int, dict[object, Policy]] = {}
         for room in self.rooms.values():
             room.policy = self.policy(room.place)
