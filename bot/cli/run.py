@@ -1,12 +1,17 @@
 """`chimein run`."""
 
+import gc
 import sys
 
 from bot.cli.options import ConfigOption
 
+# A full collection walks every transcript while replies wait, and finds next to nothing. So it is made 100 times rarer.
+GC_THRESHOLDS = (700, 10, 1000)
+
 
 def run(config: ConfigOption = None) -> None:
     """Run on Discord. The first time, it walks you through creating the bot."""
+    gc.set_threshold(*GC_THRESHOLDS)
     from bot.cli.first_run import walk_through
     from bot.cli.logs import start_logging
     from bot.cli.stopping import run_until_signalled

@@ -1,6 +1,6 @@
 """The engine's front door: events and the time go in, requests come out."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -103,8 +103,20 @@ class Engine:
         keys, self._world.to_flush = self._world.to_flush, set()
         return Save(persistence.snapshot(self._world, keys))
 
+    def flush_in_parts(self, size: int) -> Iterator[Save]:
+        """Each part is read only when it is asked for, so events may be handled in between."""
+        keys = sorted(self._world.to_flush)
+        for start in range(0, len(keys), size):
+            part = keys[start : start + size]
+            self._world.to_flush.difference_update(part)
+            yield Save(persistence.snapshot(self._world, part))
+
     def is_writing(self) -> bool:
         return bool(self._world.intents)
+
+    def active_rooms(self) -> int:
+        """Those held in memory, from which an idle one is evicted."""
+        return len(self._world.rooms)
 
     def owes_answer(self, place: Place) -> bool:
         room = self._world.rooms.get(place.key)

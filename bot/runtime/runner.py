@@ -28,6 +28,7 @@ from bot.store.errors import StoreError
 log = logging.getLogger(__name__)
 
 FLUSH_INTERVAL_S = 60
+FLUSH_PART, FLUSH_REST_S = 100, 0.1  # records and then a rest, so that no reply waits behind thousands
 LONGEST_NAP_S = 5  # timers run on a steady clock, so this bounds how late a jump of the wall clock is noticed
 
 
@@ -199,8 +200,13 @@ class Runner:
 
     async def _flush_now_and_then(self) -> None:
         while True:
-            await asyncio.sleep(FLUSH_INTERVAL_S)
-            await self.flush()
+            await asyncio.gather(self._flush_gently(), asyncio.sleep(FLUSH_INTERVAL_S))
+
+    async def _flush_gently(self) -> None:
+        parts = self.engine.flush_in_parts(FLUSH_PART)
+        while await self._saver.commit() and (part := next(parts, None)):
+            self._saver.add(part.records)
+            await asyncio.sleep(FLUSH_REST_S)
 
     async def flush(self) -> None:
         self._saver.add(self.engine.flush().records)
