@@ -27,7 +27,7 @@ class PersonaClient(discord.AutoShardedClient):
         )
         self.persona = persona
         self.tree = build_tree(self, persona, wiring)
-        members = MemberListener(persona, wiring)
+        members = MemberListener(persona, intents, wiring)
         self._chat = ChatListener(persona, wiring, members)
         self._servers = ServerListener(persona, wiring, members)
         self._translators: dict[str, Callable[..., None]] = {
@@ -39,6 +39,8 @@ class PersonaClient(discord.AutoShardedClient):
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Listeners run at once, not as a task each: that is cheaper, and they see the cache as the event left it."""
+        if event == "socket_event_type":  # comes before every other event, and nothing listens for it
+            return
         translator = self._translators.get(event)
         if translator is None:
             super().dispatch(event, *args, **kwargs)

@@ -6,6 +6,8 @@ import discord
 
 from bot.config.bundle import Config
 
+MOST_DMS = 10_000  # one that is forgotten is asked of Discord again
+
 
 class Roster:
     def __init__(self, present_config: Callable[[], Config]) -> None:
@@ -36,5 +38,8 @@ class Roster:
         return max(able, key=lambda persona: self.clients[persona].intents.members, default=None)
 
     def note_dm(self, persona: str, member: int, channel: int) -> None:
+        self.dm_members.pop(self.dm_channels.pop((persona, member), 0), None)  # so that the latest comes last
         self.dm_channels[persona, member] = channel
         self.dm_members[channel] = member
+        if len(self.dm_channels) > MOST_DMS:
+            self.dm_members.pop(self.dm_channels.pop(next(iter(self.dm_channels))), None)

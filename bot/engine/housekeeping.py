@@ -1,19 +1,21 @@
 """Letting go: idle rooms, old acquaintances, and servers it has left."""
 
+from bot.config.settings import BackoffPolicy
 from bot.config.values import DAY_S, HOUR_S
 from bot.engine import check_ins, intents, novelty, summaries
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Status
 from bot.engine.persistence import acquaintance_key
 from bot.engine.requests import EraseServer, Expire
-from bot.engine.room import Room
-from bot.engine.server import Acquaintance, Server
+from bot.engine.room import Conduct, Room
+from bot.engine.server import Acquaintance, Server, Whereabouts
 from bot.engine.triggers import THREAD_LIFE_S
 from bot.engine.world import World
 
 HOUSEKEEPING = "housekeeping"  # its key in the agenda
 INTERVAL_S = HOUR_S
 CONDUCT_LIFE_S = 90 * DAY_S
+PRESENCE_LIFE_S = 90 * DAY_S  # whoever leaves a server while online is never reported offline
 SUMMARY_PATIENCE_S = 30 * DAY_S
 REMOVAL_GRACE_S = 14 * DAY_S
 
@@ -27,8 +29,7 @@ def tidy(world: World) -> None:
         if idle_s > THREAD_LIFE_S and not (room.wishes or room.intent) and room.conduct.summarise_after is None:
             evict(world, room)
     for key, conduct in list(world.conducts.items()):
-        needed = conduct.answer_deadlines or conduct.remembered_until > now or key in world.rooms
-        if now - conduct.active_at > CONDUCT_LIFE_S and not needed:
+        if now - conduct.active_at > CONDUCT_LIFE_S and not _is_needed(world, conduct):
             forget_room(world, key)
     summaries.resume(world)
     novelty.forget_old(world)
@@ -41,14 +42,23 @@ def tidy(world: World) -> None:
             forget_acquaintance(world, known)
     world.reply_times = {member: times for member, times in world.reply_times.items() if now - times[-1] < HOUR_S}
     world.whereabouts = {
-        (server, member): seen
-        for (server, member), seen in world.whereabouts.items()
-        if seen.in_call or seen.status not in (None, Status.OFFLINE) or member in world.acquaintances
+        key: seen for key, seen in world.whereabouts.items() if _is_present(seen, now) or key[1] in world.acquaintances
     }
     for server in list(world.servers.values()):
         for persona, missing_since in list(server.personas.items()):
             if missing_since and now - missing_since > REMOVAL_GRACE_S:
                 remove_persona(world, server, persona)
+
+
+def _is_needed(world: World, conduct: Conduct) -> bool:
+    if conduct.remembered_until > world.now or conduct.place.key in world.rooms:
+        return True
+    backoff = world.policy(conduct.place).rules.backoff
+    return bool(conduct.answer_deadlines) and backoff.policy is BackoffPolicy.UNTIL_ANSWERED
+
+
+def _is_present(seen: Whereabouts, now: float) -> bool:
+    return seen.in_call or (now - seen.since < PRESENCE_LIFE_S and seen.status is not Status.OFFLINE)
 
 
 def evict(world: World, room: Room) -> None:
@@ -77,6 +87,8 @@ def remove_persona(world: World, server: Server, persona: str) -> None:
         if known.server == server.id:
             forget_acquaintance(world, known)
     world.whereabouts = {key: seen for key, seen in world.whereabouts.items() if key[0] != server.id}
+    world.attention = {key: times for key, times in world.attention.items() if key[0] != server.id}
+    world.silent_rooms.pop(server.id, None)
     world.forget_policies(server.id)
     del world.servers[server.id]
     world.tallies.pop(server.id, None)

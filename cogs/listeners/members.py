@@ -13,8 +13,10 @@ _STATUS = {"online": Status.ONLINE, "idle": Status.IDLE, "dnd": Status.DND}
 
 
 class MemberListener:
-    def __init__(self, persona: str, wiring: Wiring) -> None:
+    def __init__(self, persona: str, intents: discord.Intents, wiring: Wiring) -> None:
         self._persona = persona
+        # Without the members intent nobody's presence is cached, and all would read as offline.
+        self._has_baselines = intents.members and intents.presences
         self._submit = wiring.runner.submit
         self._roster = wiring.roster
         self._speakers: defaultdict[int, set[int]] = defaultdict(set)  # those whose presence the engine was given
@@ -23,13 +25,14 @@ class MemberListener:
     def note_speaker(self, server: int, member: int) -> None:
         """Discord sends only changes, so the engine needs the state that the first one starts from."""
         speakers = self._speakers[server]
-        if member not in speakers:
+        if member not in speakers and self._has_baselines:
             speakers.add(member)
             if self._roster.presence_watcher(server) == self._persona:
                 self._send_baseline(server, member)
 
     def catch_up(self, guild: discord.Guild) -> None:
         """Reports what changed while this persona was not connected."""
+        self._speakers[guild.id] = set(filter(guild.get_member, self._speakers[guild.id]))
         if self._roster.presence_watcher(guild.id) == self._persona:
             for member in self._speakers[guild.id]:
                 self._send_baseline(guild.id, member)
@@ -42,6 +45,9 @@ class MemberListener:
     def forget(self, server: int) -> None:
         self._speakers.pop(server, None)
         self._in_call.pop(server, None)
+
+    def on_raw_member_remove(self, removal: discord.RawMemberRemoveEvent) -> None:
+        self._speakers.get(removal.guild_id, set()).discard(removal.user.id)
 
     def on_raw_presence_update(self, update: discord.RawPresenceUpdateEvent) -> None:
         server, member = update.guild_id, update.user_id
@@ -62,8 +68,7 @@ class MemberListener:
 
     def _send_baseline(self, server: int, member: int) -> None:
         guild = self._roster.guild(self._persona, server)
-        # Without the members intent nobody's presence is cached, and all would read as offline.
-        if guild and self._roster.clients[self._persona].intents.members and (cached := guild.get_member(member)):
+        if guild and self._has_baselines and (cached := guild.get_member(member)):
             self._submit(_presence(server, member, cached.raw_status, cached.activities, baseline=True))
 
 
