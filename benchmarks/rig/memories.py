@@ -1,0 +1,34 @@
+"""Long-term memories, put straight into the database before a start."""
+
+import time
+from collections.abc import Iterable
+from itertools import count
+
+from benchmarks.rig.clients import KEY, Rig
+from benchmarks.rig.community import LINES
+from bot.config.values import DAY_S
+from bot.engine.place import Place, channel_key
+from bot.memory import rows
+from bot.memory.embedder import Embedder
+from bot.memory.item import Item
+from bot.memory.vectors import pack
+from bot.store.database import open_database
+from tests.support.standin.channels import Channel
+
+
+async def store_memories(rig: Rig, channels: Iterable[Channel], each: int) -> None:
+    embedder, rng, now, sources = Embedder(), rig.community.rng, time.time(), count(1)
+    if await embedder.embed(["is it there?"]) is None:
+        raise SystemExit("This benchmark needs the embedding model.")
+    embedded = list(zip(LINES, await pack(embedder, LINES), strict=True))
+    await embedder.close()
+    async with open_database(rig.data_dir, KEY) as db, db.transaction() as tx:
+        for channel in channels:
+            place = Place(channel_key(channel.id), frozenset({"juno"}), channel.server.id, channel.id)
+            added = []
+            for line, vector in rng.sample(embedded, each):
+                who = rng.choice(rig.community.regulars[channel])
+                text = f"{who.name} said: {line}"
+                item = Item(text, now - DAY_S, frozenset({next(sources)}), {who.id: who.name}, who.id)
+                added.append(await rows.insert(tx, place, item, now + DAY_S, vector))
+            await rows.share(tx, added, place.personas)
