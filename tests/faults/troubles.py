@@ -7,7 +7,7 @@ from tests.support.standin.faults import ALWAYS
 from tests.support.waiting import until
 
 SENDS = r"/channels/\d+/messages$"
-NONSENSE = (None, "", "<think>a", "[pass]", "\0\ud800", "null", "ben: hi", "word " * 9000)
+NONSENSE = (None, "", "<think>a", "[pass]", "\0\ud800", "null", "user: hi", "word " * 9000)
 
 
 @asynccontextmanager
