@@ -39,5 +39,5 @@ class Persona(Section):
     fears: Phrases = ()
     examples: tuple[Example, ...] = ()
     eagerness: Annotated[float, Field(ge=0.25, le=4)] = 1  # multiplies the gap before it texts a friend first
-    cadence: dict[Relationship, Cadence] = {}  # in place of the usual ones
+    cadence: dict[Relationship, Cadence] = {}  # noqa: RUF012 (pydantic copies it)
     schedule: tuple[Occupation, ...] = ()

@@ -119,6 +119,13 @@ class Memory:
                 (now, thread_id, preset),
             )
 
+    async def put_back(self, thread_id: int, preset: str) -> None:
+        async with self._db.transaction() as tx:
+            await tx.execute(
+                "UPDATE memory_personas SET picked_up = picked_up - 1 WHERE memory = ? AND persona = ?",
+                (thread_id, preset),
+            )
+
     async def about(self, member: int) -> list[Kept]:
         """Their facts and the items made from their words, oldest first."""
         found = await self._db.fetch(

@@ -1,5 +1,6 @@
 """Sets, moves and cancels reminders, for commands and for chat alike."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -112,7 +113,8 @@ def matching(held: list[Reminder], typed: str) -> list[Reminder]:
     typed = typed.strip()
     if typed.startswith("#") or typed.isdigit():
         return [reminder for reminder in held if [str(reminder.id)] == words(typed)[:1]]
-    return [reminder for reminder in held if all(word in fold(reminder.text) for word in fold(typed).split())]
+    starts = [re.compile(rf"(?<![a-z]){re.escape(word)}") for word in fold(typed).split()]
+    return [reminder for reminder in held if all(start.search(fold(reminder.text)) for start in starts)]
 
 
 def _morning_after(reminder: Reminder, asked: When) -> When:

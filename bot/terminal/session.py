@@ -25,7 +25,7 @@ Type to talk. Once others are in the room, use the bot's name to address it.
   /play ana Celeste    a member starts a game
   /dm                  move to a DM with it, or back
   /friend [level|off]  let it text you first; tell it some news, then /skip 1d
-  /remind              list your reminders; set one by saying "remind me in 20m to stretch"
+  /remind [cancel N]   your reminders; set one by saying "remind me in 20m to stretch"
   /me                  what it remembers of you
   /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
 
@@ -82,6 +82,8 @@ class Session:
                 return await self._befriend(rest)
             case "remind" if rest in ("", "list"):
                 return await room.runner.parts.reminders.listing(room.member(YOU), room.place)
+            case "remind" if first == "cancel":
+                return await room.runner.parts.reminders.cancel(room.member(YOU), others)
             case "remind":
                 room.post(
                     YOU, f"@{room.runner.config.personas[room.persona].name} remind me {rest.removeprefix('me ')}"

@@ -36,12 +36,15 @@ _ASKING = (
     r"|(?:i want|i need|id like|i would like) you to |(?:i wish|id rather|id prefer) you (?:would )?)?(?:just )?"
 )
 _TEXT = (
-    r"(?:(?:text|messag|msg|dm|contact)(?:e|ed|ing|ming)?(?: me)?|(?:writ(?:e|ing)(?: to)?|ping(?:ing)?) me"
-    r"|check(?:ed|ing)? (?:in|up)(?: (?:on|with) me)?|check(?:ing)? on me|reach(?:ing)? out(?: to me)?"
+    r"(?:(?:text|messag|msg|dm|contact)(?:e|ing|ming)? me|(?:writ(?:e|ing)(?: to)?|ping(?:ing)?) me"
+    r"|check(?:ing)? (?:in|up)(?: (?:on|with) me)?|check(?:ing)? on me|reach(?:ing)? out(?: to me)?"
     r"|send(?:ing)? me (?:messages|texts|dms))(?: first)?"
 )
 _CHECK_INS = r"check ?ins"
-_NOT = rf"(?:{_ASKING}(?:stop|quit|dont|do not|not|didnt)|never|i (?:dont|do not) want you(?: to)?)"
+_NOT = (
+    rf"(?:{_ASKING}(?:stop|quit|dont|do not|not)|(?:i wish|id rather|id prefer) you (?:didnt|wouldnt)|never"
+    r"|i (?:dont|do not) want you(?: to)?)"
+)
 _HENCEFORTH = r"(?: (?:any ?more|ever again|again|now|from now on|for now|instead|then))?"
 _WHENEVER = r"(?:at )?(?:any ?time|when ?ever)(?: of day)?(?: (?:you|u) (?:like|want))?(?: again)?"
 _PARTS = {Request.MORNINGS: "morning", Request.AFTERNOONS: "afternoon", Request.EVENINGS: "evening"}
@@ -58,20 +61,21 @@ _EXPLICIT = {
         for request, part in _PARTS.items()
     },
     Request.LESS_OFTEN: rf"{_ASKING}{_TEXT} less(?: often| frequently)?|{_NOT} {_TEXT} (?:as |this |that |too )?"
-    rf"(?:much|often)|(?:you|u|youre|ur|you are|youve been) {_TEXT} too (?:much|often)"
+    rf"(?:much|often)|(?:you|u|youre|ur|you are|youve been) (?:{_TEXT}|text(?:ing)?|messag(?:e|ing)) too (?:much|often)"
     rf"|(?:fewer|less|too many) {_CHECK_INS}|{_ASKING}send(?: me)? (?:fewer|less) (?:messages|texts|dms)",
     Request.MORE_OFTEN: rf"{_ASKING}{_TEXT} more(?: often| frequently)?|(?:you|u) dont {_TEXT} (?:often )?enough"
     rf"|more {_CHECK_INS}",
     Request.ANY_TIME: rf"{_ASKING}{_TEXT} {_WHENEVER}",
-    Request.STOP: rf"{_NOT} {_TEXT}|(?:{_ASKING}(?:stop|end|cancel|turn off)|no more|i dont want(?: any)?)"
+    Request.STOP: rf"(?!(?:dont|do not) .* now$){_NOT} {_TEXT}"
+    rf"|(?:{_ASKING}(?:stop|end|cancel|turn off)|no more|i dont want(?: any)?)"
     rf" {_CHECK_INS}",
 }
 _BARE = {
     **{request: _only(part) for request, part in _PARTS.items()},
-    Request.LESS_OFTEN: r"less (?:often|frequently)|not (?:as |this )?often|(?:too many|fewer) (?:messages|texts)",
+    Request.LESS_OFTEN: r"less (?:often|frequently)|not (?:as|this) often|(?:too many|fewer) (?:messages|texts)",
     Request.MORE_OFTEN: r"more (?:often|frequently)",
     Request.ANY_TIME: r"any ?time (?:of day|is (?:fine|good))",  # "anytime" alone answers a thank-you
-    Request.STOP: r"stop|unsubscribe|no more (?:messages|texts|dms)",
+    Request.STOP: r"stop(?: texting| messaging)?|unsubscribe|no more (?:messages|texts|dms)",
 }
 _ABOUT_TEXTING = re.compile(rf"\b(?:{_TEXT}|{_CHECK_INS})\b")
 

@@ -24,7 +24,10 @@ _LISTS = re.compile(
     r"\b(?:list|show|what are|whats on|see) (?:me |all |of )*(?:my )?reminders\b|\breminders do i have\b"
 )
 _AGREES = re.compile(r"(?:y|yes|yeah|yea|yep|yup|sure|please|do it|do that|go ahead)(?: (?:please|pls|do|it|thanks))*")
-_POLITE = re.compile(r"\b(?:can|could|would|will|wanna|need|want|like) (?:you|u|ya)(?: to)? (?:\w+ )?$")
+_POLITE = re.compile(
+    r"\b(?:can|could|would|will|wanna|need|want|like) (?:you|u|ya)(?: to)? (?:\w+ )?$"
+    r"|\b(?:dont forget|remember|want|like) to $"
+)
 # Somebody else does it, or did, or should not.
 _NOT_AN_ORDER = re.compile(
     r"\b(?:i|you|u|we|they|these|those|that|which|who|to|not|never|dont|didnt|doesnt|wont|cant|ill|will|would|should"
@@ -32,6 +35,7 @@ _NOT_AN_ORDER = re.compile(
 )
 _WANTS_A_FACT = re.compile(r"\W*(?:(?:of|about) )?(?:what|whats|who|whos|how|why|which|where|when|whether|if)\b")
 _WANTS_A_NUDGE = re.compile(r"\W*(?:to|about|that|not to|later|soon|(?:in|at|on)(?! wh))\b")
+_PRONOUN_ALONE = re.compile(r"\W*about (?:it|that|this|him|her|them)\W*")
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|week)days?|tom+or+ow|tmrw?|tonight|noon|midnight|daily|weekly"
 _CLOCK = r"[0-9] ?[ap]\.?m\b|[0-9]:[0-9]{2}"
 _NAMES_A_TIME = re.compile(
@@ -82,6 +86,17 @@ def reads_as_time(text: str) -> bool:
     return others < len(rest) and others <= (2 if re.search(_CLOCK, said) else 0)  # such as a name or a zone
 
 
+def answers_an_offer(text: str) -> bool:
+    """The reminder is already set, so "night!" or "1 sec" must not move it."""
+    said = " ".join(words(own_text(text)))
+    plain = (
+        is_yes(text)
+        or DECLINES.fullmatch(said)
+        or re.search(rf"(?:the|in|to|tomorrow) morning|morning (?:please|pls|is)|^yes|{_CLOCK}", own_text(text))
+    )
+    return bool(plain) and reads_as_time(text)
+
+
 def is_yes(text: str) -> bool:
     return bool(_AGREES.fullmatch(" ".join(words(own_text(text)))))
 
@@ -92,5 +107,6 @@ def _is_order(before: str) -> bool:
 
 
 def _is_theirs(cancels: re.Match[str]) -> bool:
-    """Not "stop reminding me of my ex"."""
-    return "reminder" in cancels[0] or bool(_WANTS_A_NUDGE.match(cancels["after"]))
+    """Not "stop reminding me of my ex", nor "about it"."""
+    names_it = _WANTS_A_NUDGE.match(cancels["after"]) and not _PRONOUN_ALONE.fullmatch(cancels["after"])
+    return "reminder" in cancels[0] or bool(names_it)

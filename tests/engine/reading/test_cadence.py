@@ -48,7 +48,7 @@ EXPLICIT = {
 }
 BARE = {
     Request.STOP: ["stop", "STOP", "stop.", "please stop", "juno, stop!", "unsubscribe"],
-    Request.LESS_OFTEN: ["less often", "a bit less often please", "not so often", "too many messages"],
+    Request.LESS_OFTEN: ["less often", "a bit less often please", "not as often", "too many messages"],
     Request.MORE_OFTEN: ["more often", "more often please!"],
     Request.MORNINGS: ["only mornings", "mornings only", "only in the morning please"],
     Request.AFTERNOONS: ["afternoons only"],
@@ -86,6 +86,13 @@ TALK = [
     "stop texting me jk",
     "stop texting me spoilers",
     "the hotel has no more check-ins after ten",
+    "sorry, was busy and didn't text",
+    "he took my number and never texted",
+    "he went home and didn't text me",
+    "flew to Rome but didn't check in",
+    "don't text me now, I'm in a meeting",
+    "I should call my mum and text more",
+    "not often",
     "anytime!",
     "morning",
     "only mornings?",
