@@ -9,7 +9,7 @@ from bot.engine.novelty import precedents
 from bot.engine.reading.reactions import closing_reaction, fitting_reaction
 from bot.engine.reading.topic import topic
 from bot.engine.reading.turns import ends_in_question
-from bot.engine.requests import Write
+from bot.engine.requests import Prepare, Write
 from bot.engine.wish import Intent
 from bot.engine.world import NIGHT_MOOD
 
@@ -53,6 +53,11 @@ def choose_reaction(moment: Moment, shape: Shape) -> tuple[Line, str] | None:
 
 def focus_lines(moment: Moment) -> tuple[Line, ...]:
     return tuple(filter(None, map(moment.room.transcript.find, moment.wish.focus)))
+
+
+def prepare_request(moment: Moment) -> Prepare:
+    room = moment.room
+    return Prepare(room.place, _brief(moment, Shape.ANSWER), room.policy.day.zone, moment.rules.memory.enabled)
 
 
 def write_request(moment: Moment, intent: Intent) -> Write:

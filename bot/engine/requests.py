@@ -27,6 +27,16 @@ class Write:
 
 
 @dataclass(frozen=True, slots=True)
+class Prepare:
+    """A reply's pause is nearly over, so its `Write` is likely to follow. It may be ignored."""
+
+    place: Place
+    brief: Brief
+    zone: ZoneInfo
+    recalls_summaries: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Abandon:
     """Stop writing; no answer is expected."""
 
@@ -133,4 +143,4 @@ class Report:
 
 
 Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | ForgetPhrases | Expire
-Request = Write | Abandon | Send | Announce | React | Refill | Save | Summarise | Remind | Erase | Report
+Request = Write | Prepare | Abandon | Send | Announce | React | Refill | Save | Summarise | Remind | Erase | Report

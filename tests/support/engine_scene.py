@@ -174,6 +174,8 @@ class Scene:
                     self.writes.append(request)
                     if self.drafting:
                         self.finish(request)
+                case requests.Prepare():
+                    pass
                 case requests.Send():
                     self._send(request)
                 case requests.Refill(place):
