@@ -33,7 +33,7 @@ def hold(friend: Friend, persona: Persona, now: float, *, needs_quiet: bool = Tr
     """The longest of the waits that this friend's terms impose."""
     if friend.dms_closed:
         return Refusal(Reason.NOT_INVITED)
-    gap, ignored, day = gap_s(friend, persona), unanswered(friend, now), friend.terms.day
+    gap, ignored, day = gap_s(friend, persona), unanswered(friend, now), friend.terms.texting_day
     most = cadence_of(persona, friend.terms.relationship, friend.terms.slowness).per_day
     sent_at = friend.sent[-1] if friend.sent else 0
     waits = [Refusal(Reason.FRIEND_PACE, max(sent_at, friend.active_at if needs_quiet else 0) + gap)]

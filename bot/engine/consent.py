@@ -34,7 +34,7 @@ def slowmode(moment: Moment) -> Refusal | None:
 
 
 def reply_rate(moment: Moment) -> Refusal | None:
-    if moment.wish.unprompted or moment.intent:
+    if moment.wish.unprompted or moment.wish.counted:
         return None
     times = moment.world.reply_times.get(moment.wish.member, [])
     limits = moment.rules.limits

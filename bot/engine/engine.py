@@ -118,6 +118,9 @@ class Engine:
         """Those held in memory, from which an idle one is evicted."""
         return len(self._world.rooms)
 
+    def is_answering(self) -> bool:
+        return bool(self._world.asked_rooms)
+
     def owes_answer(self, place: Place) -> bool:
         room = self._world.rooms.get(place.key)
         return room is not None and not all(wish.unprompted for wish in room.wishes)

@@ -241,6 +241,7 @@ class AskedForTime(Event):
     persona: str
     place: Place
     member: int
+    is_offer: bool  # the reminder is set, and could be moved
 
 
 @dataclass(frozen=True, slots=True)

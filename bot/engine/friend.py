@@ -21,6 +21,7 @@ class Terms:
     relationship: Relationship
     timezone: str
     waking_hours: Hours = USUAL_HOURS
+    texting_hours: Hours | None = None  # narrower ones, asked for in so many words
     policy: BackoffPolicy = BackoffPolicy.UNTIL_ANSWERED
     language: str = ""
     rooms: frozenset[str] = frozenset()  # the keys of channels where it may also write to them first
@@ -29,6 +30,10 @@ class Terms:
     @property
     def day(self) -> Day:
         return Day(ZoneInfo(self.timezone), self.waking_hours)
+
+    @property
+    def texting_day(self) -> Day:
+        return Day(ZoneInfo(self.timezone), self.texting_hours or self.waking_hours)
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from bot.config.values import DAY_S, Hours
 from bot.engine import affinity, cadence, notices
 from bot.engine.brief import Action, Friendship
 from bot.engine.events import SetFriend
-from bot.engine.friend import USUAL_HOURS, Friend, Terms
+from bot.engine.friend import Friend, Terms
 from bot.engine.place import dm_place
 from bot.engine.reading.cadence import Request
 from bot.engine.requests import ForgetPhrases
@@ -19,7 +19,7 @@ HOURS = {
     Request.MORNINGS: Hours(9 * 60, 12 * 60),
     Request.AFTERNOONS: Hours(12 * 60, 17 * 60),
     Request.EVENINGS: Hours(17 * 60, 21 * 60),
-    Request.ANY_TIME: USUAL_HOURS,
+    Request.ANY_TIME: None,
 }
 
 
@@ -42,7 +42,7 @@ def set_terms(world: World, persona: str, member: int, terms: Terms | None) -> N
     if friend:
         world.commit_friend(friend)
     if room := world.rooms.get(dm_place(persona, member).key):
-        room.policy = world.policy(room.place)
+        room.policy, room.blocked = world.policy(room.place), frozenset()
 
 
 def change_as_asked(world: World, friend: Friend, request: Request) -> str:
@@ -52,8 +52,8 @@ def change_as_asked(world: World, friend: Friend, request: Request) -> str:
         set_terms(world, friend.persona, friend.member, None)
         return notices.FRIEND_ENDED
     if request in HOURS:
-        set_terms(world, friend.persona, friend.member, replace(terms, waking_hours=HOURS[request]))
-        return notices.FRIEND_HOURS.format(hours=HOURS[request])
+        set_terms(world, friend.persona, friend.member, replace(terms, texting_hours=HOURS[request]))
+        return notices.FRIEND_HOURS.format(hours=friend.terms.texting_day.hours)
     slowness = min(SLOWEST, terms.slowness * 2) if request is Request.LESS_OFTEN else max(1, terms.slowness // 2)
     set_terms(world, friend.persona, friend.member, replace(terms, slowness=slowness))
     pace = cadence.cadence_of(world.config.personas[friend.persona], terms.relationship, slowness)
@@ -74,6 +74,13 @@ def note_answer(world: World, room: Room, persona: str, member: int) -> None:
         friend.unanswered, friend.room, friend.active_at = 0, room.key, world.now
         world.commit_friend(friend)
         world.agenda.book(friend.key, world.now)
+
+
+def leave_alone(world: World, persona: str, member: int) -> None:
+    """As after three unanswered: silent until they write again."""
+    if friend := world.friend(persona, member):
+        friend.unanswered, friend.sent = cadence.STOP_AFTER, [*friend.sent, world.now]
+        world.commit_friend(friend)
 
 
 def note_spoken(world: World, room: Room, wish: Wish) -> None:

@@ -47,10 +47,11 @@ FIRST_COSTLY = tact.delicate  # from here on gates read text, which is wasted on
 
 def refusals(moment: Moment) -> list[Refusal]:
     found: list[Refusal] = []
+    skipped = FOR_CHANNELS_ONLY if moment.room.place.is_dm else ()
     for gate in GATES if moment.wish.unprompted else FOR_EVERY_MESSAGE:
         if found and gate is FIRST_COSTLY:
             break
-        if not (moment.room.place.is_dm and gate in FOR_CHANNELS_ONLY) and (refusal := gate(moment)):
+        if gate not in skipped and (refusal := gate(moment)):
             found.append(refusal)
     return found
 

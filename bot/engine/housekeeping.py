@@ -64,6 +64,7 @@ def _is_present(seen: Whereabouts, now: float) -> bool:
 def evict(world: World, room: Room) -> None:
     room.conduct.newest_id = room.transcript.newest_id
     world.silent_rooms.get(room.place.server, set()).discard(room.key)
+    world.asked_rooms.discard(room.key)
     del world.rooms[room.key]
 
 

@@ -1,12 +1,13 @@
 """The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
 
+import math
 from collections import Counter
 
-from bot.config.values import HOUR_S, MINUTE_S
+from bot.config.values import HOUR_S, MINUTE_S, format_duration
 from bot.engine import backoff, budget, drift, friends, notices, novelty, presence, sharing
 from bot.engine.brief import Action, Cause, Line, Shape
 from bot.engine.briefing import choose_reaction, choose_shape, focus_lines, write_request
-from bot.engine.decision import Outcome, Reason, Refusal
+from bot.engine.decision import NO_END, Outcome, Reason, Refusal
 from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
@@ -36,6 +37,14 @@ def count_reply(world: World, member: int) -> None:
     world.reply_times[member] = [*recent, world.now]
 
 
+def ask_for_a_break(world: World, room: Room, persona: str, refusal: Refusal) -> None:
+    """Falling silent in the middle of a conversation would look broken. A limit of zero is meant to be silent."""
+    if refusal.until != NO_END and world.now - room.asked_for_break_at > HOUR_S:
+        room.asked_for_break_at = world.now
+        wait = format_duration(math.ceil((refusal.until - world.now) / MINUTE_S) * MINUTE_S)
+        world.requests.append(Announce(persona, room.place, notices.BREAK.format(wait=wait)))
+
+
 def begin(moment: Moment) -> None:
     world, room, wish = moment.world, moment.room, moment.wish
     room.wishes.remove(wish)
@@ -47,7 +56,8 @@ def begin(moment: Moment) -> None:
     if moment.shadow:
         _commit(moment, Shape.REACTION if reaction else shape, Outcome.WOULD_SPEAK)
         return
-    if not wish.unprompted:
+    if not (wish.unprompted or wish.counted):
+        wish.counted = True
         count_reply(world, wish.member)
     if reaction:
         line, emoji = reaction
@@ -134,6 +144,8 @@ def on_send_failed(world: World, event: SendFailed) -> None:
     if intent.committed and intent.wish.unprompted:
         backoff.cancel_await(world, room)
         world.commit_room(room)
+    if intent.committed:
+        novelty.note_unsaid(world, room, intent.wish)
     if intent.wish.unprompted:
         closed = room.place.is_dm and event.fault is SendFault.FORBIDDEN
         friends.note_undelivered(world, intent.wish, counted=intent.committed, dms_closed=closed)

@@ -3,13 +3,13 @@
 import math
 
 from bot.engine import intents, replies, summaries, triggers
-from bot.engine.briefing import focus_lines
-from bot.engine.decision import NO_END, Reason, Refusal
+from bot.engine.briefing import focus_lines, prepare_request
+from bot.engine.decision import Reason, Refusal
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
 from bot.engine.reporting import give_up
 from bot.engine.room import Room
-from bot.engine.wish import SILENCE_ACTIONS, Wish
+from bot.engine.wish import HEAD_START_S, SILENCE_ACTIONS, Wish
 from bot.engine.world import World
 
 
@@ -26,6 +26,8 @@ def look(world: World, room: Room) -> None:
         next_look = min(next_look, room.intent.deadline)
     if not any(wish.action in SILENCE_ACTIONS for wish in room.wishes):
         world.silent_rooms.get(room.place.server, set()).discard(room.key)
+    if not room.intent and all(wish.unprompted for wish in room.wishes):
+        world.asked_rooms.discard(room.key)
     world.look_at(room, next_look)
 
 
@@ -35,14 +37,16 @@ def _consider(world: World, room: Room, wish: Wish) -> float:
         give_up(world, room, wish, wish.refusal or Refusal(Reason.STALE))
         return math.inf
     if wish.not_before > world.now:
-        return wish.not_before
+        return wish.not_before if wish.unprompted else _prepare(world, room, wish)
     if wish.unprompted and not all(other.unprompted for other in room.wishes):
         return wish.expires
     moment = Moment.of(world, room, wish)
     if refusal := longest_refusal(moment):
         wish.refusal = refusal
-        if wish.unprompted or (refusal.reason is Reason.REPLY_RATE and refusal.until != NO_END):
+        if wish.unprompted or (refusal.reason is Reason.REPLY_RATE and refusal.until < wish.expires):
             return min(refusal.until, wish.expires)
+        if refusal.reason is Reason.REPLY_RATE:
+            intents.ask_for_a_break(world, room, wish.persona, refusal)
         give_up(world, room, wish, refusal)
         return world.now
     if not moment.shadow:
@@ -56,3 +60,13 @@ def _consider(world: World, room: Room, wish: Wish) -> float:
     else:
         intents.begin(moment)
     return world.now
+
+
+def _prepare(world: World, room: Room, reply: Wish) -> float:
+    """Use the end of a reply's pause, and return when to consider it again."""
+    if (start := reply.not_before - HEAD_START_S) > world.now:
+        return start
+    moment = Moment.of(world, room, reply)
+    if room.refill_deadline <= world.now and not longest_refusal(moment):
+        world.requests.append(prepare_request(moment))
+    return reply.not_before

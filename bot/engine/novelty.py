@@ -46,6 +46,14 @@ def note_said(world: World, room: Room, wish: Wish, text: str) -> None:
         keeper.closed_subjects = _closing(keeper.closed_subjects, raised, world.now)
 
 
+def note_unsaid(world: World, room: Room, wish: Wish) -> None:
+    """The send failed, so saying it later is no repeat."""
+    for said in room.said[-1:]:
+        room.said.remove(said)
+        if (key := (wish.persona, wish.member)) in world.exchanges:
+            world.exchanges[key] = [utterance for utterance in world.exchanges[key] if utterance != said]
+
+
 def precedents(world: World, room: Room, wish: Wish) -> Precedents:
     """All in this room, and what passed between the persona and those it would be speaking to, wherever that was."""
     lines = room.transcript.lines
@@ -74,7 +82,9 @@ def repeats(world: World, room: Room, wish: Wish, text: str, likeness: Mapping[s
 
 
 def forget_old(world: World) -> None:
-    world.exchanges = {key: kept for key, kept in world.exchanges.items() if world.now - kept[-1].at <= LONGEST_LIFE_S}
+    world.exchanges = {
+        key: kept for key, kept in world.exchanges.items() if kept and world.now - kept[-1].at <= LONGEST_LIFE_S
+    }
 
 
 def _keepers(world: World, room: Room, wish: Wish) -> list[Conduct | Friend]:

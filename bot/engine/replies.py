@@ -10,7 +10,7 @@ from bot.engine.reading.turns import ends_in_question, is_question, is_sign_off
 from bot.engine.reporting import give_up, report_quiet
 from bot.engine.room import Room
 from bot.engine.signals import LIVE_S
-from bot.engine.wish import FRESH_S, Wish
+from bot.engine.wish import FRESH_S, HEAD_START_S, Wish
 from bot.engine.world import World
 
 LONGEST_RUN_S = 20  # a member who never stops still gets an answer
@@ -109,7 +109,8 @@ def _extend(world: World, room: Room, wish: Wish, message: Message) -> None:
     wish.numbers["messages"] = len(wish.focus)
     pause_s = room.policy.rules.thresholds.reply_pause
     wish.not_before = min(world.now + pause_s, wish.since + LONGEST_RUN_S) + _slowness_s(world, room, wish)
-    world.look_at(room, wish.not_before)
+    world.asked_rooms.add(room.key)
+    world.look_at(room, wish.not_before - HEAD_START_S)
 
 
 def _slowness_s(world: World, room: Room, wish: Wish) -> float:

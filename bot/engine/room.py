@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engine.brief import Shape
 from bot.engine.decision import Decision
+from bot.engine.events import AskedForTime
 from bot.engine.ledger import Ledger
 from bot.engine.place import Place
 from bot.engine.policy import Policy
@@ -69,7 +70,7 @@ class Room:
     intent: Intent | None = None
     originals: list[Original] = field(default_factory=list)
     said: list[Utterance] = field(default_factory=list)  # its own, which soon scroll out of a busy transcript
-    time_questions: dict[int, tuple[str, float]] = field(default_factory=dict)  # by member: who asked, until when
+    time_questions: dict[int, tuple[AskedForTime, float]] = field(default_factory=dict)  # by member, with their end
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll
@@ -78,6 +79,7 @@ class Room:
     refilled: bool = False
     refill_deadline: float = -math.inf
     apologised_at: float = -math.inf
+    asked_for_break_at: float = -math.inf
     backlog_since: float = math.inf  # of the talk that awaits a summary
     summarising_to: int | None = None  # the newest id when the summary in flight was asked for
     summary_failures: int = 0

@@ -9,6 +9,7 @@ from bot.engine import addressing, backoff, budget, errands, floor, friends, int
 from bot.engine.brief import Line
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import HistoryLoaded, Message, MessageEdited, MessagesDeleted, Reaction, Typing
+from bot.engine.place import dm_persona
 from bot.engine.reporting import give_up
 from bot.engine.requests import Summarise
 from bot.engine.room import Original, Room
@@ -68,7 +69,8 @@ def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()
 
 def _is_usable(world: World, room: Room, message: Message) -> bool:
     if message.persona:  # a reminder or an answer can repeat the words of the member whom it is for
-        return not any(world.objections.covers(member, message.at) for member in message.addressees)
+        readers = (*message.addressees, room.place.member)
+        return not any(world.objections.covers(member, message.at) for member in readers)
     ignore = room.policy.rules.ignore
     ignored = message.author in ignore.members or not ignore.roles.isdisjoint(message.roles)
     return not ignored and not world.objections.covers(message.author, message.at)
@@ -174,13 +176,19 @@ def on_typing(world: World, event: Typing) -> None:
 
 
 def on_reaction(world: World, event: Reaction) -> None:
+    if event.emoji[:1] in UNFRIENDLY_EMOJI:
+        return
+    # A check-in may be days old by now, and long gone from RAM.
+    if event.place.is_dm and world.friend(persona := dm_persona(event.place), event.member):
+        friends.note_answer(world, world.room(event.place), persona, event.member)
+        return
     room = world.rooms.get(event.place.key)
     if not room or event.member in room.policy.rules.ignore.members:
         return
     line = room.transcript.find(event.message)
-    if line and line.persona and event.emoji[:1] not in UNFRIENDLY_EMOJI:
+    if line and line.persona:
         backoff.note_answer(world, room, certain=True)
-        if event.member in line.addressees or room.place.is_dm:
+        if event.member in line.addressees:
             friends.note_answer(world, room, line.persona, event.member)
 
 

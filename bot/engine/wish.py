@@ -7,6 +7,7 @@ from bot.engine.brief import Action, Cause, Shape
 from bot.engine.decision import Numbers, Refusal
 
 FRESH_S = 5 * MINUTE_S  # older than this, as after a resume, a message gets no answer
+HEAD_START_S = 0.3  # a reply is prepared this long before its pause ends
 SILENCE_ACTIONS = (Action.SHARE, Action.BREAK_SILENCE)
 
 
@@ -23,6 +24,7 @@ class Wish:
     member_name: str = ""
     detail: str = ""
     focus: tuple[int, ...] = ()  # message ids, so that edits and deletions apply
+    counted: bool = False  # against its member's rate, once, however often its draft is begun again
     refusal: Refusal | None = None  # the latest
 
     @property

@@ -44,6 +44,7 @@ class World:
         self.exchanges: dict[tuple[str, int], list[Utterance]] = {}  # by persona and member, from any room
         self.objections = Objections()
         self.silent_rooms: dict[int, set[str]] = {}  # by server: those whose opener waits for somebody to be around
+        self.asked_rooms: set[str] = set()  # those where a reply waits or is being written
         self.intents: dict[int, Intent] = {}
         self.intent_ids: Iterator[int] = count(1)
         self.agenda = Agenda()

@@ -1,7 +1,6 @@
 """From the engine's request to a text: what there is to talk about, the writer, and how like earlier texts it is."""
 
 import asyncio
-import logging
 from dataclasses import dataclass, replace
 
 from bot.engine.brief import Action
@@ -12,10 +11,8 @@ from bot.memory.embedder import Embedder
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.runtime.clock import Clock
-from bot.store.errors import StoreError
+from bot.runtime.recaller import Recaller
 from bot.writer.writer import Writer
-
-log = logging.getLogger(__name__)
 
 EMBEDDING_WAIT_S = 5  # enough to load the model from disk; a first download is not waited for
 
@@ -25,12 +22,14 @@ class Composed:
     text: str
     link: str = ""  # a shared item's, which never passes through the model
     feed_item: str = ""
+    thread: int = 0  # the memory that a check-in picks up
 
 
 @dataclass(frozen=True, slots=True)
 class Composer:
     writer: Writer
     memory: Memory
+    recaller: Recaller
     practice: Practice
     feeds: Feeds
     embedder: Embedder
@@ -42,8 +41,12 @@ class Composer:
             return await self._check_in(write)
         if write.brief.action is Action.SHARE:
             return await self._share(write)
-        text = await self.writer.write(replace(write.brief, memories=await self._recall(write)))
+        text = await self.writer.write(replace(write.brief, memories=await self.recaller.recall(write)))
         return Composed(text) if text else Reason.DECLINED
+
+    async def undelivered(self, write: Write, composed: Composed) -> None:
+        if composed.thread:
+            await self.memory.put_back(composed.thread, write.brief.preset)
 
     async def likeness(self, text: str, others: tuple[str, ...]) -> dict[str, float]:
         try:
@@ -67,7 +70,7 @@ class Composer:
             await self.memory.picked_up(thread.id, brief.preset, now)
         if phrases:
             await self.practice.offered(brief.preset, write.member, language, phrases, now)
-        return Composed(text) if text else Reason.DECLINED
+        return Composed(text, thread=thread.id if thread else 0) if text else Reason.DECLINED
 
     async def _share(self, write: Write) -> Composed | Reason:
         talk = [line.text for line in write.brief.lines if not line.persona]
@@ -75,11 +78,3 @@ class Composer:
             return Reason.NOTHING_FITS
         text = await self.writer.write(replace(write.brief, detail=f"{item.title}\n{item.summary}".strip()))
         return Composed(text, item.link, item.key) if text else Reason.DECLINED
-
-    async def _recall(self, write: Write) -> tuple[str, ...]:
-        now = self.clock.now()
-        try:
-            return await self.memory.recall(write.place, write.brief, now, write.zone, write.recalls_summaries)
-        except StoreError as error:
-            log.warning("Writing without memories: %s", error)
-            return ()

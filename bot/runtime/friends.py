@@ -42,9 +42,12 @@ class Friends:
             raise UserError("Whoever runs me has switched off texting first.")
         if len(terms.rooms) > MOST_ROOMS:
             raise UserError(f"You have allowed {MOST_ROOMS} channels, which is the most. Take one away first.")
-        is_new = self.terms(persona, member) is None
+        before, reminders = self.terms(persona, member), self._runner.parts.reminders
         await self._runner.apply(SetFriend(persona, member, terms))
-        if not is_new:
+        # The zone that they named last holds for their reminders too.
+        if (not before or before.timezone != terms.timezone) and (await reminders.about(member)).timezone:
+            await reminders.keep_zone(member, terms.timezone)
+        if before:
             return "Saved."
         return "We're on! DM me about what you're up to: I only text first when I have something of yours to pick up."
 
@@ -62,8 +65,9 @@ class Friends:
         resumes = "until you write" if terms.policy is BackoffPolicy.UNTIL_ANSWERED else "until the next morning"
         lines = [
             f"You and {name}: **{terms.relationship.replace('_', ' ')}**. It texts first "
-            f"{self.cadence_words(friend.persona, terms.relationship, terms.slowness)}, within {terms.waking_hours} "
-            f"({terms.timezone}). After {STOP_AFTER} unanswered it is silent {resumes}.",
+            f"{self.cadence_words(friend.persona, terms.relationship, terms.slowness)}, "
+            f"within {terms.texting_day.hours} ({terms.timezone}). "
+            f"After {STOP_AFTER} unanswered it is silent {resumes}.",
             'Tell it "less often", "only mornings" or "stop" at any time.',
         ]
         if terms.language:

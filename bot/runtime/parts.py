@@ -50,3 +50,4 @@ class Parts:
             case requests.Expire(now):
                 await self.memory.expire(now)
                 await self.state.scrub()
+        self.composer.recaller.forget()

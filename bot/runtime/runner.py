@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 FLUSH_INTERVAL_S = 60
 FLUSH_PART, FLUSH_REST_S = 100, 0.1  # records and then a rest, so that no reply waits behind thousands
+SHORTEST_NAP_S = 0.2  # looks cost less together than one by one; it does not apply while somebody awaits an answer
 LONGEST_NAP_S = 5  # timers run on a steady clock, so this bounds how late a jump of the wall clock is noticed
 
 
@@ -46,7 +47,7 @@ class Runner:
         self._errands = Tasks()
         self._loops = Tasks()
         self._alarm: asyncio.TimerHandle | None = None
-        self._alarm_at = 0.0
+        self._alarm_at = self._swept_at = 0.0
         self._open = False
 
     @property
@@ -78,8 +79,9 @@ class Runner:
         if self._alarm:
             self._alarm.cancel()
             self._alarm = None
+        self._swept_at = self.clock.now()
         try:
-            self._carry_out(self.engine.sweep(self.clock.now(), self._rng))
+            self._carry_out(self.engine.sweep(self._swept_at, self._rng))
         except Exception:
             log.exception("A look at one room failed")
             self._set_alarm()
@@ -131,6 +133,8 @@ class Runner:
                     self._commit_soon()
                 case requests.Summarise():
                     self._scribe.summarise(request)
+                case requests.Prepare():
+                    self._errands.start("recalling", self.parts.composer.recaller.prepare(request))
                 case requests.Write():
                     self._speaker.write(request)
                 case requests.Abandon(intent):
@@ -156,6 +160,8 @@ class Runner:
 
     def _set_alarm(self) -> None:
         due = self.engine.next_due()
+        if due < self._swept_at + SHORTEST_NAP_S and not self.engine.is_answering():
+            due = self._swept_at + SHORTEST_NAP_S
         if not self._open or (self._alarm and due >= self._alarm_at):
             return
         if self._alarm:
@@ -187,7 +193,7 @@ class Runner:
             log.error("%s", error)
             answer = Answer("Sorry, I could not save that reminder.")
         if answer.asks:
-            self.submit(AskedForTime(asked.persona, message.place, message.author))
+            self.submit(AskedForTime(asked.persona, message.place, message.author, answer.booked is not None))
         await self._transport.send(asked.persona, message.place, answer.text, reply_to=message.id)
 
     async def _refill(self, refill: requests.Refill) -> None:

@@ -21,9 +21,11 @@ from bot.runtime.clock import Clock
 from bot.runtime.composer import Composer
 from bot.runtime.model import model_key
 from bot.runtime.parts import Parts
+from bot.runtime.recaller import Recaller
 from bot.runtime.runner import Runner
 from bot.runtime.tasks import Tasks
 from bot.runtime.transport import Transport
+from bot.runtime.warm_up import warm_up
 from bot.store.alerts import Told
 from bot.store.database import open_database, open_scratch_database
 from bot.store.keys import KEY_VARIABLE
@@ -54,7 +56,7 @@ async def open_runner(
         stack.push_async_callback(embedder.close)
         memory = Memory(db, door, embedder, transport.can_quote)
         feeds, practice = Feeds(embedder, clock), Practice(db, door)
-        composer = Composer(Writer(door), memory, practice, feeds, embedder, clock)
+        composer = Composer(Writer(door), memory, Recaller(memory, clock), practice, feeds, embedder, clock)
         parts = Parts(
             state, memory, practice, Reminders(db, transport, clock), composer, transport, door, spending, alerts
         )
@@ -64,6 +66,7 @@ async def open_runner(
         watching = Tasks()
         stack.push_async_callback(watching.cancel)
         watching.start("watching the config", _follow_config(runner))
+        watching.start("warming up", warm_up(config.settings.writing))
         watching.start("following feeds", feeds.follow(lambda: runner.config.settings))
         yield runner
 

@@ -33,6 +33,7 @@ SEND_GRACE_S = 10  # how long a stop waits for the send in flight
 class Draft:
     write: Write
     task: asyncio.Task[None]
+    composed: Composed | None = None
     bubbles: tuple[Bubble, ...] = ()
 
 
@@ -100,6 +101,7 @@ class Speaker:
             composed = await self._composer.write(write)
             if isinstance(composed, Reason):
                 return NoDraft(write.intent, composed)
+            self._drafts[write.intent].composed = composed
             bubbles = self._drafts[write.intent].bubbles = self._plan(write, composed)
             likeness = await self._composer.likeness(composed.text, write.precedents)
             self._report(Written(write.intent, composed.text, likeness))
@@ -160,6 +162,8 @@ class Speaker:
             fault = error.fault
         finally:
             self._report(Sent(write.intent, tuple(sent)) if sent else SendFailed(write.intent, fault))
+        if not sent and draft.composed:
+            await self._composer.undelivered(write, draft.composed)
 
     async def _type_next(self, write: Write, bubble: Bubble) -> None:
         if not self._stopping.is_set():

@@ -69,7 +69,7 @@ class Panel:
             case Action.ZONE:
                 return replace(terms, timezone=_zone(value))
             case Action.HOURS:
-                return replace(terms, waking_hours=offered(value, controls.HOURS))
+                return replace(terms, waking_hours=offered(value, controls.HOURS), texting_hours=None)
             case Action.POLICY:
                 return replace(terms, policy=offered(value, controls.POLICIES))
             case Action.LANGUAGE:

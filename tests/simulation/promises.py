@@ -41,7 +41,7 @@ class Promises:
         self.rooms = defaultdict(Seen)
         self.modes, self.pauses, self.statuses = {}, {}, {}
         self.openers, self.server_sent, self.engaged = [], [], {}
-        self.messages, self.answered = {}, set()
+        self.messages, self.begun, self.answered = {}, set(), set()
         self.in_flight, self.texts = {}, {}
         self.in_call, self.opted_out, self.replies = set(), set(), defaultdict(list)
         self.friends = FriendPromises(world)
@@ -133,8 +133,10 @@ class Promises:
                 assert brief.preset not in self.rooms[place.key].refused, "a model call where it may not send"
                 assert brief.action == "reply" or place.is_dm or self.mode(place) == "active", "a call while not active"
                 self.in_flight[intent] = place.key
-                if brief.action == "reply":
+                asked = {(brief.preset, line.id) for line in brief.focus}
+                if brief.action == "reply" and asked.isdisjoint(self.begun):
                     self._check_reply_rate(brief.focus[-1].author)
+                self.begun |= asked if brief.action == "reply" else set()
             case requests.Abandon(intent):
                 self.in_flight.pop(intent, None)
             case requests.Send(intent):
