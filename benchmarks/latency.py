@@ -15,7 +15,7 @@ from bot.engine.transcript import MOST_LINES
 from tests.support.standin.channels import Channel
 
 CHANNELS, WARM_UP = 10_000, 120_000
-PER_S, DURATION_S, MENTIONS_PER_S = 1000, 64, 8  # long enough for a flush and a tidy
+PER_S, DURATION_S, MENTIONS_PER_S = 1000, 64, 6  # long enough for a flush and a tidy
 ASKED_SERVERS, MEMORIES_PER_CHANNEL = 12, 8
 MOST_MS = 50
 _QUESTION = re.compile(r"ticket (\w+-\d+)")

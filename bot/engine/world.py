@@ -59,6 +59,7 @@ class World:
         personas = [config.personas[preset] for preset in self.resting_moods]
         self.any_name = re.compile("|".join(re.escape(fold(name)) for p in personas for name in (p.name, *p.aliases)))
         self._policies: dict[int, dict[object, Policy]] = {}
+        self._plain_policies: dict[object, Policy] = {}
         for room in self.rooms.values():
             room.policy = self.policy(room.place)
 
@@ -77,10 +78,18 @@ class World:
         likeness = (overridden, None if names is None else tuple(id_ for id_ in names if id_ in overridden))
         policies = self._policies.setdefault(server.id, {})
         if likeness not in policies:
-            policies[likeness] = resolve_policy(self.config, server, place)
+            policies[likeness] = self._shared(server, resolve_policy(self.config, server, place))
         if place.is_dm and (friend := self.friend(dm_persona(place), place.member)):
             return replace(policies[likeness], day=friend.terms.day)
         return policies[likeness]
+
+    def _shared(self, server: Server, policy: Policy) -> Policy:
+        """Every message reads its policy, so it pays to keep one for all servers that the config does not name."""
+        if server.id in self.config.settings.servers:
+            return policy
+        day = policy.day
+        choices = (policy.mode, policy.mention_only, policy.remembers, day.zone, day.hours, policy.talkativeness)
+        return self._plain_policies.setdefault(choices, policy)
 
     def friend(self, persona: str, member: int) -> Friend | None:
         return self.friends[member].get(persona) if member in self.friends else None
