@@ -15,6 +15,7 @@ from bot.memory.names import names
 from bot.memory.rows import LISTED, listed
 from bot.memory.shelves import Shelves
 from bot.store.connection import Database, Params
+from bot.store.residue import note_residue, rewrite
 
 REMEMBERED_ERASURES = 20_000
 
@@ -50,13 +51,13 @@ class Eraser:
         self._note("room", [key])
         erased = await self._erase("room = :key OR (parent AND CAST(parent AS TEXT) = :key)", {"key": key})
         if erased:
-            await self._rewrite()
+            await rewrite(self._db)
         return erased
 
     async def server(self, server: int) -> None:
         self._note("server", [server])
         await self._erase("server AND server = :server", {"server": server})
-        await self._rewrite()
+        await rewrite(self._db)
 
     async def member(self, member: int) -> None:
         self._note("member", [member])
@@ -80,11 +81,11 @@ class Eraser:
             f"id IN (SELECT memory FROM memory_members WHERE member = :member) OR id IN {LISTED}",
             {"member": member, **listed(naming)},
         )
-        await self._rewrite()
+        await rewrite(self._db)
 
     async def expired(self, now: float) -> None:
         await self._erase("expires <= :now", {"now": now})
-        if now >= self._next_rewrite and await self._rewrite():
+        if now >= self._next_rewrite and await rewrite(self._db):
             self._next_rewrite = now + DAY_S
 
     def _note(self, kind: str, keys: Iterable[int | str]) -> None:
@@ -96,17 +97,7 @@ class Eraser:
             return 0
         async with self._db.transaction() as tx:
             erased = await tx.fetch(f"DELETE FROM memories WHERE {condition} RETURNING scope", params)
-            await tx.execute("INSERT INTO memory_residue DEFAULT VALUES")
+            await note_residue(tx)
         self._shelves.drop({scope for (scope,) in erased})
         await self._db.scrub()
         return len(erased)
-
-    async def _rewrite(self) -> bool:
-        [(latest,)] = await self._db.fetch("SELECT max(id) FROM memory_residue")
-        if latest is None:
-            return False
-        await self._db.fetch("INSERT INTO memory_words (memory_words) VALUES ('rebuild')")
-        await self._db.fetch("VACUUM")
-        await self._db.fetch("DELETE FROM memory_residue WHERE id <= ?", (latest,))
-        await self._db.scrub()
-        return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -24,6 +25,7 @@ from bot.memory.threads import best_thread
 from bot.memory.vectors import pack
 from bot.memory.wording import dated, worded
 from bot.store.connection import Database
+from bot.store.errors import StoreError
 from bot.writer.talk import one_line
 
 __all__ = ["CHUNK_LINES", "FACT_CHARACTERS", "MOST_FACTS", "Item", "Kept", "Memory", "Thread"]
@@ -104,7 +106,8 @@ class Memory:
         scope, cue = rows.scope_of(place), cue_of(place, brief)
         today = datetime.fromtimestamp(now, zone).date()
         search = Search(self._db, self._embedder, Reach(place, self._can_quote), brief.preset, cue, now, today)
-        await self._embed_missing(scope)
+        with suppress(StoreError):  # a full disk can still be read
+            await self._embed_missing(scope)
         items = await search.items(await self._shelves.get(scope, brief.preset)) if summaries else []
         return tuple(worded(dated(kept, zone), now, zone) for kept in (*items, *await search.facts()))
 

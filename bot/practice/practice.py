@@ -14,6 +14,7 @@ from bot.practice.language import can_be_in
 from bot.practice.marking import ask_for_marks, read_marks
 from bot.practice.rows import DECK
 from bot.store.connection import Database, Params
+from bot.store.residue import note_residue
 
 MOST_DUE = 2
 MOST_NEW = 3  # from one conversation
@@ -112,9 +113,9 @@ class Practice:
                 study.messages.clear()
         whose, params = "member = ? AND persona = coalesce(?, persona)", (member, persona)
         async with self._db.transaction() as tx:
-            studied = await tx.fetch(f"DELETE FROM practice_studied WHERE {whose} RETURNING 1", params)
+            if studied := await tx.fetch(f"DELETE FROM practice_studied WHERE {whose} RETURNING 1", params):
+                await note_residue(tx)
         if await self._delete(whose, params) or studied:
-            await self._db.fetch("VACUUM")
             await self._db.scrub()
 
     async def _delete(self, condition: str, params: Params) -> bool:

@@ -7,6 +7,7 @@ from bot.practice.language import gist
 from bot.practice.marking import Mark
 from bot.practice.schedule import review
 from bot.store.connection import Database, Params, Transaction
+from bot.store.residue import note_residue
 
 MOST_PHRASES = 100  # for a member; those unused for longest make way
 STUDIED_KEPT = 500
@@ -47,5 +48,5 @@ async def trim(tx: Transaction, deck: dict[str, object]) -> None:
 async def delete(tx: Transaction, condition: str, params: Params) -> bool:
     """Leaves word for memory's daily rewrite of the file, which clears the last traces."""
     if deleted := await tx.fetch(f"DELETE FROM practice_phrases WHERE {condition} RETURNING 1", params):
-        await tx.execute("INSERT INTO memory_residue DEFAULT VALUES")
+        await note_residue(tx)
     return bool(deleted)

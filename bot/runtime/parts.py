@@ -27,7 +27,7 @@ class Parts:
     alerts: Alerts
 
     async def erase(self, request: requests.Erase) -> None:
-        match request:
+        match request:  # memory goes last, as it then rewrites the file for all of them
             case requests.EraseServer(server):
                 await self.spending.erase_server(server)
                 await self.alerts.told.erase_server(server)

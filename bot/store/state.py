@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bot.engine.records import Record
 from bot.store.connection import Database, Row
+from bot.store.residue import note_residue
 
 _SELECT = "SELECT kind, key, server, member, data FROM state"
 
@@ -50,7 +51,7 @@ class StateStore:
     async def _erase(self, column: str, id_: int) -> None:
         async with self._db.transaction() as tx:
             await tx.execute(f"DELETE FROM state WHERE {column} = ? AND {column} != 0", (id_,))
-        await self._db.fetch("VACUUM")  # pages that were split or rebalanced can hold old copies of a row
+            await note_residue(tx)
         await self._db.scrub()
 
 

@@ -67,4 +67,4 @@ CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
 END;
 
 -- A row for each deletion since the file was last rewritten. See bot/memory/erasure.py.
-CREATE TABLE memory_residue (id INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;
+CREATE TABLE residue (id INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;
