@@ -1,7 +1,7 @@
 """Gates for what admins, Discord and members allow."""
 
 from bot.config.settings import Mode
-from bot.config.values import DAY_S, HOUR_S, MINUTE_S
+from bot.config.values import DAY_S, HOUR_S
 from bot.engine.brief import Action
 from bot.engine.decision import Reason, Refusal
 from bot.engine.events import Status
@@ -31,19 +31,6 @@ def slowmode(moment: Moment) -> Refusal | None:
     slowmode_s = moment.room.place.slowmode_s
     until = moment.room.conduct.spoke_at + slowmode_s
     return Refusal(Reason.SLOWMODE, until, {"slowmode_s": slowmode_s}) if slowmode_s and until > moment.now else None
-
-
-def reply_rate(moment: Moment) -> Refusal | None:
-    if moment.wish.unprompted or moment.wish.counted:
-        return None
-    times = moment.world.reply_times.get(moment.wish.member, [])
-    limits = moment.rules.limits
-    for most, window_s in ((limits.replies_per_member_hour, HOUR_S), (limits.replies_per_member_minute, MINUTE_S)):
-        if not most:
-            return Refusal(Reason.REPLY_RATE)
-        if len(times) >= most and times[-most] + window_s > moment.now:
-            return Refusal(Reason.REPLY_RATE, times[-most] + window_s, {"replies": most, "window_s": window_s})
-    return None
 
 
 def engaged_member(moment: Moment) -> Refusal | None:

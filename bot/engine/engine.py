@@ -12,6 +12,7 @@ from bot.engine import (
     errands,
     events,
     friends,
+    history,
     housekeeping,
     intents,
     looks,
@@ -37,7 +38,7 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.MessagesDeleted: talk.on_deleted,
     events.Typing: talk.on_typing,
     events.Reaction: talk.on_reaction,
-    events.HistoryLoaded: talk.on_history,
+    events.HistoryLoaded: history.on_history,
     events.Presence: presence.on_presence,
     events.Voice: presence.on_voice,
     events.PlaceChanged: admin.on_place_changed,
@@ -142,8 +143,8 @@ class Engine:
     def is_opted_out(self, member: int) -> bool:
         return self._world.objections.is_opted_out(member)
 
-    def lines_to_summarise(self, asked: Summarise, history: Iterable[events.Message], up_to: int) -> list[Line]:
-        return talk.lines_to_summarise(self._world, asked, history, up_to)
+    def lines_to_summarise(self, asked: Summarise, fetched: Iterable[events.Message], up_to: int) -> list[Line]:
+        return history.lines_to_summarise(self._world, asked, fetched, up_to)
 
     def server_view(self, server: int) -> views.ServerView:
         return views.server_view(self._world, server)

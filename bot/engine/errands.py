@@ -1,7 +1,7 @@
 """What is said to a persona and dealt with by code, not the model: a reminder, a new cadence, a hint."""
 
 from bot.config.values import MINUTE_S
-from bot.engine import backoff, friends, intents, notices
+from bot.engine import backoff, friends, notices
 from bot.engine.addressing import names_of
 from bot.engine.brief import Action, Cause
 from bot.engine.decision import Reason, Refusal
@@ -13,6 +13,7 @@ from bot.engine.reading.distress import is_distress
 from bot.engine.reading.hints import is_for_now, is_hint
 from bot.engine.reading.reminders import answers_an_offer, asks_for_reminder, reads_as_time
 from bot.engine.reading.turns import ends_in_question
+from bot.engine.reply_rate import ask_for_a_break, count_reply
 from bot.engine.requests import Announce, React, Remind
 from bot.engine.room import Room
 from bot.engine.wish import FRESH_S, Wish
@@ -32,10 +33,10 @@ def took_reminder(world: World, room: Room, message: Message, addressed: list[st
     # Unlike chat, it is still wanted when it comes late or in a burst.
     refusal = _refusal(world, room, message, persona)
     if not refusal or refusal.numbers.get("window_s") == MINUTE_S:
-        intents.count_reply(world, message.author)
+        count_reply(world, message.author)
         world.requests.append(Remind(persona, message, world.day_of(room.place, message.author)))
     elif refusal.reason is Reason.REPLY_RATE:
-        intents.ask_for_a_break(world, room, persona, refusal)
+        ask_for_a_break(world, room, persona, refusal)
     return True
 
 
@@ -95,5 +96,5 @@ def _may_answer(world: World, room: Room, message: Message, persona: str) -> boo
     """It passes the gates of a reply, and counts as one."""
     if world.now - message.at > FRESH_S or _refusal(world, room, message, persona):
         return False
-    intents.count_reply(world, message.author)
+    count_reply(world, message.author)
     return True

@@ -4,12 +4,13 @@ from bot.engine import backoff, budget, cadence, consent, floor, tact
 from bot.engine.availability import availability
 from bot.engine.decision import Refusal
 from bot.engine.moment import Gate, Moment
+from bot.engine.reply_rate import reply_rate
 
 FOR_EVERY_MESSAGE: tuple[Gate, ...] = (
     consent.mode,
     consent.permission,
     availability,
-    consent.reply_rate,
+    reply_rate,
 )
 
 GATES: tuple[Gate, ...] = (

@@ -1,16 +1,16 @@
 """The life of an intent: reserved, drafted, checked again, committed, sent. One at a time in a room."""
 
-import math
 from collections import Counter
 
-from bot.config.values import HOUR_S, MINUTE_S, format_duration
+from bot.config.values import MINUTE_S
 from bot.engine import backoff, budget, drift, friends, notices, novelty, presence, sharing
 from bot.engine.brief import Action, Cause, Line, Shape
 from bot.engine.briefing import choose_reaction, choose_shape, focus_lines, write_request
-from bot.engine.decision import NO_END, Outcome, Reason, Refusal
+from bot.engine.decision import Outcome, Reason, Refusal
 from bot.engine.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
+from bot.engine.reply_rate import count_reply
 from bot.engine.reporting import give_up, report_quiet, report_spoken
 from bot.engine.requests import Abandon, Announce, React, Refill, Send
 from bot.engine.room import Room
@@ -30,19 +30,6 @@ def request_refill(world: World, room: Room) -> None:
         room.refill_deadline = world.now + REFILL_WAIT_S
         world.requests.append(Refill(room.place, MOST_LINES))
     room.refilled = True
-
-
-def count_reply(world: World, member: int) -> None:
-    recent = [at for at in world.reply_times.get(member, ()) if world.now - at < HOUR_S]
-    world.reply_times[member] = [*recent, world.now]
-
-
-def ask_for_a_break(world: World, room: Room, persona: str, refusal: Refusal) -> None:
-    """Falling silent in the middle of a conversation would look broken. A limit of zero is meant to be silent."""
-    if refusal.until != NO_END and world.now - room.asked_for_break_at > HOUR_S:
-        room.asked_for_break_at = world.now
-        wait = format_duration(math.ceil((refusal.until - world.now) / MINUTE_S) * MINUTE_S)
-        world.requests.append(Announce(persona, room.place, notices.BREAK.format(wait=wait)))
 
 
 def begin(moment: Moment) -> None:

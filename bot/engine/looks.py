@@ -7,6 +7,7 @@ from bot.engine.briefing import focus_lines, prepare_request
 from bot.engine.decision import Reason, Refusal
 from bot.engine.gates import longest_refusal
 from bot.engine.moment import Moment
+from bot.engine.reply_rate import ask_for_a_break
 from bot.engine.reporting import give_up
 from bot.engine.room import Room
 from bot.engine.wish import HEAD_START_S, SILENCE_ACTIONS, Wish
@@ -46,7 +47,7 @@ def _consider(world: World, room: Room, wish: Wish) -> float:
         if wish.unprompted or (refusal.reason is Reason.REPLY_RATE and refusal.until < wish.expires):
             return min(refusal.until, wish.expires)
         if refusal.reason is Reason.REPLY_RATE:
-            intents.ask_for_a_break(world, room, wish.persona, refusal)
+            ask_for_a_break(world, room, wish.persona, refusal)
         give_up(world, room, wish, refusal)
         return world.now
     if not moment.shadow:

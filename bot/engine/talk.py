@@ -1,23 +1,19 @@
 """What is written, edited, deleted and typed in a room."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import replace
 
 from bot.config.settings import Mode
 from bot.engine import addressing, backoff, budget, errands, floor, friends, intents, replies, summaries, triggers
-from bot.engine.brief import Line
 from bot.engine.decision import Reason, Refusal
-from bot.engine.events import HistoryLoaded, Message, MessageEdited, MessagesDeleted, Reaction, Typing
+from bot.engine.events import Message, MessageEdited, MessagesDeleted, Reaction, Typing
+from bot.engine.intake import is_usable, line_of
 from bot.engine.place import dm_persona
 from bot.engine.reporting import give_up
-from bot.engine.requests import Summarise
+from bot.engine.reposts import note_original, take_repost
 from bot.engine.room import Original, Room
 from bot.engine.wish import FRESH_S, SILENCE_ACTIONS
 from bot.engine.world import World
 
-REPOST_S = 10  # PluralKit reposts within a second or two
-MOST_ORIGINALS = 4
 UNFRIENDLY_EMOJI = frozenset("👎🙄😒😡😠🤬🖕🤫🤐🔇❌🚫⛔🛑💩🤮")
 
 
@@ -33,15 +29,13 @@ def on_message(world: World, message: Message) -> None:
         return
     at = min(message.at, world.now)
     if message.persona:
-        if _is_usable(world, room, message):
-            room.transcript.add(_line(message, at))
+        if is_usable(world, room, message):
+            room.transcript.add(line_of(message, at))
         return
-    if message.proxied and _take_repost(world, room, message):
+    if message.proxied and take_repost(room, message):
         return
-    usable = _is_usable(world, room, message)
-    room.originals.append(Original(message.id, at, message.author, message.text, usable))
-    if len(room.originals) > MOST_ORIGINALS:
-        del room.originals[0]
+    usable = is_usable(world, room, message)
+    note_original(room, Original(message.id, at, message.author, message.text, usable))
     _note_person(world, room)
     if message.author in world.friends:
         friends.note_activity(world, message.author)
@@ -62,35 +56,6 @@ def on_message(world: World, message: Message) -> None:
         _propose(world, room, personas, fresh=world.now - at <= FRESH_S)
 
 
-def _line(message: Message, at: float, to_personas: frozenset[str] = frozenset()) -> Line:
-    who = (message.author, message.name)
-    return Line(message.id, at, *who, message.text, message.persona, message.addressees, to_personas, message.images)
-
-
-def _is_usable(world: World, room: Room, message: Message) -> bool:
-    if message.persona:  # a reminder or an answer can repeat the words of the member whom it is for
-        readers = (*message.addressees, room.place.member)
-        return not any(world.objections.covers(member, message.at) for member in readers)
-    ignore = room.policy.rules.ignore
-    ignored = message.author in ignore.members or not ignore.roles.isdisjoint(message.roles)
-    return not ignored and not world.objections.covers(message.author, message.at)
-
-
-def _readable(world: World, room: Room, history: Iterable[Message]) -> list[Message]:
-    """A repost in the history no longer shows who wrote it, and so whether they object."""
-    return [message for message in history if not (message.bot or message.proxied) and _is_usable(world, room, message)]
-
-
-def lines_to_summarise(world: World, asked: Summarise, history: Iterable[Message], up_to: int) -> list[Line]:
-    """Discord's history, filled in with what was seen live. Nothing, once the summary is no longer wanted."""
-    room = world.rooms.get(asked.place.key)
-    if not room or room.summarising_to != asked.newest:
-        return []
-    fetched = (_line(message, message.at) for message in _readable(world, room, history))
-    by_id = {line.id: line for line in (*fetched, *room.transcript.lines) if asked.after < line.id <= up_to}
-    return [by_id[message] for message in sorted(by_id)]
-
-
 def _note_person(world: World, room: Room) -> None:
     room.conduct.active_at, room.conduct.spoke_last = world.now, False
     world.to_flush.add(("room", room.place.key))
@@ -104,9 +69,9 @@ def _note_person(world: World, room: Room) -> None:
 
 
 def _take_line(world: World, room: Room, message: Message, at: float) -> None:
-    line = _line(message, at)
+    line = line_of(message, at)
     addressed = addressing.addressed(world, room, message) or addressing.followed_up(world, room, line)
-    room.transcript.add(_line(message, at, frozenset(addressed)) if addressed else line)
+    room.transcript.add(line_of(message, at, frozenset(addressed)) if addressed else line)
     if (addressed or room.time_questions) and errands.took_reminder(world, room, message, list(addressed)):
         return
     for persona, cause in addressed.items():
@@ -126,26 +91,6 @@ def _propose(world: World, room: Room, personas: list[str], fresh: bool) -> None
         if not wish.refusal or wish.refusal.reason in floor.FLOOR_REASONS or wish.refusal.until == math.inf:
             next_look = min(next_look, floor.soonest_gap(world, room, wish))
     world.look_at(room, next_look)
-
-
-def _take_repost(world: World, room: Room, repost: Message) -> bool:
-    """Let PluralKit's repost stand in for its original: one utterance, by the same person."""
-    for original in reversed(room.originals):
-        if repost.at - original.at <= REPOST_S and repost.text in original.text:
-            break
-    else:
-        return False
-    room.originals.remove(original)
-    if not original.usable:
-        return True
-    room.transcript.delete({original.id})
-    room.transcript.add(replace(_line(repost, original.at), author=original.author))
-    in_flight = [room.intent.wish] if room.intent else []
-    asked = [wish for wish in (*room.wishes, *in_flight) if original.id in wish.focus]
-    for wish in asked:
-        wish.focus = tuple(repost.id if id_ == original.id else id_ for id_ in wish.focus)
-        wish.member_name = repost.name
-    return True
 
 
 def on_edited(world: World, event: MessageEdited) -> None:
@@ -190,22 +135,3 @@ def on_reaction(world: World, event: Reaction) -> None:
         backoff.note_answer(world, room, certain=True)
         if event.member in line.addressees:
             friends.note_answer(world, room, line.persona, event.member)
-
-
-def on_history(world: World, event: HistoryLoaded) -> None:
-    if not (room := world.rooms.get(event.place.key)):
-        return
-    room.refill_deadline = -math.inf
-    world.look_at(room)
-    if not event.messages:
-        return
-    room = world.room(event.messages[-1].place)
-    # What has been seen live is known better, deletions included.
-    first_live = min((line.id for line in room.transcript.lines), default=math.inf)
-    earlier = [message for message in _readable(world, room, event.messages) if message.id < first_live]
-    if room.policy.mode is not Mode.OFF:
-        room.transcript.merge(_line(message, message.at) for message in earlier)
-    for message in earlier:
-        if not message.persona and message.at > room.signals.last_at:
-            room.signals.note_turn(min(message.at, world.now), message.author)
-            room.judged_silence = room.signals.last_at

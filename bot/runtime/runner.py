@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Callable
 from random import Random
 
 from bot.config.bundle import Config
@@ -11,19 +10,17 @@ from bot.config.settings import Mode
 from bot.engine import requests
 from bot.engine.decision import Outcome
 from bot.engine.engine import Engine
-from bot.engine.events import AskedForTime, Event, HistoryLoaded, Message
+from bot.engine.events import Event
 from bot.engine.place import Place
 from bot.errors import UserError
 from bot.explain import describe
-from bot.reminders.reminders import Answer
 from bot.runtime.clock import Clock
+from bot.runtime.gofer import Gofer
 from bot.runtime.parts import Parts
 from bot.runtime.saver import Saver
 from bot.runtime.scribe import Scribe
 from bot.runtime.speaker import SEND_GRACE_S, Speaker
 from bot.runtime.tasks import Tasks
-from bot.runtime.transport import SendError
-from bot.store.errors import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +36,11 @@ class Runner:
         self.parts = parts
         self.clock = clock
         self.observers: list[Callable[[requests.Report], None]] = [_log_decision, parts.alerts.decided]
-        self._transport = parts.transport
         self._rng = rng
         self._saver = Saver(parts.state, parts.erase, parts.alerts)
         self._speaker = Speaker(parts, self._saver, self._handle, rng)
         self._scribe = Scribe(engine, parts, clock, self.submit)
+        self._gofer = Gofer(parts, self._saver, self.submit)
         self._errands = Tasks()
         self._loops = Tasks()
         self._alarm: asyncio.TimerHandle | None = None
@@ -141,15 +138,8 @@ class Runner:
                     self._speaker.abandon(intent)
                 case requests.Send():
                     self._speaker.send(request)
-                case requests.Announce(persona, place, text):
-                    self._errands.start("announcing", self._post(partial(self._transport.send, persona, place, text)))
-                case requests.React(persona, place, message, emoji):
-                    react = partial(self._transport.react, persona, place, message, emoji)
-                    self._errands.start("reacting", self._post(react))
-                case requests.Remind():
-                    self._errands.start("setting a reminder", self._post(partial(self._remind, request)))
-                case requests.Refill():
-                    self._errands.start("refilling", self._refill(request))
+                case requests.Announce() | requests.React() | requests.Remind() | requests.Refill():
+                    self._errands.start(type(request).__name__, self._gofer.carry_out(request))
                 case requests.Report():
                     for observer in self.observers:
                         observer(request)
@@ -177,32 +167,6 @@ class Runner:
 
     async def _commit(self) -> None:
         await self._saver.commit()
-
-    async def _post(self, post: Callable[[], Awaitable[object]]) -> None:
-        await self._saver.commit()
-        try:
-            await post()
-        except SendError as error:
-            log.warning("Cannot post a notice: %s", error)
-
-    async def _remind(self, asked: requests.Remind) -> None:
-        message = asked.message
-        try:
-            answer = await self.parts.reminders.heard(asked.persona, message, asked.day)
-        except StoreError as error:
-            log.error("%s", error)
-            answer = Answer("Sorry, I could not save that reminder.")
-        if answer.asks:
-            self.submit(AskedForTime(asked.persona, message.place, message.author, answer.booked is not None))
-        await self._transport.send(asked.persona, message.place, answer.text, reply_to=message.id)
-
-    async def _refill(self, refill: requests.Refill) -> None:
-        messages: tuple[Message, ...] = ()
-        try:
-            messages = await self._transport.history(refill.place, refill.limit)
-        except SendError as error:
-            log.info("Cannot read the history of %s: %s", refill.place.label, error)
-        self.submit(HistoryLoaded(refill.place, messages))
 
     async def _flush_now_and_then(self) -> None:
         while True:

@@ -76,7 +76,8 @@ class TerminalRoom:
         signals = (
             f"{self.when(view.now)} · {needs.name} · {state} · momentum {view.momentum:.2f}/"
             f"{needs.momentum_bar:.2f} · messages {view.messages_since}/{needs.join_messages} · "
-            f"voices {view.voices} · quiet {quiet}/{format_duration(needs.silence_s)}"
+            f"pace {view.messages_5m}/5m, {view.messages_1h}/h · voices {view.voices} · "
+            f"quiet {quiet}/{format_duration(needs.silence_s)}"
         )
         if self.runner.engine.is_writing():
             return f"{signals}\n{self.screen.typing or 'It'} is writing…"
