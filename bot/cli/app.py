@@ -1,6 +1,7 @@
 """The `chimein` command. Each subcommand imports its heavy parts only when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,6 +24,21 @@ app.command()(doctor.doctor)
 app.command()(backup.backup)
 app.command()(backup.restore)
 app.add_typer(persona.app, name="persona")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("chimein", version("chimein"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
