@@ -38,6 +38,8 @@ LEFT_OPEN: tuple[Scene, ...] = (
 async def play_demo(room: TerminalRoom) -> None:
     runner, room.in_dm = room.runner, False
     await runner.apply(SetMood(SERVER, room.persona, MOOD))
+    # A night between the two scenes would leave an opener waiting, and its refusal would print in the second.
+    await _skip_to_daytime(room, 2 * HOUR_S)
     room.screen.note(f"The mood is now {MOOD}. Three members start talking.")
     await _until(room, Action.JOIN, LIVELY, wait_s=5 * MINUTE_S)
     await room.skip(15 * MINUTE_S)
@@ -48,7 +50,7 @@ async def play_demo(room: TerminalRoom) -> None:
 async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...], wait_s: float) -> None:
     start = len(room.decisions)
     for scene in islice(cycle(scenes), TRIES):
-        await _skip_to_daytime(room)
+        await _skip_to_daytime(room, HOUR_S)
         for name, text in scene:
             room.screen.say(name, text)
             room.post(name, text)
@@ -61,10 +63,10 @@ async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...], 
                 return
 
 
-async def _skip_to_daytime(room: TerminalRoom) -> None:
-    """It starts nothing at night, so the scene needs an hour of day ahead of it."""
+async def _skip_to_daytime(room: TerminalRoom, needed_s: float) -> None:
+    """It starts nothing at night, so a scene needs some of the day ahead of it."""
     day = room.runner.engine.server_view(SERVER).day
     now = room.runner.clock.now()
-    if not (day.is_awake(now) and day.is_awake(now + HOUR_S)):
+    if not (day.is_awake(now) and day.is_awake(now + needed_s)):
         room.screen.note("Skipping to the morning, as it starts nothing at night.")
         await room.skip(day.next_morning(now) - now)

@@ -24,7 +24,7 @@ Type to talk. Once others are in the room, use the bot's name to address it.
   /skip 30m            let time pass
   /play ana Celeste    a member starts a game
   /dm                  move to a DM with it, or back
-  /friend [level|off]  let it text you first; tell it some news, then /skip 1d
+  /friend [level|off]  let it text you first; tell it some news, then /skip 2d
   /remind [cancel N]   your reminders; set one by saying "remind me in 20m to stretch"
   /me                  what it remembers of you
   /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
@@ -89,8 +89,10 @@ class Session:
                     YOU, f"@{room.runner.config.personas[room.persona].name} remind me {rest.removeprefix('me ')}"
                 )
                 return None
-            case "me":
+            case "me" if rest in ("", "show"):
                 return await commands.privacy.show(room.place, room.member(YOU))
+            case "me":
+                return "That works only on Discord. Here, all is forgotten when you leave."
             case "demo":
                 await play_demo(room)
                 return None

@@ -41,12 +41,19 @@ async def test_a_check_in_and_a_reminder_can_be_tried_by_skipping_time(tmp_path)
         return "good luck!" if "wrote to you" in body["messages"][-1]["content"] else "how did the chemistry exam go?"
 
     async with ModelServer(takes_notes(answer)) as model:
-        lines = "remind me in 20m to stretch\n/skip 21m\n/friend\nI have my chemistry exam tomorrow\n/skip 3d\n"
+        lines = "remind me in 20m to stretch\n/skip 21m\n/friend\nI have my chemistry exam tomorrow\n/skip 2d\n"
         code, out, err = await chat(tmp_path, model.url, lines)
     assert (code, err) == (0, "")
     assert "<t:" not in out
     assert out.partition("It is now")[0].count("stretch") == 2
     assert out.index("good luck!") < out.index("chose to check in") < out.index("Juno (DM): how did the chemistry")
+
+
+async def test_erasing_is_not_mistaken_for_showing(tmp_path):
+    async with ModelServer() as model:
+        _, out, _ = await chat(tmp_path, model.url, "/me erase\n/me\n")
+    assert out.startswith("That works only on Discord.")
+    assert out.count("I'm an AI bot") == 1
 
 
 async def test_an_unreachable_model_gets_one_plain_message(tmp_path):
