@@ -25,7 +25,7 @@ llm:
   # base_url: http://localhost:11434/v1
   # model: qwen3:8b
   # api_key_env: LLM_API_KEY
-  # Or a stronger built-in model: a path, or owner/repo/file.gguf on the Hugging Face hub.
+  # Or a stronger model to run here: a path, or owner/repo/file.gguf on the Hugging Face hub.
   # gguf: ./models/my-model.gguf
   # Higher gives more varied and less reliable wording. From 0 to 2.
   # temperature: 0.7
@@ -45,7 +45,7 @@ spending:
   dm_calls_per_member_day: 400      # higher: one member's DMs may make more of them
   dm_tokens_per_member_day: 500000  # higher: the same for tokens
 
-# One entry for each Discord bot account. Changing a preset or token_env needs a restart.
+# One entry for each Discord bot account. A change to anything here but mood needs a restart.
 personas:
   - preset: juno              # a file in personas/
     token_env: DISCORD_TOKEN  # the name of the variable that holds its token
@@ -128,7 +128,8 @@ monitoring:
 allowed_servers: []  # ids of the only servers to work in; empty allows all
 
 # A server, and a channel, thread, forum or category in it, can set again any key above except those for the whole bot
-# (data_dir, privacy_url, contact, llm, monitoring, personas, allowed_servers).
+# (data_dir, privacy_url, contact, llm, monitoring, personas, allowed_servers). Of spending, a server can set the two
+# per_server keys, and a channel none. A list adds to the one above it.
 # To copy an id, switch on Developer Mode in Discord and right-click the server or channel.
 servers:
   # "123456789012345678":
