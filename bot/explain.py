@@ -145,7 +145,8 @@ def describe_mode(view: RoomView) -> str:
 
 def describe_room(view: RoomView, when: When) -> str:
     lines = [describe_mood(persona, when) for persona in view.personas.values()]
-    lines.append(describe_mode(view))
+    if not view.is_dm:
+        lines.append(describe_mode(view))
     for persona in view.personas.values():
         if persona.state is not State.AWAKE:
             end = "until lifted" if persona.state_until == NO_END else f"until {when(persona.state_until)}"

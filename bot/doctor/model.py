@@ -16,6 +16,7 @@ from bot.writer.full_prompt import full_prompt
 from bot.writer.starter_prompt import starter_prompt
 
 PEAK_HOUR_SHARE = 0.2  # of a day's calls; assumed, as the store counts by the day
+CALLS_PER_UNPROMPTED = 10  # with replies and summaries; assumed until the store has a day to go by
 BUSY = 0.7  # of the model's time; beyond it, waits in the queue grow fast
 PAUSE_SHARE = 1 / 3  # with a message every `pause`, a draft that takes this long is overtaken one time in four
 FASTER = "Choose a faster model or endpoint"
@@ -52,14 +53,14 @@ async def check_model(config: Config, stored: Stored) -> AsyncIterator[Finding]:
 
 def judge_speed(call_s: float, settings: Settings, busiest_day_calls: int) -> Iterator[Finding]:
     slots = ENDPOINT_SLOTS if settings.llm.base_url else 1
-    day_calls = busiest_day_calls or settings.spending.calls_per_day
-    basis = f"the busiest of the last {RECENT_DAYS} days" if busiest_day_calls else "spending.calls_per_day"
+    day_calls = busiest_day_calls or CALLS_PER_UNPROMPTED * settings.limits.unprompted_per_server_day
+    basis = f"the busiest of the last {RECENT_DAYS} days" if busiest_day_calls else "a guess at one busy server"
     load = day_calls * PEAK_HOUR_SHARE * call_s / (HOUR_S * slots)
     traffic = f"a day's calls ({day_calls:,}, {basis}) would take about {load:.0%} of the peak hour"
     if load <= BUSY:
         yield ok("speed", traffic)
     else:
-        # A cap says only what may come, so it cannot fail the check.
+        # A guess cannot fail the check.
         verdict = failure if busiest_day_calls and load > 1 else warning
         yield verdict("speed", f"{traffic}, so replies would wait or be dropped. {FASTER}, or lower the limits.")
     if call_s > settings.llm.timeout / 2:

@@ -21,11 +21,11 @@ class Terms:
     relationship: Relationship
     timezone: str
     waking_hours: Hours = USUAL_HOURS
-    texting_hours: Hours | None = None  # narrower ones, asked for in so many words
     policy: BackoffPolicy = BackoffPolicy.UNTIL_ANSWERED
     language: str = ""
     rooms: frozenset[str] = frozenset()  # the keys of channels where it may also write to them first
     slowness: int = 1  # doubled by each "less often"
+    texting_hours: Hours | None = None  # narrower than the waking hours, asked for in so many words
 
     @property
     def day(self) -> Day:

@@ -29,6 +29,8 @@ def delicate(moment: Moment) -> Refusal | None:
             # In a fast room the line soon scrolls out of the transcript, so its time is kept.
             room.delicate_at = max(room.delicate_at, line.at)
             break
-    if room.signals.last_at - room.delicate_at <= DELICATE_S or room_sentiment(room) < SOUR:
+    # One friend's nerves are no sour room, and are often the very thing to ask about.
+    sour = not room.place.is_dm and room_sentiment(room) < SOUR
+    if sour or room.signals.last_at - room.delicate_at <= DELICATE_S:
         return Refusal(Reason.DELICATE)
     return None

@@ -53,6 +53,7 @@ class PersonaView:
 @dataclass(frozen=True, slots=True)
 class RoomView:
     now: float
+    is_dm: bool
     mode: Mode
     mention_only: bool
     mode_set_by_command: bool
@@ -86,6 +87,7 @@ def room_view(world: World, place: Place) -> RoomView:
     friend = world.friend(dm_persona(place), place.member)
     return RoomView(
         now=now,
+        is_dm=place.is_dm,
         mode=room.policy.mode,
         mention_only=room.policy.mention_only,
         mode_set_by_command=any(id_ in room.server.modes for id_ in place.lineage),

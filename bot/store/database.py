@@ -49,7 +49,7 @@ def claim(data_dir: Path) -> Iterator[None]:
             held.enter_context(filelock.FileLock(data_dir / LOCK_NAME, timeout=0))
         except filelock.Timeout:
             raise UserError(
-                f"another chimein is already running on {data_dir}. Stop it, or give this one its own data_dir."
+                f"another chimein is already running on {data_dir}. Stop it first; each bot needs its own data_dir."
             ) from None
         except OSError as error:
             raise UserError(

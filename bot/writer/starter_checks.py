@@ -16,6 +16,7 @@ _LIFE = re.compile(
     r"|cook(?:ed)?|baked?|made|bought|tried|visited|walked|slept|woke|read|took|ran|did|used to|live|work|grew"
     r"|finished|got (?:an?|some|my)|have an?|been (?:to|there|\w+ing))\b"
     rf"|\b(?:im|i am|i was) {_ADVERBS}(?:hungry|eating|drinking|cooking|watching|playing|working|going|at|out)\b"
+    r"|\b(?:im|i am) (?:\w+ ){0,2}(?:nervous|ready|stressed|scared|late|tired|exhausted|broke|moving)\b"
     r"|\bmy (?:own|cat|dog|house|home|room|garden|mum|mom|dad|family|kids?|friends|car|job|dinner|lunch|breakfast)\b"
 )
 _PROMISE = re.compile(

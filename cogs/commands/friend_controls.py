@@ -22,9 +22,6 @@ HOURS = {
     Hours(7 * 60, 19 * 60): "Early bird",
     Hours(12 * 60, 0): "Late riser",
     Hours(16 * 60, 3 * 60): "Night owl",
-    Hours(8 * 60, 12 * 60): "Only mornings",
-    Hours(12 * 60, 18 * 60): "Only afternoons",
-    Hours(18 * 60, 22 * 60): "Only evenings",
 }
 POLICIES = {
     BackoffPolicy.UNTIL_ANSWERED: "After three unanswered: wait until I write",

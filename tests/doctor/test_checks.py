@@ -27,7 +27,7 @@ def config(tmp_path):
         (10, {}, 1440, [("warn", "about 80%")]),
         (10, {}, 3600, [("FAIL", "about 200%")]),
         (10, ENDPOINT, 3600, [("ok", "about 50%")]),
-        (10, {}, 0, [("warn", "spending.calls_per_day")]),
+        (10, {}, 0, [("ok", "a guess")]),
         (20, {}, 10, [("ok", "busiest"), ("warn", "move on")]),
         (6, {"timeout": 10}, 10, [("ok", "busiest"), ("warn", "raise llm.timeout")]),
     ],

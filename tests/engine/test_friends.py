@@ -162,3 +162,13 @@ def test_erasing_a_member_ends_it_and_leaves_no_record():
     scene.wait(7 * DAY)
     assert len(scene.writes) == 1
     assert [record.kind for record in scene.stored.values()] == ["objections"]
+
+
+@pytest.mark.parametrize(
+    ("text", "held"), [("exam today, so nervous and worried", False), ("my dad died this morning", True)]
+)
+def test_distress_holds_a_check_in_for_a_day_and_mere_nerves_do_not(text, held):
+    scene = befriended()
+    scene.history = (scene.say(ANA, text, DM),)
+    told_at = scene.now
+    assert (until_check_in(scene).at - told_at > DAY) is held

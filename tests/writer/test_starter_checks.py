@@ -15,6 +15,7 @@ def judged(draft, asked):
     ("draft", "fault"),
     [
         ("I just watched that one!", "claims_a_life"),
+        ("I'm a bit nervous, but I'm ready!", "claims_a_life"),
         ("My dog does that too.", "claims_a_life"),
         ("Awesome, I'll get that done!", "promises_a_deed"),
         ("He's a bit of a wimp.", "is_unkind"),
