@@ -22,7 +22,7 @@ from tests.support.waiting import until
 
 # It never loses a roll, and types one bubble as fast as any mood may.
 EAGER_MOOD = "energy: 1\nsociability: 0.9\nimpulsiveness: 1\ndelivery: {typing_speed: 1000, max_bubbles: 1}\n"
-SHORT_WAITS = {"reply_pause": 0.1, "pause": 0.3, "pair_pause": 0.3, "cooldown": 0, "patience": 60}
+SHORT_WAITS = {"busy_delay": 0, "reply_pause": 0.1, "pause": 0.3, "pair_pause": 0.3, "cooldown": 0, "patience": 60}
 LIVELY_TALK = (
     "has anyone tried the new pizza place by the station",
     "yes, the crust there is really good",
