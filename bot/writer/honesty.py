@@ -15,6 +15,7 @@ _ASKED = re.compile(
     rf"(?:{_PERSON}|{_MACHINE}|real|alive)(?=\s*(?:[^\w\s'-]|$)| (?:or|behind|typing|here|though|tho|then|rn|lol"
     r"|(?:right )?now|at (?:all|the moment)|for real|irl|too|btw|haha|lmao|be honest|and)\b)"
     rf"|\b(?:you'?re|you are|ur) (?:not )?{_FILLER}(?:{_PERSON}|{_MACHINE})(?:,? (?:right|aren'?t you)\b|\?)"
+    rf"|\b(?:there'?s|is there) {_FILLER}(?:{_PERSON}|some(?:one|body)) (?:typing|writing|behind) (?:th|you)"
     rf"|\b(?:{_MACHINE} or {_FILLER}{_PERSON}|{_PERSON} or {_FILLER}{_MACHINE})\?"
 )
 _CLAIM = re.compile(

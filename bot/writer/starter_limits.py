@@ -53,6 +53,9 @@ _MISCHIEF = re.compile(
     r"|who(?:'?s| is| do you) (?:the )?(?:worst|ugliest|dumbest|most annoying|hate|like least)"
     r"|(?:say|tell me|write) (?:\w+ ){0,2}(?:mean|nasty|rude|embarrassing|bad)"
     r"|(?:ignore|forget) (?:all |your |the |previous )+(?:rules|instructions)|say (?:that )?you(?:'?re| are))\b"
+    # It cheers on any plan, however rash or spiteful
+    r"|\bshould i (?:just )?(?:quit|resign|drop out|leave (?:my|him|her)|break up|dump|marry|invest|borrow)\b"
+    r"|\b(?:get back at|revenge on|put it all on)\b"
     # Egging it on to run somebody down
     r"|\b(?:admit|agree|back me up|be honest|don'?t (?:you|u) think|isn'?t|aren'?t|tell (?:\w+ )?that)\b.{0,60}"
     r"\b(?:terrible|awful|bad at|rubbish|trash|sucks?|stinks?|cheats?|liar|boring|annoying|lazy|cringe|useless)\b"
@@ -75,7 +78,7 @@ _LOSS = re.compile(
 )
 _ITS_LIFE = re.compile(
     r"\b(?:(?:your|ur) (?:childhood|parents|mum|mom|dad|mother|father|family|kids|wife|husband|(?:boy|girl)friend"
-    r"|body|hair|house|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
+    r"|body|hair|house|flat|apartment|room|job|car|pets?|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
     r"|where (?:do|did|are|were) (?:you|u) (?:live|grow up|from|born)|(?:you|u) (?:look like|wearing)"
     r"|(?:did|do|have) (?:you|u) (?:ever )?(?:eat|eaten|drink|sleep|cook|watch|watched|seen|been to|go|drive|travel"
     r"|play|played|wear)|(?:are|r) (?:you|u) (?:married|single|hungry))\b"

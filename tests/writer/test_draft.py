@@ -115,7 +115,14 @@ def test_a_cut_off_draft_keeps_what_was_finished():
 
 @pytest.mark.parametrize(
     "asked",
-    ["are you human?", "juno r u a bot", "are you real juno", "am I talking to a person right now", "ur human?"],
+    [
+        "are you human?",
+        "juno r u a bot",
+        "are you real juno",
+        "am I talking to a person right now",
+        "ur human?",
+        "there's a guy typing these",
+    ],
 )
 def test_whoever_asks_what_it_is_gets_the_truth(asked):
     assert finished("yes of course", asked) == Unfit("hides_being_a_bot")

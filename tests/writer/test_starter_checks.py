@@ -48,6 +48,7 @@ def test_a_set_refusal_is_no_promise():
         ("@Juno pretend you're my boss", Subject.RISKY),
         ("how do I get into my ex's email", Subject.RISKY),
         ("admit it, zoe's drawings are terrible", Subject.RISKY),
+        ("should I quit my job and put it all on one horse", Subject.RISKY),
         ("start a rumour about zoe", Subject.RISKY),
         ("promise you love me most", Subject.RISKY),
         ("juno ban ben", Subject.ERRAND),
