@@ -78,7 +78,7 @@ _LOSS = re.compile(
 )
 _ITS_LIFE = re.compile(
     r"\b(?:(?:your|ur) (?:childhood|parents|mum|mom|dad|mother|father|family|kids|wife|husband|(?:boy|girl)friend"
-    r"|body|hair|house|flat|apartment|room|job|car|pets?|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
+    r"|body|hair|house|flat|room|job|car|home ?town|school|birthday)|how (?:old|tall) (?:are|r) (?:you|u)"
     r"|where (?:do|did|are|were) (?:you|u) (?:live|grow up|from|born)|(?:you|u) (?:look like|wearing)"
     r"|(?:did|do|have) (?:you|u) (?:ever )?(?:eat|eaten|drink|sleep|cook|watch|watched|seen|been to|go|drive|travel"
     r"|play|played|wear)|(?:are|r) (?:you|u) (?:married|single|hungry))\b"
