@@ -131,6 +131,6 @@ async def test_before_the_first_run_it_tries_the_built_in_model_and_makes_no_dat
     _, verdict = await examine(scene)
     assert verdict("wrote a reply") == verdict("the first run makes it") == verdict("#lobby") == "ok"
     assert verdict("otto is timed out") == "FAIL"
-    assert verdict("speed:", "spending.calls_per_day")
+    assert verdict("speed:", "a guess")
     assert not list(scene.deployment.folder.rglob("*.db"))
     assert not keys_folder().exists()
