@@ -24,6 +24,7 @@ from bot.config.values import (
     Zone,
 )
 
+USUAL_HOURS = Hours(9 * 60, 21 * 60)
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 BUILTIN_REVISIONS = {
     DEFAULT_MODEL: "a10cc1512eabd3dde888204e902eca88bddb4951",
@@ -121,7 +122,7 @@ class Rules(Section):
     """All that a server, a category or a channel may set again."""
 
     timezone: Zone | None = None
-    waking_hours: HourSpan = Hours(9 * 60, 21 * 60)
+    waking_hours: HourSpan = USUAL_HOURS
     default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
     feeds: FeedAddresses = ()
     thresholds: Thresholds = Thresholds()

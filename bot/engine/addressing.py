@@ -43,7 +43,7 @@ def followed_up(world: World, room: Room, line: Line) -> dict[str, Cause]:
     if world.now - room.conduct.spoke_at > RECENT_S or room.policy.mention_only or line.addressees:
         return {}
     lines = room.transcript.lines
-    own = next((own for own in reversed(lines) if own.persona), None)
+    own = room.transcript.last_own()
     if not own or not own.text or own.persona not in world.resting_moods:
         return {}
     if room.policy.mode is not Mode.ACTIVE and line.author not in own.addressees:

@@ -37,7 +37,7 @@ def choose_reaction(moment: Moment, shape: Shape) -> tuple[Line, str] | None:
     """The line and emoji, where a reaction says it as well as words would."""
     wish, conduct, lines = moment.wish, moment.room.conduct, moment.room.transcript.lines
     if wish.action is Action.REPLY:
-        focus, own = focus_lines(moment), next((line for line in reversed(lines) if line.persona), None)
+        focus, own = focus_lines(moment), moment.room.transcript.last_own()
         if len(focus) != 1 or not own or ends_in_question(own.text):
             return None
         emoji = closing_reaction(focus[0].text, names_of(moment.world, wish.persona))
@@ -52,7 +52,7 @@ def choose_reaction(moment: Moment, shape: Shape) -> tuple[Line, str] | None:
 
 
 def focus_lines(moment: Moment) -> tuple[Line, ...]:
-    return tuple(filter(None, map(moment.room.transcript.find, moment.wish.focus)))
+    return moment.room.transcript.find_all(moment.wish.focus)
 
 
 def prepare_request(moment: Moment) -> Prepare:

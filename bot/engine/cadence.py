@@ -57,8 +57,9 @@ def friends_terms(moment: Moment) -> Refusal | None:
     wish, place = moment.wish, moment.room.place
     friend = moment.world.friend(wish.persona, wish.member)
     if wish.action is Action.CHECK_IN:
-        invited = friend and (place.is_dm or place.key in friend.terms.rooms)
-        return hold(friend, moment.persona, moment.now) if friend and invited else Refusal(Reason.NOT_INVITED)
+        if not (friend and friend.terms.allow(place)):
+            return Refusal(Reason.NOT_INVITED)
+        return hold(friend, moment.persona, moment.now)
     # Their coming online is the occasion, so a greeting needs no quiet before it.
     return hold(friend, moment.persona, moment.now, needs_quiet=False) if friend else None
 

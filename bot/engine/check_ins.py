@@ -24,8 +24,8 @@ def look(world: World, key: str) -> None:
     friend, persona = world.friend(preset, member), world.config.personas.get(preset)
     if not (friend and persona):
         return
-    waiting = cadence.hold(friend, persona, world.now)
-    due = max(waiting.until if waiting else 0, friend.tried_at + cadence.gap_s(friend, persona))
+    waiting, gap_s = cadence.hold(friend, persona, world.now), cadence.gap_s(friend, persona)
+    due = max(waiting.until if waiting else 0, friend.tried_at + gap_s)
     if due > world.now:
         world.agenda.book(key, due)
         return
@@ -33,15 +33,12 @@ def look(world: World, key: str) -> None:
     # Sending sets the room again. So if a channel does not let this one through, the next goes by DM.
     friend.tried_at, friend.room = world.now, ""
     world.commit_friend(friend)
-    world.agenda.book(key, world.now + cadence.gap_s(friend, persona))
+    world.agenda.book(key, world.now + gap_s)
     if not any(wish.action is Action.CHECK_IN and wish.member == friend.member for wish in room.wishes):
         wish = Wish(Action.CHECK_IN, Cause.QUIET_FRIEND, preset, world.now, world.now, world.now + PATIENCE_S)
         wish.member = friend.member
         if room.place.is_dm:  # in a channel, anyone can read the numbers with /why
-            wish.numbers = {
-                "silence_s": world.now - friend.active_at,
-                "silence_needed_s": cadence.gap_s(friend, persona),
-            }
+            wish.numbers = {"silence_s": world.now - friend.active_at, "silence_needed_s": gap_s}
         room.wishes.append(wish)
         world.look_at(room)
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from bot.config.friendship import Relationship
-from bot.config.settings import BackoffPolicy
+from bot.config.settings import USUAL_HOURS, BackoffPolicy
 from bot.config.values import Hours
 from bot.engine.localtime import Day
+from bot.engine.place import Place
 from bot.engine.reading.subjects import Subject
 
 KEY_PREFIX = "friend:"
-USUAL_HOURS = Hours(9 * 60, 21 * 60)
 USUAL_AFFINITY = 0.5
 
 
@@ -26,6 +26,9 @@ class Terms:
     rooms: frozenset[str] = frozenset()  # the keys of channels where it may also write to them first
     slowness: int = 1  # doubled by each "less often"
     texting_hours: Hours | None = None  # narrower than the waking hours, asked for in so many words
+
+    def allow(self, place: Place) -> bool:
+        return place.is_dm or place.key in self.rooms
 
     @property
     def day(self) -> Day:

@@ -110,6 +110,6 @@ def note_undelivered(world: World, wish: Wish, *, counted: bool, dms_closed: boo
 def friendship(world: World, room: Room, wish: Wish) -> Friendship | None:
     """It shows only in their DM and the channels that they allowed."""
     friend = world.friend(wish.persona, wish.member)
-    if not friend or not (room.place.is_dm or room.key in friend.terms.rooms):
+    if not friend or not friend.terms.allow(room.place):
         return None
     return Friendship(friend.terms.relationship, affinity.warmth(friend, world.now), friend.terms.language)

@@ -41,7 +41,7 @@ def hear(world: World, room: Room, message: Message, persona: str, cause: Cause)
 
 def _calls_for_more(world: World, room: Room, message: Message) -> bool:
     """A guess can be wrong, so it goes on for a few turns only, and "thanks" is left as the last word."""
-    own = next((line for line in reversed(room.transcript.lines) if line.persona), None)
+    own = room.transcript.last_own()
     if not own or room.guessed_turns >= MOST_GUESSED_TURNS or room.conduct.told_off_until > world.now:
         return False
     if ends_in_question(own.text) or ends_in_question(message.text):
@@ -82,7 +82,7 @@ def wait_for_typist(world: World, room: Room, member: int) -> None:
 
 def leaves_on_read(world: World, room: Room, wish: Wish) -> bool:
     chance = world.temperament(room, wish.persona).mood.delivery.leave_on_read
-    lines = filter(None, map(room.transcript.find, wish.focus))
+    lines = room.transcript.find_all(wish.focus)
     if not chance or any(is_question(line.text) or is_distress(line.text) for line in lines):
         return False
     return world.rng.random() < chance
@@ -121,6 +121,6 @@ def _slowness_s(world: World, room: Room, wish: Wish) -> float:
     # Being busy delays a first answer, never one in the middle of a conversation or to somebody in distress.
     busy = occupation(room, world.config.personas[wish.persona], world.now)
     if busy and world.now - room.conduct.spoke_at > LIVE_S:
-        lines = filter(None, map(room.transcript.find, wish.focus))
+        lines = room.transcript.find_all(wish.focus)
         waits_s.append(0 if any(is_distress(line.text) for line in lines) else thresholds.busy_delay)
     return max(waits_s)

@@ -45,6 +45,13 @@ class Transcript:
     def find(self, message: int) -> Line | None:
         return next((line for line in reversed(self.lines) if line.id == message), None)
 
+    def find_all(self, messages: Iterable[int]) -> tuple[Line, ...]:
+        return tuple(filter(None, map(self.find, messages)))
+
+    def last_own(self) -> Line | None:
+        """The latest line by any persona."""
+        return next((line for line in reversed(self.lines) if line.persona), None)
+
     def edit(self, message: int, text: str) -> None:
         self.lines = [replace(line, text=text) if line.id == message else line for line in self.lines]
 

@@ -4,11 +4,11 @@ import calendar
 from collections.abc import Callable
 from datetime import datetime
 
+from bot.delivery import MESSAGE_LIMIT
 from bot.engine.place import Place
 from bot.reminders.reminder import Reminder
 from bot.reminders.when import EVERY_DAY
 
-LONGEST_MESSAGE = 2000
 LONGEST_LABEL = 100
 _REPEATS = {EVERY_DAY: "day", "01234": "weekday"}
 
@@ -69,7 +69,7 @@ def label(reminder: Reminder) -> str:
 def _listed(heading: str, held: list[Reminder], note: Callable[[Reminder], str]) -> str:
     """Every reminder gets a line, and their texts share the room that is left."""
     starts = [f"`#{one.id}` <t:{one.due}:f>{' 🔁' if one.weekdays else ''}{note(one)} " for one in held]
-    room = (LONGEST_MESSAGE - len(heading) - sum(map(len, starts))) // max(1, len(held)) - len("``\n")
+    room = (MESSAGE_LIMIT - len(heading) - sum(map(len, starts))) // max(1, len(held)) - len("``\n")
     return "\n".join([heading, *(start + _quoted(one.text, room) for start, one in zip(starts, held, strict=True))])
 
 

@@ -9,13 +9,13 @@ import aiohttp
 import discord
 from discord import app_commands
 
+from bot.delivery import MESSAGE_LIMIT
 from bot.engine.place import Place, dm_place
 from bot.errors import HostError, UserError
 from cogs.wiring import Wiring
 
 log = logging.getLogger(__name__)
 
-LONGEST_MESSAGE = 2000
 MOST_CHOICES = 25
 ShortText = app_commands.Range[str, 1, 64]
 
@@ -77,7 +77,7 @@ def _is_outage(error: Exception) -> bool:
 
 
 def fit(text: str) -> str:
-    return text if len(text) <= LONGEST_MESSAGE else f"{text[: LONGEST_MESSAGE - 1]}…"
+    return text if len(text) <= MESSAGE_LIMIT else f"{text[: MESSAGE_LIMIT - 1]}…"
 
 
 def suggest(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:

@@ -9,9 +9,9 @@ import discord
 from discord import ui
 
 from bot.config.friendship import LANGUAGES, Relationship
-from bot.config.settings import BackoffPolicy
+from bot.config.settings import USUAL_HOURS, BackoffPolicy
 from bot.config.values import Hours
-from bot.engine.friend import USUAL_HOURS, Terms
+from bot.engine.friend import Terms
 from bot.engine.place import Place
 from cogs.commands.friend_zones import REGIONS, region_of, zone_labels
 

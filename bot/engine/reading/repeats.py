@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.engine.reading.subjects import HOUR_S, Subject, clause_subjects, clauses, raised_subjects
+from bot.config.values import HOUR_S
+from bot.engine.reading.subjects import Subject, clause_subjects, clauses, raised_subjects
 from bot.engine.reading.topic import content_words
 from bot.engine.reading.words import fold, word_set, words
 

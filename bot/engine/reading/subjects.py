@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 
+from bot.config.values import HOUR_S
 from bot.engine.reading.topic import content_words
 from bot.engine.reading.words import own_text, word_set, words
-
-HOUR_S = 3600.0
 
 
 class Subject(StrEnum):

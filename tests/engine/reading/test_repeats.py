@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.repeats import by_rules, load_cases, rates
+from bot.config.values import HOUR_S
 from bot.engine.reading.repeats import LONGEST_LIFE_S, Earlier, is_repeat, said_already
-from bot.engine.reading.subjects import HOUR_S, Subject, raised_subjects, settled_subjects
+from bot.engine.reading.subjects import Subject, raised_subjects, settled_subjects
 from tests.support.embeddings import loaded_embedder
 
 LUNCH_POKES = [

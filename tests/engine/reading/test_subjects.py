@@ -1,6 +1,7 @@
 import pytest
 
-from bot.engine.reading.subjects import HOUR_S, SUBJECT_LIFE_S, Subject, raised_subjects, settled_subjects
+from bot.config.values import HOUR_S
+from bot.engine.reading.subjects import SUBJECT_LIFE_S, Subject, raised_subjects, settled_subjects
 
 
 @pytest.mark.parametrize(
