@@ -8,6 +8,7 @@ import discord
 
 from bot.domain.events import Message
 from bot.domain.place import Place
+from bot.text.mentions import marked, unmarked
 from bot.text.quoting import clipped
 from cogs.internals import role_ids
 from cogs.roster import Roster
@@ -149,7 +150,7 @@ def spell_out(
         target = int(match["id"])
         if match["kind"] == "#":
             channel = guild.get_channel_or_thread(target) if guild else None
-            return f"#{_channel_name(channel)}"
+            return marked(f"#{_channel_name(channel)}")
         if match["kind"] == "@&":
             role = guild.get_role(target) if guild else None
             # Discord's picker offers a bot's own role beside the bot, under the same name.
@@ -159,10 +160,10 @@ def spell_out(
             name = names.get(target, "someone")
         if persona := roster.by_user.get(target):
             mentioned.add(persona)
-            name = roster.name(persona, guild.id if guild else 0)  # not its nickname, which the model does not know
-        return f"@{name}"
+            return f"@{roster.name(persona, guild.id if guild else 0)}"  # the model does not know its nickname
+        return marked(f"@{name}")
 
-    return _MARKUP.sub(spell, text), frozenset(mentioned)
+    return _MARKUP.sub(spell, unmarked(text)), frozenset(mentioned)
 
 
 def _channel_name(channel: discord.abc.GuildChannel | discord.Thread | None) -> str:

@@ -11,10 +11,12 @@ import stamina
 
 from bot.domain.brief import Setting
 from bot.domain.events import Message, SendFault
+from bot.domain.offer import Button
 from bot.domain.place import Place
 from bot.domain.transport import Fetched, ScheduledEvent, SendError, TextFile
 from cogs.access import own_permissions
 from cogs.audience import views_allow_quote
+from cogs.buttons import view_of
 from cogs.history import (
     is_deleted,
     may_read_history,
@@ -49,13 +51,17 @@ class Sender:
         async with as_send_error():
             await (await self._channel(persona, place)).typing()
 
-    async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
+    async def send(
+        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+    ) -> int:
         async with as_send_error():
             channel = await self._channel(persona, place)
             options: dict[str, Any] = {
                 "nonce": secrets.token_hex(12),  # the same at each attempt, so that a lost answer doubles nothing
                 "allowed_mentions": discord.AllowedMentions.none(),
             }
+            if buttons:
+                options["view"] = view_of(buttons)
             if reply_to and self._reads_history(persona, place):  # without that, Discord refuses a reply
                 options["reference"] = discord.MessageReference(
                     message_id=reply_to, channel_id=channel.id, fail_if_not_exists=False

@@ -53,6 +53,12 @@ class Friends:
             return "Saved."
         return "We're on! DM me about what you're up to: I only text first when I have something of yours to pick up."
 
+    async def resume(self, persona: str, member: int) -> str:
+        if not (terms := self.terms(persona, member)):
+            return "That friendship has ended. `/friend` starts it again."
+        await self._runner.apply(SetFriend(persona, member, terms))
+        return "Okay, I'll go on texting you first now and then."
+
     async def end(self, persona: str, member: int) -> str:
         await self._runner.apply(SetFriend(persona, member, None))
         return FRIEND_ENDED

@@ -11,6 +11,7 @@ from bot.domain.day import Day
 from bot.domain.decision import Decision
 from bot.domain.events import Message
 from bot.domain.member import Asker
+from bot.domain.offer import Button
 from bot.domain.place import Place
 
 
@@ -62,6 +63,7 @@ class Announce:
     persona: str
     place: Place
     text: str
+    buttons: tuple[Button, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from bot.domain.brief import Setting
 from bot.domain.events import Message, SendFault
+from bot.domain.offer import Button
 from bot.domain.place import Place
 
 SEARCH_PAGE = 25
@@ -65,7 +66,9 @@ class Transport(Archive, Protocol):
     async def show_typing(self, persona: str, place: Place) -> None:
         """Show the indicator once; it fades by itself after about ten seconds."""
 
-    async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
+    async def send(
+        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+    ) -> int:
         """Post one message that pings nobody, and return its id."""
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:

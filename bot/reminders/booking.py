@@ -16,6 +16,7 @@ from bot.reminders.amending import new_time
 from bot.reminders.recent import Recent
 from bot.reminders.schedule import Reminder, Schedule
 from bot.store.members import MemberStore
+from bot.text.mentions import revealed
 from bot.text.times.changes import Change
 from bot.text.times.clock_phrases import read_zone
 from bot.text.times.due import clock_label, on, resolve, shifted
@@ -68,7 +69,7 @@ class Booking:
         self._changed = changed
 
     async def book(self, request: Request) -> Answer:
-        text, place, now = " ".join(request.text.split()), request.place, self._clock.now()
+        text, place, now = " ".join(revealed(request.text).split()), request.place, self._clock.now()
         if len(text) > LONGEST_TEXT:
             raise too_long()
         own = MemberSettings(request.when.zone) if request.when.zone else await self._members.get(request.member)
@@ -187,7 +188,7 @@ def too_long() -> UserError:
 
 
 def matching(held: list[Reminder], typed: str) -> list[Reminder]:
-    typed = typed.strip()
+    typed = revealed(typed).strip()
     if typed.startswith("#") or typed.isdigit():
         return [reminder for reminder in held if [str(reminder.id)] == words(typed)[:1]]
     starts = [re.compile(rf"(?<![a-z]){re.escape(word)}") for word in fold(typed).split()]

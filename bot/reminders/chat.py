@@ -13,6 +13,7 @@ from bot.reminders import wording
 from bot.reminders.booking import LONGEST_TEXT, Answer, Booking, Request, too_long
 from bot.reminders.recent import Recent
 from bot.reminders.schedule import Schedule
+from bot.text.mentions import revealed
 from bot.text.orders import without_courtesies
 from bot.text.times.changes import Change, read_change, stated_zone
 from bot.text.times.due import ASK_WHEN
@@ -85,7 +86,8 @@ class Chat:
             )
         here = [reminder for reminder in await self._schedule.of(member) if reminder.is_in(place)]
         if here and not lists_reminders(text) and (cancels := CANCELS.search(text)):
-            return Answer(await self._booking.cancel(here, " ".join(words(f"{cancels['before']} {cancels['after']}"))))
+            named = f"{cancels['before']} {cancels['after']}"
+            return Answer(await self._booking.cancel(here, " ".join(words(revealed(named)))))
         return Answer(wording.public_listing(here))
 
     def await_answer(self, answer: Answer, at: float) -> None:

@@ -161,8 +161,8 @@ class Runner:
         await self._saver.commit()
         try:
             match request:
-                case requests.Announce(persona, place, text):
-                    await self.services.transport.send(persona, place, text)
+                case requests.Announce(persona, place, text, buttons):
+                    await self.services.transport.send(persona, place, text, buttons=buttons)
                 case requests.React(persona, place, message, emoji):
                     await self.services.transport.react(persona, place, message, emoji)
                 case requests.Remind(persona, message):

@@ -10,6 +10,7 @@ from rich.text import Text
 from bot.config.bundle import Config
 from bot.domain.brief import Setting
 from bot.domain.events import Message
+from bot.domain.offer import Button
 from bot.domain.place import Place
 from bot.domain.transport import Fetched, ScheduledEvent, TextFile
 from bot.explain import When
@@ -24,6 +25,7 @@ class Screen:
         self.last_sent = 0
         self.message_ids = count(1)
         self.typing = ""
+        self.offer: tuple[str, Sequence[Button]] = "", ()  # the latest: its persona, and its buttons
         self.when: When = str
         self._names = {preset: persona.name for preset, persona in config.personas.items()}
         self._console = Console(soft_wrap=True, highlight=False)
@@ -41,9 +43,14 @@ class Screen:
     async def show_typing(self, persona: str, place: Place) -> None:
         self.typing = self._names[persona]
 
-    async def send(self, persona: str, place: Place, text: str, *, reply_to: int = 0) -> int:
+    async def send(
+        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+    ) -> int:
         self.typing = ""
         self.say(f"{self._names[persona]}{' (DM)' if place.is_dm else ''}", text, "bold magenta")
+        if buttons:
+            self.offer = persona, buttons
+            self.note("  ".join(f"[/press {number}: {button.label}]" for number, button in enumerate(buttons, 1)))
         self.last_sent = next(self.message_ids)
         return self.last_sent
 

@@ -6,6 +6,7 @@ import sys
 from bot.base.durations import parse_duration
 from bot.base.errors import UserError
 from bot.commands.admin import Commands, choice
+from bot.commands.offers import press
 from bot.config.bundle import Config
 from bot.config.friendship import Relationship
 from bot.delivery import MESSAGE_LIMIT
@@ -26,6 +27,7 @@ Type to talk. Once others are in the room, use the bot's name to address it.
   /dm                  move to a DM with it, or back
   /friend [level|off]  let it text you first; tell it some news, then /skip 2d
   /remind [cancel N]   your reminders; set one by saying "remind me in 20m to stretch"
+  /press 1             press a button that it has offered
   /me                  what it remembers of you
   /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
 
@@ -93,10 +95,20 @@ class Session:
                 return await commands.privacy.show(room.place, room.member(YOU))
             case "me":
                 return "That works only on Discord. Here, all is forgotten when you leave."
+            case "press":
+                return await self._press(rest)
             case "demo":
                 await play_demo(room)
                 return None
         return HELP
+
+    async def _press(self, number: str) -> str:
+        """Presses it as the member whom it is for, since you play them all."""
+        persona, buttons = self._room.screen.offer
+        if not (button := {str(at): each for at, each in enumerate(buttons, 1)}.get(number)):
+            raise UserError("No button of that number is on offer.")
+        self._room.screen.offer = "", ()
+        return await press(self._room.runner, persona, button.member, button)
 
     async def _befriend(self, level: str) -> str:
         room, friends = self._room, self._commands.friends

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.text.mentions import concealed, revealed
 from bot.text.words import fold, has_question_mark, words
 
 LONGEST = 600  # characters
@@ -72,7 +73,7 @@ def read_memory_order(typed: str) -> MemoryOrder | None:
         is_order = bool(
             _THEIRS.match(plain) or link.startswith(" what") or (link == " that" and _STATEMENT.match(plain))
         )
-    return MemoryOrder(keeps, rest) if is_order else None
+    return MemoryOrder(keeps, revealed(rest)) if is_order else None
 
 
 def is_bare_forget(said: str) -> bool:
@@ -81,10 +82,10 @@ def is_bare_forget(said: str) -> bool:
 
 
 def without_courtesies(text: str, names: Iterable[str]) -> tuple[str, str]:
-    """The text without its address and its closing words, and those words."""
+    """The text without its address and its closing words, and those words. Others' names are concealed."""
     names = sorted(names, key=len, reverse=True)
     address = rf"^\s*(?:(?:(?:hey|hi|yo|ok|oh),? )?@?(?:{'|'.join(map(re.escape, names))})\b|@\S+)[,:]?"
-    text = re.sub(address, "", text, flags=re.IGNORECASE)
+    text = re.sub(address, "", concealed(text), flags=re.IGNORECASE)
     # Read backwards, so that one match takes every closing word. The last dot of "29.11." stays.
     closings = ("please", "pls", "plz", "thanks", "thank you", "thx", "ty", *(f"@{name}" for name in names), *names)
     backwards = "|".join(re.escape(word[::-1]) for word in closings)

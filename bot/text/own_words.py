@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from heapq import nlargest
 
+from bot.text.mentions import MARKED
+
 NAME = "\ue000"  # stands for any of the bot's names; a private-use character, so neither a word nor punctuation
 MOST_CHARACTERS = 4000  # the longest message that Discord allows
 MOST_CLAUSES = 16
@@ -16,7 +18,7 @@ ALARMING = 0.6
 
 _BORROWED = re.compile(
     r"```(?:.*?```|.*)|`[^`]*`|https?://\S+|\bwww\.\S+|^>>> .*|^> [^\n]*"
-    r"|\[\w[^\[\]\n]*\]"
+    rf"|\[\w[^\[\]\n]*\]|{MARKED.pattern}"
     r"|\"[^\"\n]*\"|„[^„“”\n]*[“”]|“[^“”\n]*”|«[^«»\n]*»|「[^「」\n]*」|『[^『』\n]*』"
     r"|<a?:\w+:\d+>|<(?:@[!&]?|#|t:)\d+(?::\w)?>|(?<![\w:]):[\w+-]+:",
     re.DOTALL | re.MULTILINE,

@@ -2,6 +2,8 @@
 
 import re
 
+from bot.text.mentions import unmarked
+
 QUOTED = 200  # characters
 
 _SPOILER = re.compile(r"\|\|.*?(?:\|\||\Z)", re.DOTALL)
@@ -20,7 +22,7 @@ def clipped(text: str, longest: int) -> str:
 
 def quoted(text: str, longest: int = QUOTED) -> str:
     """On one line, with a link's site in place of the link, and with no markup that could reach past its end."""
-    text = " ".join(_PING.sub("", _LINK.sub(r"(\1)", without_spoilers(text))).split())
+    text = " ".join(_PING.sub("", _LINK.sub(r"(\1)", without_spoilers(unmarked(text)))).split())
     if len(text) > longest:
         text = f"{text[: max(text.rfind(' ', 0, longest), longest * 3 // 4)]}…"
     return _MARKDOWN.sub(r"\\\g<0>", text)

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from cogs.commands import catchup, friend, lore, privacy, remind, server, setup
+from cogs.commands import catchup, friend, lore, offers, privacy, remind, server, setup
 from cogs.commands.answers import report
 from cogs.commands.persona import register as register_persona
 from cogs.shared import Shared
@@ -23,6 +23,7 @@ COMMANDS = (
     privacy.register_memory,
     friend.register,
     remind.register,
+    offers.register,
 )
 
 

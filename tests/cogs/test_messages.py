@@ -5,6 +5,7 @@ import pytest
 
 from bot.domain.events import Message, MessageEdited, MessagesDeleted, PlaceClosed, Reaction, Typing
 from bot.domain.place import dm_place
+from bot.text.mentions import MARKED, unmarked
 from tests.support.standin.ids import iso
 
 
@@ -67,7 +68,8 @@ async def test_mentions_are_spelt_out_and_a_persona_keeps_its_own_name(scene):
     await scene.run()
     text = f"{me.mention} {scene.ben.mention} {crew.mention} {scene.lobby.mention} {staff.mention} <a:wave:12> <@9>"
     event = await heard(scene, scene.ana.say(scene.general, text))
-    assert event.text == "@Juno @ben @crew #lobby #channel :wave: @someone"
+    assert unmarked(event.text) == "@Juno @ben @crew #lobby #channel :wave: @someone"
+    assert MARKED.findall(event.text) == ["@ben", "@crew", "#lobby", "#channel", "@someone"]
     assert (event.mentions, event.addressees) == ({"juno"}, {scene.ben.id})
     by_role = await heard(scene, scene.ana.say(scene.general, f"hey {me.roles[0].mention}"))
     assert (by_role.text, by_role.mentions) == ("hey @Juno", {"juno"})

@@ -42,6 +42,7 @@ class Posted:
     place: object
     text: str
     reply_to: int
+    buttons: tuple = ()
 
 
 class RecordingTransport:
@@ -58,10 +59,10 @@ class RecordingTransport:
     async def show_typing(self, persona, place):
         self.typing.append(place.key)
 
-    async def send(self, persona, place, text, *, reply_to=0):
+    async def send(self, persona, place, text, *, reply_to=0, buttons=()):
         if place.key in self.faults:
             raise self.faults[place.key]
-        self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to))
+        self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to, buttons))
         return next(self.ids)
 
     async def react(self, persona, place, message, emoji):

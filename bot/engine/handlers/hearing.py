@@ -14,6 +14,7 @@ from bot.engine.state.world import World
 from bot.engine.triggers import chat_channel, replies, spoken_commands
 from bot.text.addressing import find_name, is_set_off
 from bot.text.follow_ups import RECENT_S, follows_up
+from bot.text.mentions import concealed
 from bot.text.words import fold
 
 RETORT_S = 2 * MINUTE_S
@@ -31,7 +32,9 @@ def addressed(world: World, room: Room, message: Message, line: Line) -> dict[st
     if message.replied_persona in world.resting_moods:
         return {message.replied_persona: Cause.REPLIED_TO}
     if world.cast(room.place.server).any_name.search(fold(message.text)):  # this quickly rules out nearly all
-        found = {preset: find_name(message.text, world.names_of(preset, room)) for preset in world.resting_moods}
+        found = {
+            preset: find_name(concealed(message.text), world.names_of(preset, room)) for preset in world.resting_moods
+        }
         if named := {preset: at for preset, at in found.items() if at is not None}:
             return {min(named, key=named.__getitem__): Cause.NAMED}
     if chat_channel.is_open(world, room):

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.text.mentions import concealed
 from bot.text.times.vocabulary import CLOCK, MONTH, NAMES_A_TIME, TIME_WORD, UNIT, respelt
 from bot.text.words import own_text, word_set, words
 
@@ -59,7 +60,7 @@ def asks_for_reminder(text: str) -> bool:
     """To set one, or to list or cancel their own."""
     if "remind" not in text.lower() and not REQUEST.search(text):
         return False
-    said = own_text(text)
+    said = own_text(text := concealed(text))
     if asked := REQUEST.search(said):
         return _is_order(said[: asked.start()]) and _wants_one(asked)
     cancels = CANCELS.search(said)
@@ -76,7 +77,7 @@ def lists_reminders(text: str) -> bool:
 
 def reads_as_time(text: str) -> bool:
     """A short answer to a question about a reminder's time, which may be yes or no."""
-    said = re.sub(r"(?<!\S)@[^\W0-9]\S*", " ", own_text(text.replace("`", "")))
+    said = re.sub(r"(?<!\S)@[^\W0-9]\S*", " ", own_text(concealed(text).replace("`", "")))
     found = words(said := respelt(said).text)
     if len(found) > LONGEST_ANSWER_WORDS:
         return False

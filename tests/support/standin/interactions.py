@@ -141,6 +141,15 @@ class Interaction:
         return payload | {"guild_id": str(server.id), "member": member}
 
 
+async def press(user, message, label):
+    """A button on a message that a bot has posted."""
+    buttons = {item["label"]: item for row in message.fields["components"] for item in row["components"]}
+    if label not in buttons:
+        raise NotOffered(label)
+    data = {"custom_id": buttons[label]["custom_id"], "component_type": buttons[label]["type"]}
+    return await Interaction(user, message.author, message.channel, COMPONENT, data, message).wait()
+
+
 def begin_command(user, bot, channel, command, options):
     return Interaction(user, bot, channel, COMMAND, _command_data(user, bot, channel, command, options))
 

@@ -163,7 +163,8 @@ class Rest:
             reply_to = channel.find(reference["message_id"])
             if reply_to is None and reference.get("fail_if_not_exists", True):
                 raise Refusal(400, 50035)
-        message = channel.post(call.bot, body.get("content") or "", reply_to=reply_to, request=body)
+        shown = {"reply_to": reply_to, "request": body, "flags": 0, "components": body.get("components", [])}
+        message = channel.post(call.bot, body.get("content") or "", **shown)
         self._discord.nonces[call.bot, nonce] = (message, time.monotonic())
         return message.payload()
 
