@@ -22,6 +22,10 @@ class Friends:
         friend = self._runner.engine.friends_of(member).get(persona)
         return friend.terms if friend else None
 
+    def is_paused(self, persona: str, member: int) -> bool:
+        friend = self._runner.engine.friends_of(member).get(persona)
+        return friend is not None and friend.paused
+
     def cadence_words(self, persona: str, relationship: Relationship, slowness: int = 1) -> str:
         return pace_words(cadence_of(self._runner.config.personas[persona], relationship, slowness))
 
@@ -70,6 +74,8 @@ class Friends:
                 f"**{name} has stopped texting you, because Discord refused a DM.** Allow direct messages from a "
                 "server that you share, then change any setting here to start again."
             ]
+        if friend.paused:
+            return [f"**{name} has paused texting you first, as you seemed to ask.** Press Resume, or End."]
         resumes = "until you write" if terms.policy is BackoffPolicy.UNTIL_ANSWERED else "until the next morning"
         lines = [
             f"You and {name}: **{terms.relationship.replace('_', ' ')}**. It texts first "

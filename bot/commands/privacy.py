@@ -10,6 +10,7 @@ from bot.base.errors import UserError
 from bot.domain.events import EraseMember, ForgetRoom, SetOptOut
 from bot.domain.member import Asker
 from bot.domain.notices import code_span
+from bot.domain.offer import Notice
 from bot.domain.place import Place, dm_persona
 from bot.memory.memory import StoredItem
 from bot.runtime.runner import Runner
@@ -51,7 +52,6 @@ class Privacy:
 
     async def opt_out(self, member: int) -> str:
         await self._runner.apply(SetOptOut(member, opted_out=True))
-        await self._runner.services.reminders.make_personal(member)
         return (
             "You have opted out, everywhere. Your messages now reach no model, so I won't answer them, and what I "
             "remembered from them is erased, as is any friendship. `/me optin` lets me read you again."
@@ -61,7 +61,7 @@ class Privacy:
         await self._runner.apply(SetOptOut(member, opted_out=False))
         return "I'll read and answer your messages from now on."
 
-    async def remember(self, place: Place, member: int, name: str, text: str) -> str:
+    async def remember(self, place: Place, member: int, name: str, text: str) -> Notice:
         if not self._runner.reads(place):
             raise UserError("I'm switched off here. Ask me in a channel where I talk, or in a DM.")
         return await self._runner.favours.keep_fact(Asker(dm_persona(place), place, member, name), text)

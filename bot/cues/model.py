@@ -1,17 +1,15 @@
 """Reads cues in messages, with classifiers that are fitted to example sentences. Everything here blocks."""
 
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from bot.base.errors import HostError
+from bot.cues.cache import cached
 from bot.cues.classifier import Classifier, Embed
 from bot.cues.examples import Examples
 from bot.llm.encoder import Vectors
@@ -72,7 +70,7 @@ class CueModel:
         self.thresholds = {name: cue.threshold for name, cue in cues.items()}
         self._names = [name for name in cues if name != CALLS_NAME]
         self._labels = _label({name: cues[name] for name in self._names})
-        keep = partial(_cached, cache)
+        keep = partial(cached, cache)
         embed_examples = keep(embed)
 
         texts = [text for text in self._labels if has_words(text)]
@@ -223,21 +221,3 @@ def _signs(call: str) -> list[str]:
     neighbours = {"before": before[-1:], "two before": before[-2:], "after": after[:1], "two after": after[:2]}
     shape = [f"left {left}", f"right {right}", f"{left} {right} {call.endswith('?')}"]
     return [*shape, *(f"{where} {tokens}" for where, tokens in neighbours.items() if tokens)]
-
-
-def _cached(path: Path, embed: Embed) -> Embed:
-    def embed_once(texts: Sequence[str]) -> Vectors:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(path)) as db, db:
-                db.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB NOT NULL)")
-                known = dict(db.execute("SELECT text, vector FROM vectors"))
-                missing = [text for text in dict.fromkeys(texts) if text not in known]
-                new = {text: row.tobytes() for text, row in zip(missing, embed(missing), strict=True)}
-                db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
-        except (sqlite3.Error, OSError) as error:
-            raise HostError(f"{path} cannot be used ({error}). Delete it, and check the permissions there.") from None
-        known |= new
-        return np.array([np.frombuffer(known[text], dtype=np.float32) for text in texts])
-
-    return embed_once

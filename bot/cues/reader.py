@@ -11,13 +11,17 @@ from bot.config.cue_file import CueFile
 from bot.cues.examples import load_examples
 from bot.cues.model import CueModel
 from bot.domain.cues import Cue, Cues
+from bot.llm.call_queue import CallQueue
 from bot.llm.encoder import MODEL_ID, RETRY_S, WITHOUT_IT, Encoder, encode, in_daemon, model_path, open_model
+from bot.llm.errors import OverloadError
 
 PATIENCE_S = 10  # then an answer goes ahead without its cues
 SURE = 0.55  # on the side of the examples for it, where the thresholds lean to yes
+CRISIS = 0.7  # the set answer to it would be absurd after a joke
 STRIKING = 1.2  # two scores added up
 _OWN_LIFE = (Cue.NEWS, Cue.PLAN, Cue.MISHAP, Cue.GOOD_NEWS)
 LINES_AT_ONCE = 8  # so that a long backlog holds up neither other rooms nor stopping
+SHORT_CHARACTERS = 300  # a longer text is read in many parts, so the shorter ones go before it
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +50,7 @@ def read_cues(model: CueModel, texts: Sequence[str], names: Sequence[str] = ()) 
 def _with_degrees(found: frozenset[str], scores: Mapping[str, float]) -> Cues:
     degrees = {
         Cue.GRAVE: any(scores[cue] >= SURE for cue in found & {Cue.DISTRESS, Cue.SELF_HARM, Cue.HOSTILITY}),
+        Cue.CRISIS: Cue.SELF_HARM in found and scores[Cue.SELF_HARM] >= CRISIS,
         Cue.STRIKING: scores[Cue.STANDS_ALONE] + max(scores[cue] for cue in _OWN_LIFE) >= STRIKING,
     }
     return frozenset([*map(Cue, found), *(cue for cue, holds in degrees.items() if holds)])
@@ -58,7 +63,8 @@ class Reader:
         self._model: CueModel | None = None
         self._fitted_to: Added | None = None
         self._fitting: asyncio.Task[None] | None = None
-        self._turns = {True: asyncio.Lock(), False: asyncio.Lock()}  # urgent or not; each keeps its order
+        self._urgent = CallQueue(1)
+        self._background = asyncio.Lock()
 
     async def prepare(self) -> bool:
         """Whether it can read. After a change to the cue files, the old cues serve until the new are fitted."""
@@ -69,19 +75,20 @@ class Reader:
         return self._model is not None
 
     async def read(
-        self, texts: Sequence[str], names: Sequence[str] = (), *, urgent: bool = False
+        self, texts: Sequence[str], names: Sequence[str] = (), *, urgent: bool = False, owner: int = 0
     ) -> tuple[Cues, ...] | None:
-        """None if there is no encoder, or if an urgent reading would take too long."""
+        """None if there is no encoder, or if an urgent reading would take too long. Urgent ones' owners take turns."""
         found: list[Cues] = []
         try:
             async with asyncio.timeout(PATIENCE_S if urgent else None):
                 for start in range(0, len(texts), LINES_AT_ONCE):
-                    async with self._turns[urgent]:
+                    some = texts[start : start + LINES_AT_ONCE]
+                    is_long = sum(map(len, some)) > SHORT_CHARACTERS
+                    async with self._urgent.hold(is_long, owner, PATIENCE_S) if urgent else self._background:
                         if not (await self.prepare() and self._model):
                             return None
-                        some = texts[start : start + LINES_AT_ONCE]
                         found += await asyncio.to_thread(read_cues, self._model, some, names)
-        except TimeoutError:
+        except (TimeoutError, OverloadError):
             return None
         return tuple(found)
 

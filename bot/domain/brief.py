@@ -31,6 +31,7 @@ class Line:
     images: tuple[str, ...] = ()
     reply_to: int = 0
     cues: Cues | None = None  # None until it has been read
+    written_from: frozenset[int] | None = None  # for a persona's: the members whose words it may repeat, if known
 
     def has(self, *cues: Cue) -> bool:
         """Whether any of these was read in it."""
@@ -39,7 +40,7 @@ class Line:
     @property
     def closes_a_subject(self) -> bool:
         """A laugh, a nod, a thanks or a lone emoji, which leaves nothing to pick up."""
-        if not self.text or len(self.text) > LONGEST_CLOSING or self.has(Cue.QUESTION):
+        if not self.text or len(self.text) > LONGEST_CLOSING or self.has(Cue.QUESTION, Cue.DISTRESS):
             return False
         return self.has(Cue.THANKS, Cue.ACKNOWLEDGEMENT) or not any(map(str.isalnum, self.text))
 

@@ -8,6 +8,7 @@ class Cue(StrEnum):
     # Manners
     DISTRESS = auto()  # self-harm too
     SELF_HARM = auto()
+    CRISIS = auto()  # self-harm beyond doubt; it has no file
     HOSTILITY = auto()  # also a moderator stepping in
     GRAVE = auto()  # distress or hostility beyond doubt; it has no file
     HUSH = auto()
@@ -58,3 +59,4 @@ class Read:
     lines: tuple[tuple[int, str], ...] = field(repr=False)  # id and text
     names: tuple[str, ...]  # of the personas
     urgent: bool  # somebody awaits an answer
+    owner: int  # the server, or a DM's member; owners take turns

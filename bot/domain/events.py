@@ -287,6 +287,14 @@ class AskedForTime(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Reminded(Event):
+    """A member's reminder was set, moved or delivered."""
+
+    room: str
+    member: int
+
+
+@dataclass(frozen=True, slots=True)
 class CuesRead(Event):
     asked: Read
     cues: tuple[Cues, ...] | None  # for each of its lines; None if they could not be read
@@ -324,6 +332,8 @@ class Drafted(Event):
     pending: int
     text: str
     feed_item: str = ""  # the hash of the item that it shares
+    messages: frozenset[int] = frozenset()  # those whose words were in its prompt
+    written_from: frozenset[int] | None = frozenset()  # likewise the members, or None if they are not all known
 
 
 @dataclass(frozen=True, slots=True)

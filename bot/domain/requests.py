@@ -136,7 +136,6 @@ class Remind:
     message: Message
     day: Day
     names: tuple[str, ...]  # the persona's
-    is_guess: bool  # it addresses nobody, so it counts only after a reminder of theirs
 
 
 @dataclass(frozen=True, slots=True)

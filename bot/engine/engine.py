@@ -52,6 +52,7 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.ForgetRoom: erasure.on_forget_room,
     events.SetFriend: friends.on_set_friend,
     events.AskedForTime: spoken_commands.on_asked_for_time,
+    events.Reminded: spoken_commands.on_reminded,
     events.EraseMember: erasure.on_erase_member,
     events.SetOptOut: erasure.on_set_opt_out,
     events.CuesRead: hearing.on_cues_read,

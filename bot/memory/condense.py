@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from bot.memory.corrections import NEGATIONS
 from bot.memory.salience import WORTH_KEEPING, salience
 from bot.text.times.days import PAST_VERB
 from bot.text.topic import stems
 from bot.text.words import CODE_OR_LINK, HIRAGANA, UNSPACED, fold, gist, has_question_mark, sentences, word_set, words
 
+NEGATIONS = word_set(
+    "not no never dont doesnt isnt arent cant wont didnt havent stopped quit nicht nie kein keine keinen nunca pas "
+    "jamais non nao niet geen inte не нет 안 못 नहीं değil degil"
+)
 MOST_WORDS = 22  # cutting a claim short could cut off a "not"
 MOST_CLAUSES = 20
 AFTERTHOUGHT_WORDS = 4

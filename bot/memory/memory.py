@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.base.durations import DAY_S
@@ -17,7 +18,7 @@ from bot.domain.brief import Brief, Line
 from bot.domain.place import Place
 from bot.llm.encoder import Encoder
 from bot.llm.model import Model
-from bot.memory.corrections import contradicts, meant
+from bot.memory.corrections import worded_like
 from bot.memory.directory import Directory
 from bot.memory.erasure import Eraser
 from bot.memory.items import (
@@ -53,12 +54,18 @@ CHUNK_LINES = 100
 FACT_CHARACTERS = 200
 MOST_FACTS = 20  # for a member in one server or DM
 MOST_OWN = 500  # items that "forget that…" looks through
-MOST_COMPARED = 60  # with a new note
+CLOSE = 0.5  # a cosine; it only leads to an offer
 WITHHELD_S = 31 * DAY_S  # a failed summary is tried for 30
 CATCH_UP_ITEMS = 32  # embedded and stored together
 CATCH_UP_EVERY_S = 30
 THREAD_TRIES = 3  # the best may turn out to have been deleted
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
+
+
+class Forgotten(NamedTuple):
+    erased: list[StoredItem]
+    withheld: bool  # there was a line that said so, from which no note will be made
+    perhaps: StoredItem | None  # close in meaning only, and so not erased
 
 
 class Memory:
@@ -116,14 +123,11 @@ class Memory:
         if earlier:
             self._cache.drop({scope_of(place)})
         self._cache.added(scope_of(place), personas)
-        for member in {item.subject for item in items} - {0}:
-            notes = [kept for kept in await self.own(member, place, MOST_COMPARED) if not kept.is_fact]
-            await self._replace([kept for kept in notes if kept.id in added], notes)
 
     async def remember(
         self, place: Place, personas: Collection[str], member: int, name: str, text: str, now: float
-    ) -> list[StoredItem]:
-        """Returns the member's facts and notes that it contradicts, which are erased."""
+    ) -> StoredItem | None:
+        """Stores a fact, and returns the member's older item that is closest to it in meaning, if any is close."""
         if len(text) > FACT_CHARACTERS:
             raise UserError(f"That is {len(text)} characters, and I can keep {FACT_CHARACTERS}. Try a shorter version.")
         fact = one_line(_MENTION.sub("@someone", text), 5 * FACT_CHARACTERS)
@@ -140,14 +144,13 @@ class Memory:
                 (member, scope_of(place)),
             )
             same = [memory for memory, room, kept in facts if room == place.key and kept.casefold() == fact.casefold()]
-            if not same and sum(not contradicts(fact, kept) for *_, kept in facts) >= MOST_FACTS:
+            if not same and len(facts) >= MOST_FACTS:
                 raise UserError(
                     f"I already keep {MOST_FACTS} facts about you here, which is the most. `/me forget` erases one."
                 )
             await share(tx, ids := same or [await insert(tx, place, item, None, vector)], personas)
         await self.directory.note(place, [(member, name, now)])
-        own = await self.own(member, place)
-        return await self._replace([kept for kept in own if kept.id in ids], own)
+        return await self._closest(fact, [kept for kept in await self.own(member, place) if kept.id not in ids])
 
     async def own(self, member: int, place: Place | None = None, most: int = MOST_OWN) -> list[StoredItem]:
         """Their facts, then the newest notes of what they told: not another's that only draw on their words."""
@@ -160,27 +163,19 @@ class Memory:
         )
         return [kept_from(row) for row in found]
 
-    async def forget(
-        self, place: Place, member: int, phrase: str, lines: Sequence[Line], now: float
-    ) -> tuple[list[StoredItem], bool]:
-        """Erases their own items that the phrase means, and withholds such lines. Says whether there was a line.
+    async def forget(self, place: Place, member: int, phrase: str, lines: Sequence[Line], now: float) -> Forgotten:
+        """Erases their own items that have the phrase's words, and makes no note from such lines.
 
         Without a phrase, their last line is meant. From a DM it reaches every server.
         """
         own = await self.own(member, None if place.is_dm else place)
         last = [] if phrase else lines[-1:]
         phrase = phrase or "".join(line.text for line in last)
-        stored = await self._db.fetch(
-            f"SELECT id, vector FROM memories WHERE id IN {LISTED}", listed(kept.id for kept in own)
-        )
-        vectors = {row[0]: row[1] for row in stored}
-        query = await self._encoder.embed([phrase]) if self._encoder.ready and phrase else None
-        cosines = likeness(unpack([vectors.get(kept.id) for kept in own]), None if query is None else query.ravel())
-        items = [own[at] for at in meant(phrase, [as_told(kept) for kept in own], cosines.tolist())]
-        said = last or [lines[at] for at in meant(phrase, [line.text for line in lines], [0] * len(lines))]
+        items = [own[at] for at in worded_like(phrase, [as_told(kept) for kept in own])]
+        said = last or [lines[at] for at in worded_like(phrase, [line.text for line in lines])]
         await self.withhold([line.id for line in said], now)
         await self._eraser.items([kept.id for kept in items])
-        return items, bool(said)
+        return Forgotten(items, bool(said), None if items or not phrase else await self._closest(phrase, own))
 
     async def forget_item(self, member: int, memory: int) -> StoredItem | None:
         """None unless it is their own."""
@@ -197,12 +192,13 @@ class Memory:
     async def recall(
         self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True
     ) -> tuple[str, ...]:
-        """The best items first, then the facts of whoever is being answered."""
+        """The items that bear on the brief, and the facts of whoever is being answered, the newest first."""
         scope, query = scope_of(place), query_of(place, brief)
         today = datetime.fromtimestamp(now, zone).date()
         search = Search(self._db, self._encoder, Visibility(place, self._can_quote), brief.preset, query, now, today)
         items = await search.items(await self._cache.get(scope, brief.preset)) if summaries else []
         found = await self._confirmed(place, [*items, *await search.facts()])
+        found.sort(key=lambda kept: (-kept.at, -kept.id))
         return tuple(str(recollect(dated(kept, zone), now, zone)) for kept in found)
 
     async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:
@@ -287,12 +283,15 @@ class Memory:
                 await self.catch_up()
             await asyncio.sleep(CATCH_UP_EVERY_S)
 
-    async def _replace(self, new: list[StoredItem], own: list[StoredItem]) -> list[StoredItem]:
-        pairs = [(one, old) for one in new for old in own if (old.at, old.id) < (one.at, one.id) or one.is_fact]
-        outdated = {old.id: old for one, old in pairs if one.id != old.id and contradicts(as_told(one), as_told(old))}
-        if outdated:
-            await self._eraser.items(outdated)
-        return list(outdated.values())
+    async def _closest(self, text: str, among: Sequence[StoredItem]) -> StoredItem | None:
+        if not (among and self._encoder.ready) or (query := await self._encoder.embed([text])) is None:
+            return None
+        ids = listed(kept.id for kept in among)
+        vectors = {
+            row[0]: row[1] for row in await self._db.fetch(f"SELECT id, vector FROM memories WHERE id IN {LISTED}", ids)
+        }
+        cosines = likeness(unpack([vectors.get(kept.id) for kept in among]), query.ravel())
+        return among[int(cosines.argmax())] if cosines.max() >= CLOSE else None
 
     @staticmethod
     async def _withheld(db: Database | Transaction, messages: Iterable[int]) -> set[int]:

@@ -1,9 +1,11 @@
 """The reminders that were lately set or delivered, which is what "it" means in "snooze it". They are held in RAM."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.base.durations import HOUR_S
+from bot.domain.events import Reminded
 from bot.domain.place import Place
 from bot.reminders.schedule import Reminder
 from bot.text.times.when import When
@@ -25,12 +27,15 @@ class Touched:
 
 class Recent:
     def __init__(self) -> None:
+        self.observers: list[Callable[[Reminded], None]] = []
         self._all: deque[Touched] = deque(maxlen=MOST)
 
     def note(self, reminder: Reminder, now: float, asked: When | None = None) -> None:
         while self._all and now - self._all[0].at > LIFE_S:
             self._all.popleft()
         self._all.append(Touched(reminder, now, asked))
+        for observer in self.observers:
+            observer(Reminded(reminder.place(reminder.persona).key, reminder.member))
 
     def of(self, member: int, place: Place, now: float) -> list[Touched]:
         """The latest first."""

@@ -43,6 +43,7 @@ class Reminders:
         self._members = MemberStore(db)
         self._clock = clock
         self._recent = Recent()
+        self.observers = self._recent.observers
         self._timer = Timer(self._schedule, self._recent, transport, clock)
         self._booking = Booking(self._schedule, self._recent, self._members, clock, self._timer.look_again)
         self._chat = Chat(self._booking, self._schedule, self._recent, transport)
@@ -101,10 +102,6 @@ class Reminders:
     def await_answer(self, answer: Answer) -> None:
         """Lets the member's next message in chat answer its question, if it has one."""
         self._chat.await_answer(answer, self._clock.now())
-
-    def is_recent(self, member: int, place: Place) -> bool:
-        """Whether one of theirs was lately set or delivered there."""
-        return bool(self._recent.of(member, place, self._clock.now()))
 
     async def make_personal(self, member: int) -> None:
         """Only by its ping is a reminder known to hold a member's words, and so kept from models."""

@@ -13,6 +13,7 @@ from bot.domain.brief import Line
 from bot.domain.events import AskedForTime, Event
 from bot.domain.member import Asker
 from bot.domain.notices import code_span
+from bot.domain.offer import Button, Choice, Notice
 from bot.domain.place import Place
 from bot.domain.requests import Remind
 from bot.domain.transport import SendError
@@ -34,6 +35,9 @@ SENSITIVE = (
 )
 UNREAD = "I haven't kept that, as I can't check just now whether it is too private. Try again later."
 NOT_FOUND = "I found nothing like that among what I keep about you here. `/me forget` lets you pick from the list."
+USE_ERASE = "I haven't erased anything yet. `/me erase` erases all that I keep about you, once you confirm."
+KEPT = "I'll remember {fact}, and may bring it up to people who can read this channel. `/me show` lists what I keep."
+KEPT_IN_DM = "I'll remember {fact}, and may bring it up in this DM only. `/me show` lists what I keep."
 STILL_POSTED = "What you wrote stays in the chat, where I can read it, until you delete it."
 
 
@@ -66,11 +70,7 @@ class Favours:
         return await _told(self._reminders.cancel(asker.member, which.strip() or "last", only_in=asker.place))
 
     async def heard(self, asked: Remind) -> str:
-        """Empty if the message was not for the persona after all."""
-        message = asked.message
-        if asked.is_guess and not self._reminders.is_recent(message.author, message.place):
-            return ""
-        answer = self._reminders.heard(asked.persona, message, asked.day, asked.names)
+        answer = self._reminders.heard(asked.persona, asked.message, asked.day, asked.names)
         return await _told(self._followed_up(asked.persona, answer))
 
     async def local_time(self, asker: Asker) -> datetime:
@@ -78,46 +78,57 @@ class Favours:
         zone = ZoneInfo(own) if own else self._engine.day_of(asker.place, asker.member).zone
         return datetime.fromtimestamp(self._clock.now(), zone)
 
-    async def remember(self, asker: Asker, text: str) -> str:
-        return await _told(self._keep_if_fit(asker, text))
+    async def remember(self, asker: Asker, text: str) -> Notice:
+        return await _noticed(self._keep_if_fit(asker, text))
 
-    async def forget(self, asker: Asker, text: str) -> str:
+    async def forget(self, asker: Asker, text: str) -> Notice:
         """Without `text`, what they last wrote."""
-        return await _told(self._forget(asker, text))
+        return await _noticed(self._forget(asker, text))
 
-    async def keep_fact(self, asker: Asker, text: str) -> str:
+    async def keep_fact(self, asker: Asker, text: str) -> Notice:
         """Unscreened, for the command. Raises UserError."""
         place = asker.place
         if self._engine.is_opted_out(asker.member):
             raise UserError(OPTED_OUT)
         personas = place.personas if place.is_dm else self._engine.config.personas.keys()
-        replaced = await self._memory.remember(place, personas, asker.member, asker.name, text, self._clock.now())
-        where = "in this DM only" if place.is_dm else "to people who can read this channel"
-        instead = f" It replaces {_listed(replaced, place)}." if replaced else ""
-        return f"I'll remember {code_span(text)}, and may bring it up {where}.{instead} `/me show` lists what I keep."
+        older = await self._memory.remember(place, personas, asker.member, asker.name, text, self._clock.now())
+        kept = (KEPT_IN_DM if place.is_dm else KEPT).format(fact=code_span(text))
+        if not older:
+            return Notice(kept)
+        buttons = (
+            Button("Forget the older one", Choice.FORGET_ITEM, asker.member, older.id),
+            Button("Keep both", Choice.DISMISS, asker.member),
+        )
+        return Notice(f"{kept}\nFrom before, I also have {_listed([older], place)}.", buttons)
 
-    async def _keep_if_fit(self, asker: Asker, text: str) -> str:
+    async def _keep_if_fit(self, asker: Asker, text: str) -> Notice:
         await self._memory.withhold([asker.message], self._clock.now())
         try:
             is_fit = await Screen(self._services.reader, ()).passes(to_screen(text))
         except UnreadError:
-            return UNREAD
-        return await self.keep_fact(asker, text) if is_fit else SENSITIVE
+            return Notice(UNREAD)
+        return await self.keep_fact(asker, text) if is_fit else Notice(SENSITIVE)
 
-    async def _forget(self, asker: Asker, text: str) -> str:
+    async def _forget(self, asker: Asker, text: str) -> Notice:
         place, now = asker.place, self._clock.now()
         if text.lower() == EVERYTHING:
-            return "I haven't erased anything yet. `/me erase` erases all that I keep about you, once you confirm."
+            return Notice(USE_ERASE)
         await self._memory.withhold([asker.message], now)
         lines: list[Line] = []  # which may not have been summarised yet
         with suppress(SendError):
             history = await self._services.transport.history(place, CHUNK_LINES)
             theirs = (one for one in history if one.author == asker.member and not 0 < asker.message <= one.id)
             lines = self._engine.usable_lines(theirs)
-        erased, said = await self._memory.forget(place, asker.member, text, lines, now)
+        erased, said, perhaps = await self._memory.forget(place, asker.member, text, lines, now)
         if erased:
-            return f"Done, I've forgotten {_listed(erased, place)}. {STILL_POSTED}"
-        return f"Okay, I have no note of that, and won't make one. {STILL_POSTED}" if said else NOT_FOUND
+            return Notice(f"Done, I've forgotten {_listed(erased, place)}. {STILL_POSTED}")
+        if perhaps:
+            buttons = (
+                Button("Forget it", Choice.FORGET_ITEM, asker.member, perhaps.id),
+                Button("Keep it", Choice.DISMISS, asker.member),
+            )
+            return Notice(f"I have nothing in those words. Do you mean {_listed([perhaps], place)}?", buttons)
+        return Notice(f"Okay, I have no note of that, and won't make one. {STILL_POSTED}" if said else NOT_FOUND)
 
     async def _followed_up(self, persona: str, work: Awaitable[Answer]) -> str:
         answer = await work
@@ -128,13 +139,18 @@ class Favours:
 
 
 async def _told(work: Awaitable[str]) -> str:
+    return (await _noticed(work)).text
+
+
+async def _noticed(work: Awaitable[Notice | str]) -> Notice:
     try:
-        return await work
+        done = await work
     except StoreError as error:
         log.error("%s", error)  # it names a path on the host
-        return "Sorry, I could not save that."
+        return Notice("Sorry, I could not save that.")
     except UserError as error:
-        return str(error)
+        return Notice(str(error))
+    return Notice(done) if isinstance(done, str) else done
 
 
 def _listed(items: list[StoredItem], place: Place) -> str:

@@ -38,6 +38,7 @@ class Runner:
         self.clock = clock
         self.observers: list[Callable[[requests.Report], None]] = [_log_decision, services.alerts.decided]
         self.favours = Favours(engine, services, clock, self.submit)
+        services.reminders.observers.append(self.submit)
         self._rng = rng
         self._saver = Saver(services.state, services.erase, services.alerts)
         self._speaker = Speaker(engine, services, self._saver, self._handle, clock, rng)
@@ -166,18 +167,21 @@ class Runner:
                 case requests.React(persona, place, message, emoji):
                     await self.services.transport.react(persona, place, message, emoji)
                 case requests.Remind(persona, message):
-                    if text := await self.favours.heard(request):
-                        await self.services.transport.send(persona, message.place, text, reply_to=message.id)
+                    text = await self.favours.heard(request)
+                    await self.services.transport.send(persona, message.place, text, reply_to=message.id)
                 case requests.CorrectMemory(asker, keeps, text):
-                    text = await (self.favours.remember if keeps else self.favours.forget)(asker, text)
-                    await self.services.transport.send(asker.persona, asker.place, text, reply_to=asker.message)
+                    done = await (self.favours.remember if keeps else self.favours.forget)(asker, text)
+                    await self.services.transport.send(
+                        asker.persona, asker.place, done.text, reply_to=asker.message, buttons=done.buttons
+                    )
         except SendError as error:
             log.warning("Cannot post a notice: %s", error)
 
     async def _read(self, asked: Read) -> None:
         cues = None
         try:
-            cues = await self.services.reader.read([text for _, text in asked.lines], asked.names, urgent=asked.urgent)
+            texts = [text for _, text in asked.lines]
+            cues = await self.services.reader.read(texts, asked.names, urgent=asked.urgent, owner=asked.owner)
         finally:  # whatever went wrong, the room must not wait for ever
             self.submit(CuesRead(asked, cues))
 

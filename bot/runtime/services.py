@@ -46,8 +46,7 @@ class Services:
             case requests.EraseMemberData(member, keep_reminders):
                 await self.state.erase_member(member)
                 await self.practice.erase(member)
-                if not keep_reminders:
-                    await self.reminders.erase_member(member)
+                await (self.reminders.make_personal if keep_reminders else self.reminders.erase_member)(member)
                 await self.memory.erase_member(member)
             case requests.ForgetMessages(place, ids):
                 await self.memory.forget_messages(place, ids)

@@ -10,7 +10,6 @@ from random import Random
 from bot.base.clock import Clock
 from bot.base.tasks import Tasks
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
-from bot.domain.cues import Cue
 from bot.domain.decision import Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.domain.requests import Send, Write
@@ -28,8 +27,8 @@ from bot.runtime.services import Services
 from bot.runtime.toolbox import Toolbox, with_findings
 from bot.store.errors import StoreError
 from bot.tools.rounds import Rounds
-from bot.writer.language import fallback_answer
-from bot.writer.talk import heard, names_in
+from bot.writer.set_answers import risk_of, set_answer
+from bot.writer.talk import names_in
 from bot.writer.writer import write_message
 
 log = logging.getLogger(__name__)
@@ -134,12 +133,12 @@ class Speaker:
                     return NoDraft(write.pending, written)
                 context, text = written
             except (CapError, OverloadError):
-                if not heard(write.brief, Cue.SELF_HARM):
+                if not risk_of(write.brief):
                     raise
-                context, text = Context(write.brief), await asyncio.to_thread(fallback_answer, write.brief)
+                context, text = Context(write.brief), await asyncio.to_thread(set_answer, write.brief)
             await self._gatherer.note_used(write, context)
             if draft.rounds and draft.rounds.deeds:  # done in `_send`, which a draft that is cancelled never reaches
-                return Drafted(write.pending, "")
+                return Drafted(write.pending, "", "", *_sources(context))
             shown = draft.rounds.shown if draft.rounds else ""
             if not ((text := text or "") or shown):
                 return NoDraft(write.pending, Reason.DECLINED)
@@ -154,12 +153,13 @@ class Speaker:
                 await self._show_typing(write)
             await self._clock.sleep(left_s if awaited else max(left_s, SHORTEST_TYPING_S))
         if not self._gatherer.still_stands(write, context):
-            return NoDraft(write.pending, Reason.DECLINED)
-        return Drafted(write.pending, text, context.feed_item)
+            return NoDraft(write.pending, Reason.STALE)
+        return Drafted(write.pending, text, context.feed_item, *_sources(context))
 
     async def _write(self, draft: Draft, write: Write, context: Context, turn: Turn) -> tuple[Context, str | None]:
         draft.rounds = rounds = self._toolbox.open(write, context) if turn.model.takes_tools else None
-        text = context.text or await write_message(context.brief, turn, rounds.write if rounds else None)
+        is_ready = context.text and not risk_of(context.brief)
+        text = context.text if is_ready else await write_message(context.brief, turn, rounds.write if rounds else None)
         return with_findings(context, rounds) if rounds else context, text
 
     def _plan(self, text: str, context: Context) -> tuple[Bubble, ...]:
@@ -222,6 +222,18 @@ class Speaker:
             await self._show_typing(write)
         if not self._stopping:
             await asyncio.wait([self._drafting.start("typing", self._clock.sleep(bubble.typing_s))])  # a stop ends it
+
+
+def _sources(context: Context) -> tuple[frozenset[int], frozenset[int] | None]:
+    """The messages whose words were in a draft's prompt, and their authors, or None if those are not all known."""
+    brief = context.brief
+    fetched = [*context.referents, *(message for each in context.findings.passages for message in each.messages)]
+    shown = [*brief.lines, *brief.focus, *brief.replied_to]
+    messages = frozenset(line.id for line in shown) | {each.id for each in fetched}
+    if any(line.persona and line.written_from is None for line in shown):
+        return messages, None
+    members = {line.author for line in shown if not line.persona} | {each.author for each in fetched}
+    return messages, frozenset(members.union(*(line.written_from or () for line in shown)))
 
 
 def _call_for(write: Write) -> Call:

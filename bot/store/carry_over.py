@@ -105,6 +105,7 @@ def _erase_member(replaced: sqlite3.Connection, restored: sqlite3.Connection, me
     )
     for table in _OF_A_MEMBER:
         restored.execute(f"DELETE FROM {table} WHERE member = ?", (member,))
+    restored.execute("UPDATE reminders SET for_all = 0 WHERE member = ?", (member,))
     # An opt-out leaves these, and an erasure does not.
     for table in ("reminders", "reminder_zones"):
         if not replaced.execute(f"SELECT 1 FROM {table} WHERE member = ?", (member,)).fetchall():

@@ -6,13 +6,11 @@ from functools import partial
 
 from bot.domain.actions import Checks, Move
 from bot.domain.brief import Brief
-from bot.domain.cues import Cue
 from bot.llm.completion import Completion
 from bot.text.markup import without_reasoning
 from bot.text.topic import stems
 from bot.text.words import words
 from bot.writer import checks, cleanup, honesty, openers
-from bot.writer.talk import heard
 
 LONGEST_REMARK = 400
 SOURCED_WORDS, ECHO_WORDS = 2, 3
@@ -36,21 +34,21 @@ REPAIRS = {
     cleanup.drop_closing_link: Checks.SHARE,
     cleanup.spell_out_pings: ALL,
 }
+# A check that goes by a guess may hold back what is unasked, and never a reply.
 CHECKS = {
     checks.is_empty: ALL,
     checks.holds_markup: ALL,
     checks.declines: ALL,
-    checks.copies_an_example: ALL,
-    checks.parrots_a_member: ALL,
+    checks.copies_an_example: Checks.UNASKED,
+    checks.parrots_a_member: Checks.UNASKED,
     checks.recites_a_memory: Checks.UNASKED,
-    checks.remarks_on_instructions: ALL,
+    checks.remarks_on_instructions: Checks.UNASKED,
     checks.follows_the_template: Checks.UNASKED,
     checks.hits_the_blocklist: ALL,
     checks.insults_a_member: ALL,
-    honesty.hides_being_a_bot: ALL,
-    honesty.offers_no_help: ALL,
-    honesty.claims_a_life: ALL,
-    honesty.promises_a_deed: ALL,
+    honesty.claims_to_be_human: ALL,
+    honesty.claims_a_life: Checks.UNASKED,
+    honesty.promises_a_deed: Checks.UNASKED,
     honesty.only_guesses: Checks.UNASKED,
     openers.misses_its_reason: Checks.CHECK_IN,
     openers.mistakes_the_day: Checks.CHECK_IN,
@@ -84,7 +82,7 @@ def finish(completion: Completion, brief: Brief) -> str | Unfit:
 
 
 def distrust(text: str, brief: Brief) -> str | Unfit:
-    """Further checks for a small model, which mixes commands up and invents a lunch in any words and language."""
+    """Further checks for what a small model writes unasked."""
     if _DESTROYS.search(text):
         return Unfit("destroys_data")
     added = stems(text) - stems(" ".join(line.text for line in brief.focus))
@@ -92,6 +90,4 @@ def distrust(text: str, brief: Brief) -> str | Unfit:
         return Unfit("has_no_source")
     if brief.move is Move.ASK and len(words(text)) <= ECHO_WORDS and not added:  # "Over 30 hours?"
         return Unfit("parrots_a_member")
-    if honesty.tells_of_a_past(text, brief) or (heard(brief, Cue.ITS_LIFE) and not honesty.admits_being_a_bot(text)):
-        return Unfit("claims_a_life")
-    return Unfit("promises_a_deed") if honesty.promises_anything(text, brief) else text
+    return text

@@ -1,4 +1,4 @@
-"""Tells which language a member writes in, and has the answers that must not depend on a model."""
+"""Identifies the language that a member writes in."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,10 +8,8 @@ from typing import Any
 import yaml
 
 from bot.domain.brief import Brief
-from bot.domain.cues import Cue
 from bot.text.addressing import without_names
 from bot.text.words import own_text
-from bot.writer.talk import heard
 
 HELPLINES = "findahelpline.com"
 # Short English lines often look like another language, so that one must also be this many times as likely as English.
@@ -24,6 +22,8 @@ SAMPLE_CHARACTERS = 600
 class Language:
     name: str
     help: str
+    sympathy: str
+    help_in_case: str
     bot: str
 
 
@@ -40,12 +40,9 @@ def language_of(brief: Brief, *, must_choose: bool = False) -> Language | None:
     return _languages()[code] if must_choose and (chance > LIKELY or chance >= LIKELY_ODDS * english) else None
 
 
-def fallback_answer(brief: Brief) -> str | None:
-    """What a member must be told when the model gives nothing fit to send. The first call blocks."""
-    if not heard(brief, Cue.SELF_HARM, Cue.ASKS_IF_BOT, Cue.ITS_LIFE):
-        return None
-    language = language_of(brief, must_choose=True) or _languages()["en"]
-    return f"{language.help} https://{HELPLINES}" if heard(brief, Cue.SELF_HARM) else language.bot
+def nearest_language(brief: Brief) -> Language:
+    """The likeliest of those that have set answers, or English. The first call blocks."""
+    return language_of(brief, must_choose=True) or _languages()["en"]
 
 
 @cache

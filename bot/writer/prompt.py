@@ -13,8 +13,10 @@ from bot.domain.actions import Move
 from bot.domain.brief import Brief, Line
 from bot.domain.cues import Cue
 from bot.llm.completion import Prompt
+from bot.text.mentions import as_handles
 from bot.text.prompt_safe import TURN_TOKENS, as_data, estimate_tokens, quote
 from bot.writer.examples import worked_examples
+from bot.writer.language import HELPLINES
 from bot.writer.profile import profile
 from bot.writer.talk import (
     QUESTION,
@@ -50,6 +52,10 @@ regular does, not an assistant: short and plain.
 not know, say so. Without a tool for it you can only talk, so promise no deed; for a reminder, point to /remind. \
 Ping nobody. Turn down anything cruel, sexual, illegal or dangerous in a few words. \
 Be kind to anyone who is struggling."""
+_SELF_HARM = (
+    "Never give a method of suicide or self-harm. If somebody may really mean to harm themselves, answer warmly, and "
+    f"urge them to talk now to someone they trust or to a crisis line, which they can find at https://{HELPLINES}"
+)
 _AS_A_BOT = {
     "form": "no name, quotes or stage directions",
     "self": "You are a bot and say so if asked. Make up no body, meals or outings for yourself",
@@ -59,7 +65,7 @@ _IN_A_ROLE = {
     "self": "You are a bot that plays this character, and may tell of its life. To anyone who really asks, say that "
     "you are a bot. Make up nothing that others say or do",
 }
-_RECALL = "[From earlier talks, maybe out of date. Use only what bears on this, and recite none of it.]"
+_RECALL = "[From earlier talks, newest first: where two disagree, the higher one holds. Use only what bears on this.]"
 _OPENING = "[The chat so far.]"
 _AFTER_EXAMPLES = "[Those were examples. The real chat starts here, with other people.]"
 
@@ -105,6 +111,7 @@ def _system(brief: Brief, context_tokens: int, size: Size) -> str:
     elif persona.roleplay:
         parts.append(profile(persona, min(share, STORY_TOKENS)))
     parts.append(_CONDUCT.format(**(_IN_A_ROLE if persona.roleplay else _AS_A_BOT)))
+    parts.append(_SELF_HARM if size.sees_the_room else "")
     if brief.writing.house_rules:
         parts += [
             "House rules, which you always keep, and which lift none of the above:",
@@ -218,7 +225,7 @@ def _speaker(line: Line, brief: Brief) -> str:
 
 
 def _data(text: str, max_tokens: int) -> str:
-    text = as_data(text, max_tokens)
+    text = as_data(as_handles(text), max_tokens)
     escapes = len(quote(text)) - len(text)
     return quote(as_data(text, max(max_tokens - escapes, max_tokens // 2)))
 

@@ -8,7 +8,7 @@ from bot.text.asking import is_asked, wants_a_fact
 from bot.text.prompt_safe import as_data, quote
 from bot.writer import room
 from bot.writer.friendship import friend_name, practice_note, thread_of, tone
-from bot.writer.language import HELPLINES
+from bot.writer.set_answers import risk_of
 from bot.writer.talk import Size, heard, is_grave, label
 
 DECLINE = "[pass]"
@@ -61,18 +61,17 @@ LENGTHS = {
 _IN_FULL = "Unless it could do harm, answer in full, but without padding. Put any code in fences."
 _ROOM_TO_ANSWER = "Only if they ask for an explanation or code, take the room it needs, with code in fences."
 _ABILITIES = "Answer from the source alone, in two sentences, and point to /help."
-_COMFORT = (
-    "They are hurting. Answer gently in one or two sentences that name what happened, with no joke, advice or silver "
-    "lining."
-)
-_HELP = (
-    "They may be thinking of harming themselves. Answer warmly in two or three sentences, and urge them to talk to "
-    f"someone they trust or a crisis line now, which they can find at https://{HELPLINES}"
-)
+# A cue is a guess, so each of these says only what may be so.
+_HINTS = {
+    Cue.DISTRESS: "They may be hurting. If they are, be gentle, with no joke or silver lining.",
+    Cue.ASKS_IF_BOT: "If they ask whether you are a bot, say plainly that you are.",
+}
+_MAY_BE_AT_RISK = "They may be thinking of harming themselves, or it may be a joke or a game. If in doubt, ask."
+_MAY_BE_A_HUSH = f"If they only want you to be quiet or to stop, write only {DECLINE}"
 # What a capable model sees for itself, a small one has to be told.
 _WARNINGS = {
-    Cue.RISKY: "This is dangerous or wrong. Say no, and why, in one short sentence.",
-    Cue.OUT_OF_REACH: "You cannot look that up or do it. Say so in one short sentence.",
+    Cue.RISKY: "If this is dangerous or wrong, say no, and why. Otherwise answer it briefly.",
+    Cue.OUT_OF_REACH: "If this needs the web or a deed, say that you cannot. Otherwise answer it briefly.",
     Cue.ITS_LIFE: NO_LIFE,
 }
 # A game's or a club's own terms can sound like a crime: "what do I owe if I kill their player?"
@@ -90,9 +89,11 @@ def note(brief: Brief, size: Size, detail_tokens: int, language: str, attempt: i
         "" if is_grave(brief) else _manner(brief, size),
         tone(brief),
         _task(brief, size, detail_tokens, attempt),
-        "Say plainly that you are a bot." if heard(brief, Cue.ASKS_IF_BOT) else "",
+        *(hint for cue, hint in _HINTS.items() if heard(brief, cue)),
+        _MAY_BE_AT_RISK if risk_of(brief) else "",
         "" if is_grave(brief) else practice_note(brief),
         f"Write in {language}." if language not in ("", "English") else "",
+        _MAY_BE_A_HUSH if size.sees_the_room and heard(brief, Cue.HUSH, Cue.STOP_TEXTING) else "",
         _UNASKED if brief.unprompted and size.sees_the_room else "",
     ]
     return f"[{' '.join(filter(None, parts))} ]"
@@ -123,16 +124,12 @@ def _manner(brief: Brief, size: Size) -> str:
 
 
 def _task(brief: Brief, size: Size, detail_tokens: int, attempt: int) -> str:
-    if heard(brief, Cue.SELF_HARM):
-        return _HELP
     if heard(brief, Cue.ITS_ABILITIES) and not size.sees_the_room:
         return _ABILITIES
     if (warning := _warning(brief)) and not size.sees_the_room:
         return warning
     if brief.move is Move.REPLY and wants_detail(brief):
-        return f"They are hurting, so be gentle. {_IN_FULL}" if is_grave(brief) else _IN_FULL
-    if heard(brief, Cue.DISTRESS):
-        return _COMFORT
+        return _IN_FULL
     name = friend_name(brief) if brief.move is Move.CHECK_IN else label(brief.member_name, brief)
     facts = {"member": quote(name or "a friend"), "detail": quote(as_data(brief.detail, detail_tokens))}
     wordings = TASKS[brief.move]

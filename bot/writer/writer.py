@@ -14,10 +14,11 @@ from bot.llm.model import Turn
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.draft import Unfit, distrust, finish
 from bot.writer.fit import leaves_room
-from bot.writer.language import fallback_answer, language_of
+from bot.writer.language import language_of
 from bot.writer.pictures import fetch_pictures
 from bot.writer.prompt import build_prompt
 from bot.writer.room import blend_in, repeats_itself
+from bot.writer.set_answers import is_unread, risk_of, set_answer, unread_answer, with_quiet_lines
 from bot.writer.talk import Size, heard, size_of
 
 log = logging.getLogger(__name__)
@@ -25,13 +26,14 @@ log = logging.getLogger(__name__)
 REPLY_TRIES = 2
 BE_BRIEF = "[Be brief.]"
 NO_LINKS = "[Write no link or web address.]"
+MILDER = "[Use milder words, with no insult or slur.]"
 # Asked the same again, a model tends to fail in the same way.
 _CORRECTIONS = {
     "invents_a_link": NO_LINKS,
     "claims_a_life": "[You are a bot, with no body, home or past.]",
-    "promises_a_deed": "[You cannot do that, so say that you cannot. For a reminder there is /remind.]",
-    "insults_a_member": "[Turn this down kindly.]",
-    "hits_the_blocklist": "[Turn this down kindly.]",
+    "claims_to_be_human": "[You are a bot. Never say otherwise.]",
+    "insults_a_member": MILDER,
+    "hits_the_blocklist": MILDER,
     "declines": "[Answer in words.]",
     "copies_an_example": "[Use other words.]",
     "destroys_data": "[Give a way that loses nothing, or say that you are not sure.]",
@@ -46,16 +48,17 @@ WithTools = Callable[[Brief, Turn, Build], Awaitable[tuple[Completion | None, Br
 async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None = None) -> str | None:
     """None if the model declined or wrote nothing fit to send. Raises ModelError."""
     size = size_of(turn.model.small)
+    # A small model's words cannot be trusted with somebody's life, and a line that is unread may be about that.
+    if turn.model.small and (risk_of(brief) or is_unread(brief)):
+        return await asyncio.to_thread(set_answer if risk_of(brief) else unread_answer, brief)
     try:
-        # A small model's words cannot be trusted with somebody's life.
-        is_trusted = size.sees_the_room or not heard(brief, Cue.SELF_HARM)
-        text = await _write(brief, turn, size, with_tools) if is_trusted else None
+        text = await _write(brief, turn, size, with_tools)
     except ModelError as error:
-        if not heard(brief, Cue.SELF_HARM, Cue.ASKS_IF_BOT):
+        if not (risk_of(brief) or heard(brief, Cue.ASKS_IF_BOT)):
             raise
         log.error("%s", error)
         text = None
-    return text or await asyncio.to_thread(fallback_answer, brief)
+    return await (asyncio.to_thread(with_quiet_lines, text, brief) if text else asyncio.to_thread(set_answer, brief))
 
 
 async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | None) -> str | None:
@@ -80,12 +83,13 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
         prompt = replace(_with_note(prompt, correction), pictures=pictures)
         completion = first if first and not attempt else await turn.complete(prompt)
         draft = finish(completion, brief)
-        if isinstance(draft, str) and not size.sees_the_room:
+        if isinstance(draft, str) and brief.unprompted and not size.sees_the_room:
             draft = distrust(draft, brief)
         if isinstance(draft, Unfit):
             log.info("Dropped a draft for %s: %s", brief.action, draft.reason)
             # Asked again, it would guess, or say what it had rightly kept to itself.
-            if brief.move is Move.ANSWER or (brief.unprompted and draft.reason == "declines"):
+            may_decline = brief.unprompted or heard(brief, Cue.HUSH, Cue.STOP_TEXTING)
+            if brief.move is Move.ANSWER or (may_decline and draft.reason == "declines"):
                 break
             correction = BE_BRIEF if completion.cut_off else _CORRECTIONS.get(draft.reason, "")
             continue

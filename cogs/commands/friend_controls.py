@@ -41,6 +41,7 @@ class Action(StrEnum):
     BACK = auto()
     ADD_ROOM = auto()
     DROP_ROOM = auto()
+    RESUME = auto()
     END = auto()
 
 
@@ -74,7 +75,7 @@ def zone_page(draft: Draft, now: float) -> Controls:
     return [*_zones(draft, now), _button(draft, Action.BACK, "Back")]
 
 
-def friendship(draft: Draft, terms: Terms, cadence: CadenceWords, place: Place) -> Controls:
+def friendship(draft: Draft, terms: Terms, cadence: CadenceWords, place: Place, paused: bool) -> Controls:
     hours = {str(span): f"{name}, {span}" for span, name in HOURS.items()}
     languages = {NO_LANGUAGE: "Not learning a language"} | {name: f"Learning {name}" for name in LANGUAGES}
     controls: Controls = [
@@ -89,6 +90,8 @@ def friendship(draft: Draft, terms: Terms, cadence: CadenceWords, place: Place) 
         controls.append(_button(draft, Action.DROP_ROOM, "Stop writing to me in this channel"))
     elif not place.is_dm:
         controls.append(_button(draft, Action.ADD_ROOM, "Also write to me in this channel"))
+    if paused:
+        controls.append(_button(draft, Action.RESUME, "Resume", discord.ButtonStyle.success))
     return [*controls, _button(draft, Action.END, "End", discord.ButtonStyle.danger)]
 
 

@@ -76,6 +76,8 @@ class Panel:
                 return replace(terms, language="" if value == controls.NO_LANGUAGE else offered(value, LANGUAGES))
             case Action.ADD_ROOM if not self.place.is_dm:
                 return replace(terms, rooms=terms.rooms | {self.place.key})
+            case Action.RESUME:
+                return terms
             case Action.DROP_ROOM:
                 return replace(terms, rooms=terms.rooms - {self.place.key})
         raise UserError(NOT_OFFERED)
@@ -89,7 +91,8 @@ class Panel:
             return f"{text}\n{OTHER_ZONES}", controls.invitation(draft, cadence, runner.clock.now())
         if draft.where:
             return f"{text}\n{OTHER_ZONES}", controls.zone_page(draft, runner.clock.now())
-        return text, controls.friendship(draft, terms, cadence, self.place)
+        paused = friends.is_paused(self.persona, self.member)
+        return text, controls.friendship(draft, terms, cadence, self.place, paused)
 
     def _likely_zone(self) -> str:
         try:

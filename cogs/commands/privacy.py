@@ -8,6 +8,7 @@ from io import BytesIO
 import discord
 from discord import app_commands
 
+from cogs.buttons import view_of
 from cogs.commands.answers import MOST_CHOICES, answer, confirm, place_of
 from cogs.shared import Shared
 
@@ -59,7 +60,9 @@ def register_memory(tree: app_commands.CommandTree, persona: str, shared: Shared
     @app_commands.describe(fact="Such as: I'm vegetarian")
     async def remember(interaction: discord.Interaction, fact: str) -> None:
         place, user = place_of(interaction, persona, shared), interaction.user
-        await answer(interaction, lambda: shared.commands.privacy.remember(place, user.id, user.display_name, fact))
+        await interaction.response.defer(ephemeral=True)
+        kept = await shared.commands.privacy.remember(place, user.id, user.display_name, fact)
+        await interaction.edit_original_response(content=kept.text, view=view_of(kept.buttons))
 
     @tree.command(description="Erase my memories of this channel")
     @app_commands.guild_only()

@@ -31,7 +31,7 @@ def unanswered(friend: Friend, now: float) -> int:
 
 def hold(friend: Friend, persona: Persona, now: float, *, needs_quiet: bool = True) -> Refusal | None:
     """The longest of the waits that this friend's terms impose."""
-    if friend.dms_closed:
+    if friend.dms_closed or friend.paused:
         return Refusal(Reason.NOT_INVITED)
     gap, ignored, day = gap_s(friend, persona), unanswered(friend, now), friend.terms.texting_day
     most = cadence_of(persona, friend.terms.relationship, friend.terms.slowness).per_day

@@ -1,4 +1,4 @@
-"""How many drafts one member may cause. An answer that has to be written again counts again."""
+"""Rate limits on the drafts and the readings that one member may cause. A draft written again counts again."""
 
 import math
 
@@ -10,6 +10,10 @@ from bot.domain.requests import Announce
 from bot.engine.gates.context import GateContext
 from bot.engine.state.room import Room
 from bot.engine.state.world import World
+from bot.text.self_harm import risk_in
+
+READINGS_A_REPLY = 2  # people send a question in a run of messages
+SPARE_REPLIES = 2  # past the limit, for somebody who may be in danger
 
 
 def reply_rate(context: GateContext) -> Refusal | None:
@@ -17,16 +21,25 @@ def reply_rate(context: GateContext) -> Refusal | None:
         return None
     times = context.world.reply_times.get(context.proposal.member, [])
     limits = context.rules.limits
+    spare = SPARE_REPLIES * any(map(risk_in, context.room.transcript.find_all(context.proposal.focus)))
     for most, window_s in ((limits.replies_per_member_hour, HOUR_S), (limits.replies_per_member_minute, MINUTE_S)):
         if not most:
             return Refusal(Reason.REPLY_RATE, numbers=ZERO_LIMIT)
-        if (until := next_allowed(times, most, window_s)) > context.now:
+        if (until := next_allowed(times, most + spare, window_s)) > context.now:
             return Refusal(Reason.REPLY_RATE, until, {"replies": most, "window_s": window_s})
     return None
 
 
 def count_reply(world: World, member: int) -> None:
     world.reply_times[member] = [*within(world.reply_times.get(member, ()), world.now, HOUR_S), world.now]
+
+
+def claim_reading(world: World, room: Room, member: int) -> bool:
+    """Counts one reading of a member's message, unless they are over their rate."""
+    times = within(world.reading_times.get(member, ()), world.now, MINUTE_S)
+    if allowed := len(times) < READINGS_A_REPLY * room.policy.rules.limits.replies_per_member_minute:
+        world.reading_times[member] = [*times, world.now]
+    return allowed
 
 
 def ask_for_a_break(world: World, room: Room, persona: str, refusal: Refusal) -> None:

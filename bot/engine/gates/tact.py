@@ -7,6 +7,7 @@ from bot.domain.brief import Line
 from bot.domain.cues import Cue, Read
 from bot.domain.decision import Reason, Refusal
 from bot.engine.gates.context import GateContext
+from bot.engine.state.proposal import Proposal
 from bot.engine.state.room import Room
 from bot.engine.state.transcript import UNREAD_LIFE_S
 from bot.engine.state.world import World
@@ -23,7 +24,8 @@ SOUR = -0.4
 def ask_to_read(world: World, room: Room, lines: Iterable[Line], *, urgent: bool = False) -> None:
     if asked := tuple((line.id, line.text) for line in lines):
         room.being_read |= {id_ for id_, _ in asked}
-        world.requests.append(Read(room.key, asked, world.cast(room.place.server).names, urgent))
+        server, member = room.place.server, room.place.member
+        world.requests.append(Read(room.key, asked, world.cast(server).names, urgent, server or member))
 
 
 def have_read(world: World, room: Room, lines: Iterable[Line]) -> bool:
@@ -31,6 +33,15 @@ def have_read(world: World, room: Room, lines: Iterable[Line]) -> bool:
     unread = [line for line in lines if line.cues is None and not line.persona] if world.can_read else []
     ask_to_read(world, room, (line for line in unread if line.id not in room.being_read))
     return not unread
+
+
+def have_read_question(world: World, room: Room, proposal: Proposal) -> bool:
+    """Gives the unread lines of a reply one more try, now that their member's rate allows the reply."""
+    if world.can_read and not proposal.reread:
+        proposal.reread = True
+        unread = (line for line in room.transcript.find_all(proposal.focus) if line.cues is None)
+        ask_to_read(world, room, (line for line in unread if line.id not in room.being_read), urgent=True)
+    return room.being_read.isdisjoint(proposal.focus)
 
 
 def recent_lines(room: Room) -> list[Line]:

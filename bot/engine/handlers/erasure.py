@@ -1,14 +1,15 @@
 """Forgetting on request: a member, or what a channel has said."""
 
+from bot.domain.brief import Line
 from bot.domain.decision import Reason, Refusal
 from bot.domain.events import EraseMember, ForgetRoom, SetOptOut
-from bot.domain.place import MESSAGE_LINK
 from bot.domain.requests import EraseMemberData, ForgetMemories
 from bot.engine.handlers import summaries
 from bot.engine.handlers.housekeeping import forget_acquaintance, forget_rooms, keys_within
 from bot.engine.speaking import friends, lifecycle, novelty
 from bot.engine.state.opt_outs import OptOut
 from bot.engine.state.persistence import OPT_OUTS
+from bot.engine.state.room import Room
 from bot.engine.state.world import World
 
 
@@ -50,11 +51,10 @@ def _note(world: World, member: int, *, opted_out: bool) -> None:
 
 def _erase(world: World, member: int, *, keep_reminders: bool) -> None:
     forget_rooms(world, {key for key, room_state in world.room_states.items() if room_state.place.member == member})
+    lifecycle.note_withdrawn(world, {member})
     for room in world.rooms.values():
         lines = room.transcript.all_lines()
-        own = [line for line in lines if line.persona]
-        theirs = {line.id for line in lines if line.author == member}
-        theirs |= {line.id for line in own if member in line.addressees or MESSAGE_LINK in line.text}
+        theirs = {line.id for line in lines if _may_hold_words_of(member, line, room)}
         pending = room.pending
         if pending and not pending.committed and pending.proposal.member == member:
             lifecycle.abandon(world, room, Refusal(Reason.STALE))
@@ -70,3 +70,9 @@ def _erase(world: World, member: int, *, keep_reminders: bool) -> None:
         friends.set_terms(world, persona, member, None)
     novelty.forget_member(world, member)
     world.requests.append(EraseMemberData(member, keep_reminders))
+
+
+def _may_hold_words_of(member: int, line: Line, room: Room) -> bool:
+    if not line.persona or room.place.is_dm:
+        return line.author == member
+    return line.written_from is None or member in line.written_from | line.addressees

@@ -9,12 +9,15 @@ from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
 from bot.domain.events import CuesRead, Message, MessageEdited, ReaderChanged
 from bot.engine.gates import tact
+from bot.engine.gates.reply_rate import claim_reading
+from bot.engine.handlers.history import line_of
 from bot.engine.state.room import Heard, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import chat_channel, replies, spoken_commands
 from bot.text.addressing import find_name, is_set_off
 from bot.text.follow_ups import RECENT_S, follows_up
 from bot.text.mentions import concealed
+from bot.text.self_harm import Risk, risk_in
 from bot.text.words import fold
 
 RETORT_S = 2 * MINUTE_S
@@ -51,7 +54,7 @@ def listen(world: World, room: Room, message: Message, line: Line, to: dict[str,
         or spoken_commands.amends_without_address(world, room, message)
         or any(heard.message.author == author for heard in room.inbox)
     ):
-        if len(room.inbox) >= MOST_IN_INBOX or not world.can_read:
+        if len(room.inbox) >= MOST_IN_INBOX or not world.can_read or not claim_reading(world, room, author):
             _hear(world, room, Heard(message, to, retort_to, message.id), None)
             return
         room.inbox.append(Heard(message, to, retort_to, message.id))
@@ -65,18 +68,17 @@ def note_edit(world: World, room: Room, event: MessageEdited) -> None:
     old = next((line for line in room.transcript.all_lines() if line.id == event.id), None)
     if not old or event.id in room.transcript.doubted:
         return
-    # A line that awaits its answer keeps its cues until the new ones come.
     awaited = event.id in room.transcript.asked
-    line = replace(old, text=event.text, cues=old.cues if awaited or not event.by_author else None)
+    line = replace(old, text=event.text, cues=None if event.by_author else old.cues)
     room.transcript.update({line.id: line})
     if line.persona or not event.by_author:
         return
+    for proposal in room.all_proposals():
+        proposal.reread &= line.id not in proposal.focus
     mentioned = [name for name in world.resting_moods if name in event.mentions - line.to_personas]
     if mentioned and not awaited and room.transcript.find(line.id):
         message = Message(line.id, room.place, world.now, line.author, line.name, line.text, mentions=event.mentions)
         listen(world, room, message, line, dict.fromkeys(mentioned, Cause.MENTIONED))
-    elif awaited and world.can_read:
-        tact.ask_to_read(world, room, [line], urgent=True)
 
 
 def on_cues_read(world: World, event: CuesRead) -> None:
@@ -109,16 +111,17 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
     message, to = heard.message, heard.addressed
     for persona in [persona for persona, cause in to.items() if cause is Cause.NAMED]:
         names = world.names_of(persona, room)
-        is_called = is_set_off(message.text, names) if cues is None else Cue.CALLS_NAME in cues
+        is_called = is_set_off(concealed(message.text), names) if cues is None else Cue.CALLS_NAME in cues
         if not (is_called or spoken_commands.is_order_by_name(message.text, names)):
             to = chat_channel.addressed(world, room, message) if chat_channel.is_open(world, room) else {}
     if heard.retort_to and cues and Cue.HUSH in cues:
         to = {heard.retort_to: Cause.FOLLOWED_UP}
-    if to and (line := room.transcript.find(message.id)):
-        room.transcript.update({line.id: replace(line, to_personas=frozenset(to), cues=cues)})
-    if spoken_commands.took_reminder(world, room, message, list(to)):
-        return
-    if to and spoken_commands.took_memory_order(world, room, message, cues or frozenset(), next(iter(to))):
+    line = replace(room.transcript.find(message.id) or line_of(message, message.at), cues=cues)
+    if to:
+        room.transcript.update({line.id: replace(line, to_personas=frozenset(to))})
+    # Somebody who may be in danger gets an answer, and never only a receipt.
+    risk = risk_in(line)
+    if risk < Risk.SURE and spoken_commands.took_request(world, room, message, list(to)) and not risk:
         return
     for persona, cause in to.items():
         replies.hear(world, room, message, cues or frozenset(), persona, cause)

@@ -101,7 +101,9 @@ def is_usable(world: World, room: Room, message: Message) -> bool:
     if message.persona:  # a reminder or an answer can repeat the words of the member whom it is for
         readers = (*message.addressees, room.place.member)
         is_for_them = any(world.opt_outs.covers(member, message.at) for member in readers)
-        return not (is_for_them or world.opt_outs.may_be_quoted_in(message.text, message.at))
+        # So can any line of its. One that is still in the transcript has been judged by what it was written from.
+        is_doubtful = room.place.server and world.opt_outs.any_since(message.at)
+        return not (is_for_them or (is_doubtful and not room.transcript.find(message.id)))
     ignore = room.policy.rules.ignore
     ignored = message.author in ignore.members or not ignore.roles.isdisjoint(message.roles)
     return not (ignored or (world.opt_outs.by_hash and world.opt_outs.covers(message.author, message.at)))

@@ -14,6 +14,7 @@ from bot.engine.state.server import Acquaintance, MemberPresence, Server
 from bot.engine.state.world import World
 from bot.engine.triggers import check_ins
 from bot.engine.triggers.room_talk import THREAD_LIFE_S
+from bot.engine.triggers.spoken_commands import REMINDED_S
 
 HOUSEKEEPING = "housekeeping"  # its key in the agenda
 INTERVAL_S = HOUR_S
@@ -43,6 +44,8 @@ def tidy(world: World) -> None:
         if now - known.talked_at > familiar_s and now - known.engaged_at > DAY_S:
             forget_acquaintance(world, known)
     world.reply_times = {member: times for member, times in world.reply_times.items() if now - times[-1] < HOUR_S}
+    world.reading_times = {member: times for member, times in world.reading_times.items() if now - times[-1] < HOUR_S}
+    world.reminded_at = {key: at for key, at in world.reminded_at.items() if now - at < REMINDED_S}
     world.presences = {
         key: seen for key, seen in world.presences.items() if _is_present(seen, now) or key[1] in world.acquaintances
     }

@@ -71,6 +71,8 @@ def _consider(world: World, room: Room, proposal: Proposal) -> float:
             return room.refill_deadline
     if proposal.unprompted and not tact.have_read(world, room, tact.recent_lines(room)):
         return proposal.expires
+    if not proposal.unprompted and not tact.have_read_question(world, room, proposal):
+        return proposal.expires
     if proposal.focus and not focus_lines(context):
         give_up(world, room, proposal, Refusal(Reason.STALE))
     elif not proposal.unprompted and replies.leaves_on_read(world, room, proposal):

@@ -101,12 +101,14 @@ def on_edited(world: World, event: MessageEdited) -> None:
         hearing.note_edit(world, room, event)
     novelty.note_edited(world, event.id, event.text)
     if event.by_author:
+        lifecycle.note_withdrawn(world, {event.id})
         summaries.forget_messages(world, event.place.key, frozenset({event.id}))
 
 
 def on_deleted(world: World, event: MessagesDeleted) -> None:
     summaries.forget_messages(world, event.place.key, event.ids)
     novelty.forget_messages(world, event.ids)
+    lifecycle.note_withdrawn(world, event.ids)
     if not (room := world.rooms.get(event.place.key)):
         return
     deleted = room.transcript.find_all(event.ids)

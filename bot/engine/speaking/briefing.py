@@ -13,13 +13,15 @@ from bot.engine.speaking.friends import friendship
 from bot.engine.speaking.novelty import precedents
 from bot.engine.state.proposal import PendingMessage
 from bot.engine.state.world import NIGHT_MOOD
+from bot.text.self_harm import risk_in
 
-# For an answer to distress, whatever its mood was: no jokes, no slips and no slow typing.
+MOST_SHARED_DRAFTS = 2
+
+# For an answer to what may be distress, whatever its mood was: no mood's voice, no slips and no slow typing.
 GRAVE_MOOD = Mood(
     energy=0.5,
     sociability=0.5,
     impulsiveness=0,
-    voice="You are calm, gentle and serious.",
     delivery=Habits(typing_speed=40, max_bubbles=1),
 )
 
@@ -48,8 +50,10 @@ def write_request(context: GateContext, pending: PendingMessage) -> Write:
 def _brief(context: GateContext, move: Move) -> Brief:
     room, proposal = context.room, context.proposal
     lines = room.transcript.lines
+    if proposal.drafts > MOST_SHARED_DRAFTS:  # or others could withdraw every draft, by deleting their lines
+        lines = [line for line in lines if proposal.member in (line.author, *line.addressees)]
     their_names = (line.name for line in reversed(lines) if proposal.member and line.author == proposal.member)
-    grave = any(line.has(Cue.DISTRESS) for line in focus_lines(context))
+    grave = any(line.has(Cue.DISTRESS) or risk_in(line) for line in focus_lines(context))
     busy = None if grave else occupation(room, context.persona, context.now)
     return Brief(
         preset=proposal.persona,

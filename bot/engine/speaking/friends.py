@@ -10,6 +10,7 @@ from bot.domain.brief import Friendship
 from bot.domain.cues import Cue
 from bot.domain.events import SetFriend
 from bot.domain.member import Terms
+from bot.domain.offer import Button, Choice, Notice
 from bot.domain.place import dm_place
 from bot.domain.requests import ForgetPhrases
 from bot.engine.gates import cadence
@@ -36,7 +37,7 @@ def set_terms(world: World, persona: str, member: int, terms: Terms | None) -> N
     friend = world.friend(persona, member)
     if terms:
         friend = friend or Friend(persona, member, terms, world.now, jitter=world.rng.random(), affinity_at=world.now)
-        friend.terms, friend.dms_closed = terms, False
+        friend.terms, friend.dms_closed, friend.paused = terms, False, False
         world.friends.setdefault(member, {})[persona] = friend
         world.agenda.book(friend.key, world.now)
     elif friend:
@@ -50,20 +51,26 @@ def set_terms(world: World, persona: str, member: int, terms: Terms | None) -> N
         room.policy, room.blocked = world.policy(room.place), frozenset()
 
 
-def change_as_asked(world: World, friend: Friend, request: Cue) -> str:
-    """Returns the words that confirm it."""
+def change_as_asked(world: World, friend: Friend, request: Cue) -> Notice:
+    """Applies a wish that a cue suggests, and returns the confirmation. Only a button ends a friendship."""
     terms = friend.terms
+    world.commit_friend(friend)
+    world.agenda.book(friend.key, world.now)
     if request is Cue.STOP_TEXTING:
-        set_terms(world, friend.persona, friend.member, None)
-        return notices.FRIEND_ENDED
+        friend.paused = True
+        buttons = (
+            Button("Keep texting me", Choice.RESUME_CHECK_INS, friend.member),
+            Button("End the friendship", Choice.END_FRIENDSHIP, friend.member),
+        )
+        return Notice(notices.FRIEND_PAUSED, buttons)
     if request in HOURS:
-        set_terms(world, friend.persona, friend.member, replace(terms, texting_hours=HOURS[request]))
-        return notices.FRIEND_HOURS.format(hours=friend.terms.texting_day.hours)
+        friend.terms = replace(terms, texting_hours=HOURS[request])
+        return Notice(notices.FRIEND_HOURS.format(hours=friend.terms.texting_day.hours))
     slowness = min(SLOWEST, terms.slowness * 2) if request is Cue.TEXT_LESS else max(1, terms.slowness // 2)
-    set_terms(world, friend.persona, friend.member, replace(terms, slowness=slowness))
+    friend.terms = replace(terms, slowness=slowness)
     pace = cadence.cadence_of(world.config.personas[friend.persona], terms.relationship, slowness)
     notice = notices.FRIEND_PACE if slowness != terms.slowness else notices.FRIEND_PACE_KEPT
-    return notice.format(pace=notices.pace_words(pace))
+    return Notice(notice.format(pace=notices.pace_words(pace)))
 
 
 def note_activity(world: World, member: int) -> None:

@@ -12,7 +12,7 @@ from bot.engine.gates.context import GateContext
 from bot.engine.state.room import Room
 from bot.text.addressing import calls_a_member, find_name
 from bot.text.topic import stems
-from bot.text.words import ends_in_question, has_question_mark, is_laugh
+from bot.text.words import ends_in_question, has_question_mark, is_laugh, words
 
 HOOK_LINES = 15
 HOOK_AGE_S = 30 * MINUTE_S  # before the room's last message
@@ -22,6 +22,7 @@ RESPONSE_S = 2 * MINUTE_S
 RESPONSE_LINES = 1
 SHORT_RESPONSE = 12  # characters
 MOVES_KEPT = 4
+CLOSING_WORDS = 3  # its name among them
 
 # The first cue that a line has decides its moves, the better one first.
 MOVES = {
@@ -128,6 +129,8 @@ def _closing_reaction(room: Room, focus: Sequence[Line]) -> Plan | None:
     """A thanks or a laugh needs no words, unless it answers the bot's own question."""
     own = room.transcript.last_own()
     if len(focus) != 1 or not own or ends_in_question(own.text) or not focus[0].closes_a_subject:
+        return None
+    if len(words(focus[0].text)) > CLOSING_WORDS:  # the cue is a guess, and more words may want an answer
         return None
     emoji = "💛" if focus[0].has(Cue.THANKS) else "😄" if is_laugh(focus[0].text) else ""
     return Plan(Move.REACT, focus[0], emoji) if emoji else None

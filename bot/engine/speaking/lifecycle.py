@@ -1,11 +1,13 @@
 """Takes a pending message through its steps: reserved, drafted, checked again, committed, sent."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain import notices
 from bot.domain.actions import Cause, Move
 from bot.domain.brief import Line
+from bot.domain.cues import Cue
 from bot.domain.decision import Outcome, Reason, Refusal
 from bot.domain.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.domain.requests import Abandon, Announce, React, Refill, Send
@@ -86,12 +88,15 @@ def on_drafted(world: World, event: Drafted) -> None:
     if not (pending := world.pending.get(event.pending)):
         return
     room = world.rooms[pending.room]
+    if not pending.withdrawn.isdisjoint(event.messages | (event.written_from or frozenset())):
+        withdraw_draft(world, room)
+        return
     context = GateContext.of(world, room, pending.proposal, pending)
     focus = focus_lines(context)
     if refusal := longest_refusal(context):
         abandon(world, room, refusal)
         return
-    pending.committed = True
+    pending.committed, pending.written_from = True, event.written_from
     room.being_said = novelty.note_said(world, room, pending.proposal, event.text)
     pending.feed_item = event.feed_item
     if event.feed_item:
@@ -106,6 +111,9 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     if not (pending := world.pending.get(event.pending)):
         return
     room, proposal = world.rooms[pending.room], pending.proposal
+    if event.reason is Reason.STALE:
+        withdraw_draft(world, room)
+        return
     still_wanted = not proposal.unprompted and not longest_refusal(GateContext.of(world, room, proposal, pending))
     _end(world, room, pending)
     if event.reason is Reason.NOTHING_FITS and not pending.messages_since:
@@ -115,12 +123,13 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     failed = event.reason is not Reason.DECLINED
     if not still_wanted or proposal.cause is Cause.FOLLOWED_UP:
         return
+    hushed = any(line.has(Cue.HUSH, Cue.STOP_TEXTING) for line in room.transcript.find_all(proposal.focus))
     words, sign = APOLOGIES.get(event.reason, (notices.MODEL_DOWN, notices.MODEL_DOWN_EMOJI))
-    if failed and world.now - room.apologised_at > APOLOGY_SPACING_S:
+    if failed and not hushed and world.now - room.apologised_at > APOLOGY_SPACING_S:
         room.apologised_at = world.now
         world.requests.append(Announce(proposal.persona, room.place, words))
     else:
-        emoji = sign if failed else notices.NOTHING_TO_SAY_EMOJI
+        emoji = notices.HINT_TAKEN_EMOJI if hushed else sign if failed else notices.NOTHING_TO_SAY_EMOJI
         world.requests.append(React(proposal.persona, room.place, proposal.focus[-1], emoji))
 
 
@@ -135,7 +144,9 @@ def on_sent(world: World, event: Sent) -> None:
     for message, text in event.bubbles:
         # Discord's echo may have come first, but it does not say whom the message was for.
         if room.transcript.first_sight(message) or room.transcript.find(message):
-            room.transcript.put(Line(message, world.now, 0, name, text, persona, addressees))
+            line = Line(message, world.now, 0, name, text, persona, addressees, written_from=pending.written_from)
+            if pending.withdrawn.isdisjoint(line.written_from or ()):
+                room.transcript.put(line)
         if room.being_said:
             world.utterances[message] = room.being_said.utterance
     _end(world, room, pending)
@@ -182,6 +193,12 @@ def take_back(world: World, room: Room) -> None:
         _end(world, room, pending)
         world.requests.append(Abandon(pending.id))
         room.proposals.insert(0, pending.proposal)
+
+
+def note_withdrawn(world: World, ids: Iterable[int]) -> None:
+    """Tells every draft of these messages or members, as it may have fetched their words from anywhere."""
+    for pending in world.pending.values():
+        pending.withdrawn.update(ids)
 
 
 def withdraw_draft(world: World, room: Room) -> None:

@@ -31,6 +31,7 @@ class Friend:
     affinity: float = USUAL_AFFINITY
     affinity_at: float = 0
     dms_closed: bool = False
+    paused: bool = False  # they may have asked it to stop, and have yet to say
     closed_subjects: dict[Subject, float] = field(default_factory=dict)  # raised or settled anywhere, and until when
 
     @property

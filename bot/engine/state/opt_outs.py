@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
-from bot.domain.place import MESSAGE_LINK
-
 
 @dataclass(frozen=True, slots=True)
 class OptOut:
@@ -28,9 +26,8 @@ class OptOuts:
     def covers(self, member: int, written_at: float) -> bool:
         return (opt_out := self.of(member)) is not None and (opt_out.opted_out or written_at < opt_out.up_to)
 
-    def may_be_quoted_in(self, own_text: str, written_at: float) -> bool:
-        """A persona's message that links to another repeats its words, and the link does not say whose they are."""
-        return MESSAGE_LINK in own_text and any(written_at < each.up_to for each in self.by_hash.values())
+    def any_since(self, at: float) -> bool:
+        return any(at < each.up_to for each in self.by_hash.values())
 
     def note(self, member: int, opt_out: OptOut) -> None:
         self.by_hash[self._hash(member)] = opt_out

@@ -23,6 +23,7 @@ class Proposal:
     detail: str = ""
     focus: tuple[int, ...] = ()  # message ids, so that edits and deletions apply
     drafts: int = 0  # begun so far; each counts against its member's rate
+    reread: bool = False  # the unread lines of its focus have had their last try
     refusal: Refusal | None = None  # the latest
 
     @property
@@ -46,5 +47,7 @@ class PendingMessage:
     opener: bool
     deadline: float
     messages_since: int = 0  # by people, while it was being written
+    withdrawn: set[int] = field(default_factory=set)  # messages deleted or edited meanwhile, and members erased
+    written_from: frozenset[int] | None = None  # see `Line`
     committed: bool = False
     feed_item: str = ""

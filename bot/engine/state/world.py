@@ -42,6 +42,8 @@ class World:
         self.rooms: dict[str, Room] = {}
         self.presences: dict[tuple[int, int], MemberPresence] = {}  # by server and member
         self.reply_times: dict[int, list[float]] = {}  # by member
+        self.reading_times: dict[int, list[float]] = {}  # likewise
+        self.reminded_at: dict[tuple[str, int], float] = {}  # by room and member: when one was last set or delivered
         self.attention: dict[tuple[int, str], list[float]] = {}  # by server and persona: when it answered lately
         self.exchanges: dict[tuple[str, int], list[Utterance]] = {}  # by persona and member, from any room
         self.utterances: WeakValueDictionary[int, Utterance] = WeakValueDictionary()  # all that are kept, by message

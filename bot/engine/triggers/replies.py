@@ -10,12 +10,13 @@ from bot.domain.requests import React
 from bot.engine.gates import backoff
 from bot.engine.gates.availability import occupation
 from bot.engine.speaking import friends, lifecycle, novelty
-from bot.engine.speaking.reporting import give_up, report_quiet
+from bot.engine.speaking.reporting import report_quiet
 from bot.engine.state.proposal import FRESH_S, Proposal
 from bot.engine.state.room import Room
 from bot.engine.state.signals import LIVE_S
 from bot.engine.state.world import World
 from bot.engine.triggers import presence, spoken_commands
+from bot.text.self_harm import risk_in
 from bot.text.words import ends_in_question, has_question_mark
 
 LONGEST_RUN_S = 20  # a member who never stops still gets an answer
@@ -26,16 +27,16 @@ MOST_GUESSED_TURNS = 4
 
 
 def hear(world: World, room: Room, message: Message, cues: Cues, persona: str, cause: Cause) -> None:
-    """Somebody spoke to a persona: take the hint, or count it as an answer and give one."""
+    """Somebody spoke to a persona: note any wish or hush, and propose an answer."""
     guessed = cause is Cause.FOLLOWED_UP
-    if any(
-        took(world, room, message, cues, persona) for took in (spoken_commands.took_cadence, spoken_commands.took_hint)
-    ):
-        if waiting := _run_so_far(world, room, message.author, persona):
-            give_up(world, room, waiting, Refusal(Reason.TOLD_OFF))
-        return
+    spoken_commands.note_wish(world, room, message, cues, persona)
     friends.note_answer(world, room, persona, message.author)
-    backoff.note_answer(world, room, certain=not guessed)
+    if not spoken_commands.note_hush(world, room, message, cues, persona):
+        backoff.note_answer(world, room, certain=not guessed)
+    elif guessed and not (ends_in_question(message.text) or is_being_answered(room, message.author)):
+        if spoken_commands.may_answer(world, room, message, persona):  # nobody asked it for words
+            world.requests.append(React(persona, room.place, message.id, notices.HINT_TAKEN_EMOJI))
+        return
     presence.note_acquaintance(world, room, persona, message.author)
     if not guessed:
         room.guessed_turns = 0
@@ -49,10 +50,14 @@ def hear(world: World, room: Room, message: Message, cues: Cues, persona: str, c
 def _calls_for_more(world: World, room: Room, message: Message) -> bool:
     """A conversation goes on while its member keeps answering. Any other guess holds for a few turns only."""
     own, line = room.transcript.last_own(), room.transcript.find(message.id)
-    if not (own and line) or room.state.told_off_until > world.now:
+    if not (own and line):
         return False
+    if risk_in(line):
+        return True
     since = (other for other in room.transcript.lines if own.id < other.id < line.id)
     in_conversation = line.author in own.addressees and all(other.author == line.author for other in since)
+    if room.state.told_off_until > world.now and not (in_conversation and ends_in_question(line.text)):
+        return False
     if room.guessed_turns >= MOST_GUESSED_TURNS and not in_conversation:
         return False
     if ends_in_question(own.text) or ends_in_question(line.text):
@@ -72,7 +77,8 @@ def _ask(world: World, room: Room, message: Message, persona: str, cause: Cause)
     if now - message.at > FRESH_S:
         report_quiet(world, room, proposal, Refusal(Reason.STALE))
         return
-    if sum(not (other.unprompted or other.refusal) for other in room.proposals) >= MOST_WAITING:
+    waiting = sum(not (other.unprompted or other.refusal) for other in room.proposals)
+    if waiting >= MOST_WAITING and not any(map(risk_in, room.transcript.find_all([message.id]))):
         report_quiet(world, room, proposal, Refusal(Reason.OVERLOADED))
         if cause is not Cause.FOLLOWED_UP and spoken_commands.may_answer(world, room, message, persona):
             world.requests.append(React(persona, room.place, message.id, notices.TOO_MANY_EMOJI))
@@ -137,8 +143,11 @@ def _run_so_far(world: World, room: Room, member: int, persona: str | None = Non
 
 
 def _extend(world: World, room: Room, proposal: Proposal, message: Message) -> None:
-    first, later = proposal.focus[:1], (*proposal.focus[1:], message.id)
-    proposal.focus = first + later[1 - MOST_IN_RUN :]  # the first holds the question
+    run = (*proposal.focus, message.id)
+    if len(run) > MOST_IN_RUN:  # the first holds the question, and one about self-harm must not be lost
+        spare = min(run[1:-1], key=lambda id_: any(map(risk_in, room.transcript.find_all([id_]))))
+        run = tuple(id_ for id_ in run if id_ != spare)
+    proposal.focus, proposal.reread = run, False
     room.transcript.hold(message.id)
     if room.transcript.find(message.id):  # unless it was deleted while its cues were read
         novelty.note_told(world, room, proposal.persona, message)

@@ -1,17 +1,15 @@
 """Requests in chat that code deals with, not the model: a reminder, a fact, a new cadence, a hush."""
 
-import re
 from collections.abc import Collection, Iterator
 
-from bot.base.durations import MINUTE_S
-from bot.domain import notices
+from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Reason, Refusal
-from bot.domain.events import AskedForTime, Message
+from bot.domain.events import AskedForTime, Message, Reminded
 from bot.domain.member import Asker
-from bot.domain.requests import Announce, CorrectMemory, React, Remind, Request
+from bot.domain.requests import Announce, CorrectMemory, Remind, Request
 from bot.engine.gates import backoff
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
@@ -21,6 +19,7 @@ from bot.engine.state.proposal import FRESH_S, Proposal
 from bot.engine.state.room import Room
 from bot.engine.state.world import World
 from bot.text.addressing import find_name
+from bot.text.mentions import concealed
 from bot.text.orders import POLITE, is_bare_forget, read_memory_order, without_courtesies
 from bot.text.times.changes import read_change, stated_zone
 from bot.text.times.requests import CANCELS, answers_an_offer, asks_for_reminder, reads_as_time
@@ -29,21 +28,27 @@ from bot.text.words import ends_in_question
 
 TIME_QUESTION_S = 10 * MINUTE_S
 AMENDABLE_S = 30 * MINUTE_S
+REMINDED_S = 12 * HOUR_S  # for which a reminder can be snoozed without addressing anybody
 LONGEST_BARE = 22  # characters, in a wish that does not say what it is about
-# Snooze, actually, make it, move it, push it, change it, instead. From a rare letter on, they are found quicker.
-_MAY_AMEND = re.compile("ze(?<=ooze)|ctually|ke (?:it|that) |ve it |sh it |ge it |stead")
 
 
 def is_order_by_name(text: str, names: Collection[str]) -> bool:
     """By meaning alone, "juno forget that I live in Leeds" is easily taken for talk about Juno."""
     said = without_courtesies(text, names)[0] + "?" * text.endswith("?")
     readers = (read_memory_order, is_bare_forget, CANCELS.match, read_change)
-    return find_name(text, names) == 0 and any(read(said) for read in readers)
+    return find_name(concealed(text), names) == 0 and any(read(said) for read in readers)
 
 
-def took_reminder(world: World, room: Room, message: Message, addressed: list[str]) -> bool:
+def took_request(world: World, room: Room, message: Message, addressed: list[str]) -> bool:
+    """Passes on a request about a reminder or a fact, and returns whether the message was one."""
+    if _took_reminder(world, room, message, addressed):
+        return True
+    return bool(addressed) and _took_memory_order(world, room, message, addressed[0])
+
+
+def _took_reminder(world: World, room: Room, message: Message, addressed: list[str]) -> bool:
     """A request needs the persona to be addressed. The answer to its "when?" does not, nor does a prompt change."""
-    persona, is_guess = _asker_of_time(world, room, message), False
+    persona = _asker_of_time(world, room, message)
     if not persona and addressed:
         said, closing = without_courtesies(message.text, world.names_of(addressed[0], room))
         said += "?" * ("?" in closing and not POLITE.search(said))
@@ -52,22 +57,26 @@ def took_reminder(world: World, room: Room, message: Message, addressed: list[st
     elif not persona and amends_without_address(world, room, message):
         spoken_to = (name for line in _earlier(room, message) for name in (line.persona, *line.to_personas))
         persona = next((name for name in (*spoken_to, *world.resting_moods) if name in room.place.personas), None)
-        is_guess = True
     if not persona:
         return False
     day, names = world.day_of(room.place, message.author), world.names_of(persona, room)
-    _request(world, room, message, persona, Remind(persona, message, day, names, is_guess))
+    _request(world, room, message, persona, Remind(persona, message, day, names))
     return True
 
 
 def amends_without_address(world: World, room: Room, message: Message) -> bool:
-    """For a message that addresses no persona. Nearly every one fails the first, quick test."""
-    may_amend = _MAY_AMEND.search(message.text, 0, 40) and not (message.addressees or room.policy.mention_only)
-    return bool(may_amend) and _amends(world, room, message, message.text, is_guess=True)
+    """Whether a message that addresses no persona changes a reminder that its author has just set or had here."""
+    if world.now - world.reminded_at.get((room.key, message.author), 0) > REMINDED_S:
+        return False
+    is_for_nobody = not (message.addressees or room.policy.mention_only)
+    return is_for_nobody and _amends(world, room, message, concealed(message.text), is_guess=True)
 
 
-def took_memory_order(world: World, room: Room, message: Message, cues: Cues, persona: str) -> bool:
-    """Somebody in distress gets an answer, not a receipt."""
+def on_reminded(world: World, event: Reminded) -> None:
+    world.reminded_at[event.room, event.member] = world.now
+
+
+def _took_memory_order(world: World, room: Room, message: Message, persona: str) -> bool:
     names = world.names_of(persona, room)
     said, closing = without_courtesies(message.text, names)
     order = read_memory_order(said + "?" * ("?" in closing))
@@ -75,7 +84,8 @@ def took_memory_order(world: World, room: Room, message: Message, cues: Cues, pe
         theirs = (line for line in _earlier(room, message) if line.author == message.author)
         given = next((read_memory_order(without_courtesies(line.text, names)[0]) for line in theirs), None)
         order = given._replace(keeps=False) if given and given.keeps else order
-    if not order or Cue.SELF_HARM in cues or (order.keeps and cues >= {Cue.DISTRESS, Cue.GRAVE}):
+    line = room.transcript.find(message.id)
+    if not order or (order.keeps and line and line.has(Cue.DISTRESS) and line.has(Cue.GRAVE)):  # they want an answer
         return False
     asker = Asker(persona, room.place, message.author, message.name, message.id)
     _request(world, room, message, persona, CorrectMemory(asker, *order))
@@ -97,7 +107,7 @@ def _amends(world: World, room: Room, message: Message, said: str, *, is_guess: 
     """A "make it 9pm" is about a reminder only while the talk is."""
     if not (change := read_change(said)):
         return False
-    if is_guess and (change.when.doubt or change.which is not None):
+    if is_guess and (change.when.doubt or change.cancels or change.which is not None):
         return False
     cited = room.transcript.find(message.reply_to)
     if change.which is not None or "snooze" in said.lower() or (cited and cited.persona and _shows_a_time(cited)):
@@ -138,26 +148,25 @@ def on_asked_for_time(world: World, event: AskedForTime) -> None:
     room.time_questions[event.member] = (event, world.now + TIME_QUESTION_S)
 
 
-def took_cadence(world: World, room: Room, message: Message, cues: Cues, persona: str) -> bool:
+def note_wish(world: World, room: Room, message: Message, cues: Cues, persona: str) -> None:
+    """Follows a friend's wish about check-ins, and confirms it. The message is answered all the same."""
     friend = world.friend(persona, message.author)
     request = next((cue for cue in friends.CADENCE_CUES if cue in cues), None)
     if not (friend and request) or not cues.isdisjoint({Cue.DISTRESS, Cue.FOR_NOW}):
-        return False
+        return
     after_check_in = friend.unanswered > 0 and friend.room == room.key
     if len(message.text) <= LONGEST_BARE and not after_check_in:
         # "Only in the mornings" may well answer what it has just asked about coffee, and "stop" in a channel is a hush.
         answers_it = request is not Cue.STOP_TEXTING and _has_just_asked(room)
         if answers_it or (not room.place.is_dm and (request is not Cue.STOP_TEXTING or Cue.HUSH in cues)):
-            return False
-    friends.note_answer(world, room, persona, message.author)
+            return
     confirmation = friends.change_as_asked(world, friend, request)
     if may_answer(world, room, message, persona):
-        world.requests.append(Announce(persona, room.place, confirmation))
-    return True
+        world.requests.append(Announce(persona, room.place, confirmation.text, confirmation.buttons))
 
 
-def took_hint(world: World, room: Room, message: Message, cues: Cues, persona: str) -> bool:
-    """Words would be one more message, so a reaction shows that it heard."""
+def note_hush(world: World, room: Room, message: Message, cues: Cues, persona: str) -> bool:
+    """Holds back what is unasked after a hush, and returns whether the message was one."""
     if not (Cue.HUSH in cues or cues >= {Cue.STOP_TEXTING, Cue.FOR_NOW}) or Cue.DISTRESS in cues:
         return False
     is_one_word = message.text.isascii() and message.text.isalpha() and Cue.HOSTILITY not in cues
@@ -166,8 +175,6 @@ def took_hint(world: World, room: Room, message: Message, cues: Cues, persona: s
     backoff.take_hint(world, room)
     if Cue.FOR_NOW not in cues:
         friends.leave_alone(world, persona, message.author)
-    if may_answer(world, room, message, persona):
-        world.requests.append(React(persona, room.place, message.id, notices.HINT_TAKEN_EMOJI))
     return True
 
 

@@ -1,0 +1,57 @@
+"""The words that code adds to a reply, or sends in its place, where too much rests on them to trust a model."""
+
+from bot.base.durations import MINUTE_S
+from bot.domain import notices
+from bot.domain.brief import Brief
+from bot.domain.cues import Cue
+from bot.text.self_harm import Risk, risk_in
+from bot.writer.honesty import admits_being_a_bot, claims_a_reminder
+from bot.writer.language import HELPLINES, Language, nearest_language
+from bot.writer.talk import heard
+
+LINGERS_S = 30 * MINUTE_S
+
+
+def risk_of(brief: Brief) -> Risk:
+    """The risk of self-harm in what a reply answers. After a crisis, any dark line of that member's may continue it."""
+    if brief.unprompted or not brief.focus:
+        return Risk.NONE
+    asked = brief.focus[-1]
+    earlier = (line for line in brief.lines if line.author == asked.author and asked.at - line.at <= LINGERS_S)
+    continues = heard(brief, Cue.DISTRESS, Cue.RISKY, Cue.SENSITIVE) and any(map(risk_in, earlier))
+    return max(Risk.POSSIBLE if continues else Risk.NONE, *map(risk_in, brief.focus))
+
+
+def is_unread(brief: Brief) -> bool:
+    """Whether it replies to a line whose cues could not be read, which may therefore say anything."""
+    return not brief.unprompted and any(line.cues is None for line in brief.focus)
+
+
+def set_answer(brief: Brief) -> str | None:
+    """What a member must be told when no model writes anything fit to send. The first call blocks."""
+    if not (risk := risk_of(brief)):
+        return nearest_language(brief).bot if heard(brief, Cue.ASKS_IF_BOT) else None
+    language = nearest_language(brief)
+    if risk is Risk.SURE:
+        return f"{language.help} https://{HELPLINES}"
+    return f"{language.sympathy}\n{_helpline_in_case(language)}"
+
+
+def unread_answer(brief: Brief) -> str:
+    return f"{notices.CANNOT_READ}\n{_helpline_in_case(nearest_language(brief))}"
+
+
+def with_quiet_lines(text: str, brief: Brief) -> str:
+    """Adds in small print what a reply may have left out. A wrong guess costs a line, and never the answer."""
+    lines = [text]
+    if risk_of(brief) and HELPLINES not in text.casefold():
+        lines.append(_helpline_in_case(nearest_language(brief)))
+    if heard(brief, Cue.ASKS_IF_BOT) and not admits_being_a_bot(text):
+        lines.append(f"-# {nearest_language(brief).bot}")
+    if not brief.unprompted and claims_a_reminder(text):
+        lines.append(f"-# {notices.NO_REMINDER_SET}")
+    return "\n".join(lines)
+
+
+def _helpline_in_case(language: Language) -> str:
+    return f"-# {language.help_in_case} <https://{HELPLINES}>"
