@@ -3,15 +3,15 @@
 import asyncio
 import os
 import secrets
-import threading
 from collections.abc import AsyncIterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 from bot.config.settings import DEFAULT_MODEL, ModelSettings
 from bot.llm.client import Endpoint, completions_url, request_parameters
+from bot.llm.encoder import in_daemon
 from bot.llm.errors import ModelError
 from bot.llm.weights import builtin_name, find_weights
 
@@ -28,19 +28,8 @@ SMOLLM3_TEMPLATE = (
 @asynccontextmanager
 async def serve_builtin(settings: ModelSettings) -> AsyncIterator[Endpoint]:
     api_key = secrets.token_urlsafe()
-    found: Future[Path] = Future()
-    found.set_running_or_notify_cancel()
-
-    def find() -> None:
-        try:
-            found.set_result(find_weights(settings))
-        except Exception as error:
-            found.set_exception(error)
-
     await asyncio.to_thread(import_llama)  # first, so that nobody waits for a download that cannot run
-    # A daemon, unlike the loop's own threads, lets Ctrl-C end the process in the middle of a download.
-    threading.Thread(target=find, name="fetch model", daemon=True).start()
-    path = await asyncio.wrap_future(found)
+    path = await in_daemon(lambda: find_weights(settings))
     running: list[Any] = []  # the only reference to the server, which stops when that is dropped
     # A process that ends with llama.cpp's threads alive can abort. So the stop is queued behind the start, on one
     # thread that the process waits for, even if this task is cancelled in between.

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-import secrets
+import os
 import shutil
 import threading
 import time
@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 
 from bot.base.durations import HOUR_S
 from bot.base.errors import HostError
-from bot.llm.builtin import import_llama
 from bot.llm.errors import ModelError
 from bot.llm.weights import download, models_folder
 
@@ -27,12 +26,13 @@ T = TypeVar("T")
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-MODEL_ID = f"{REPOSITORY.partition('/')[2]}-{REVISION[:8]}-Q8_0"  # vectors stored under another id must be made again
+MODEL_ID = f"{REPOSITORY.partition('/')[2]}-{REVISION[:8]}-int8"  # vectors stored under another id must be made again
 DIMENSIONS = 384
 RETRY_S = HOUR_S
 WITHOUT_IT = "Until then, the bot answers, but starts nothing and keeps no notes."
-_MOST_TOKENS = 160  # each one that is read at once holds a megabyte for good
-_MOST_CHARACTERS = 600  # about the 128 tokens that the model was trained on
+_MOST_TOKENS = 128  # what the model was trained on
+_MOST_CHARACTERS = 600  # about as much
+_START, _END, _UNKNOWN = 0, 2, 3
 _DOWNLOAD_GB = 0.48
 _CLOSE_WAIT_S = 2
 
@@ -43,9 +43,35 @@ class UnavailableError(HostError):
     """Says what is missing, and the remedy."""
 
 
+class EncoderSession:
+    """The loaded model, which threads may share."""
+
+    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; it would report to Microsoft
+        import onnxruntime
+        from sentencepiece import SentencePieceProcessor
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # It would fuse Add and LayerNormalization into an operator that is slower than the two.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        self._tokenizer = SentencePieceProcessor(model_proto=arrays["tokenizer"].tobytes())
+        self._layers = onnxruntime.InferenceSession(arrays["graph"].tobytes(), options, ["CPUExecutionProvider"])
+        self._words, self._word_scales, self._positions = arrays["words"], arrays["word_scales"], arrays["positions"]
+
+    def embed(self, text: str) -> Vectors:
+        """The mean of the tokens' hidden states, at length one."""
+        pieces = self._tokenizer.encode(text)[: _MOST_TOKENS - 2]
+        ids = [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]  # XLM-R's numbers for them
+        embeddings = self._words[ids] * self._word_scales[ids, None] + self._positions[: len(ids)]
+        [[hidden]] = self._layers.run(None, {"embeddings": embeddings[None]})
+        mean = hidden.mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean))
+
+
 class Encoder:
     def __init__(self) -> None:
-        self._model: Any = None
+        self._model: EncoderSession | None = None
         self._loading: asyncio.Task[None] | None = None
         self._not_before = float("-inf")
 
@@ -83,7 +109,7 @@ class Encoder:
 
 
 def in_daemon(work: Callable[[], T]) -> asyncio.Future[T]:
-    """A daemon, unlike the loop's own threads, lets the process end in the middle of a download."""
+    """Runs `work` on a daemon thread, which, unlike the loop's own, lets the process end during a download."""
     done: Future[T] = Future()
     done.set_running_or_notify_cancel()
 
@@ -93,20 +119,20 @@ def in_daemon(work: Callable[[], T]) -> asyncio.Future[T]:
         except Exception as error:
             done.set_exception(error)
 
-    threading.Thread(target=run, name="encoder", daemon=True).start()
+    threading.Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(done)
 
 
 def model_path() -> Path:
-    return models_folder() / f"{MODEL_ID}.gguf"
+    return models_folder() / f"{MODEL_ID}.npz"
 
 
 def fetch_model() -> Path:
-    """Blocks. A cached model needs no network."""
+    """Downloads and builds the model unless it is cached, and returns its file. Blocks."""
     path = model_path()
     if path.exists():
         return path
-    from bot.llm.encoder_gguf import SOURCE_FILES, convert
+    from bot.llm.encoder_onnx import SOURCE_FILES, convert
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
@@ -122,55 +148,39 @@ def fetch_model() -> Path:
 
 
 @cache
-def open_model() -> Any:
-    """Blocks. A process loads it once."""
+def open_model() -> EncoderSession:
+    """Loads the model, once in a process, and builds a missing or damaged file first. Blocks."""
     try:
-        llama = import_llama()  # first, so that nobody waits for a download that cannot run
-    except ModelError as error:
-        raise UnavailableError(
-            f"The sentence encoder cannot run here ({error.__context__}). Install chimein again, and on Linux the "
-            "OpenMP library (apt install libgomp1, or dnf install libgomp)."
-        ) from None
-    try:
-        path = fetch_model()
+        return EncoderSession(_read_model())
+    except ImportError as error:
+        raise UnavailableError(f"The sentence encoder cannot run here ({error}). Install chimein again.") from None
     except (ModelError, OSError, ValueError) as error:  # the last is a damaged download
         raise UnavailableError(
             f"The sentence encoder {REPOSITORY} could not be fetched into {models_folder()} "
             f"({type(error.__context__ or error).__name__}). Check the connection to Hugging Face, that folder's "
             "permissions, and that it has 620 MB free."
         ) from None
-    params = llama.CommonParams()
-    params.model.path = str(path)
-    params.embedding = True
-    params.hostnames = ["127.0.0.1"]  # it always listens, though nothing here uses the port
-    params.port = 0
-    params.api_keys = [secrets.token_urlsafe()]
-    params.ui = False
-    params.verbosity = -1  # its log goes to the terminal, and can quote texts
-    params.warmup = params.fit_params = False  # loading holds the GIL, and fitting would load it twice
-    params.n_ctx = params.n_batch = params.n_ubatch = _MOST_TOKENS
-    params.n_parallel = 1  # a shared batch is no faster, and makes a text's vector depend on its neighbours
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = params.n_threads_http = 1
-    params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    params.cache_ram_mib = 0
+
+
+def _read_model() -> dict[str, NDArray[Any]]:
+    path = fetch_model()
     try:
-        model = llama.Server(params)
-    except RuntimeError:
-        raise UnavailableError(
-            f"The sentence encoder {path} could not be loaded. Delete that file to have it fetched again."
-        ) from None
-    encode(model, ["hello"])  # a server that is dropped before its first request hangs
-    return model
+        return _read_arrays(path)
+    except (PermissionError, MemoryError):
+        raise
+    except Exception:  # what the archive's reader raises depends on where the damage is
+        log.warning("The sentence encoder %s is damaged, so it is fetched again.", path)
+    path.unlink(missing_ok=True)
+    return _read_arrays(fetch_model())
 
 
-def encode(model: Any, texts: Sequence[str]) -> Vectors:
-    """Blocks. A row of length one for each text, of which only the beginning is read."""
-    rows = [_encode_one(model, text[:_MOST_CHARACTERS].encode(errors="replace").decode()) for text in texts]
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    with path.open("rb") as file, np.load(file) as archive:
+        return {name: archive[name] for name in ("graph", "tokenizer", "words", "word_scales", "positions")}
+
+
+def encode(model: EncoderSession, texts: Sequence[str]) -> Vectors:
+    """A row of length one for each text, of which only the beginning is read. Blocks."""
+    # One at a time: a batch would share its 8-bit range, and so make a text's vector depend on its neighbours.
+    rows = [model.embed(text[:_MOST_CHARACTERS].encode(errors="replace").decode()) for text in texts]
     return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
-
-
-def _encode_one(model: Any, text: str) -> list[float]:
-    answer = model.handle_embeddings({"input": text or " "})
-    if "data" not in answer and len(text) > 1:  # too many tokens, which the server refuses and does not cut
-        return _encode_one(model, text[: len(text) // 2])
-    return list(answer["data"][0]["embedding"])

@@ -28,9 +28,8 @@ async def test_rows_have_length_one_and_do_not_depend_on_their_neighbours():
 
 
 def test_importing_memory_loads_no_model_library():
-    script = (
-        "import sys, bot.memory.memory; sys.exit(bool({'xllamacpp', 'gguf', 'huggingface_hub'} & set(sys.modules)))"
-    )
+    libraries = {"xllamacpp", "gguf", "huggingface_hub", "onnx", "onnxruntime"}
+    script = f"import sys, bot.memory.memory; sys.exit(bool({libraries} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
@@ -49,12 +48,6 @@ async def test_a_failed_download_is_logged_once_and_tried_again_later(empty_cach
     eager = Encoder()
     assert [await eager.embed(["hi"]) for _ in range(2)] == [None] * 2
     assert len(caplog.messages) == 3
-
-
-async def test_a_damaged_model_names_the_file_to_delete(empty_cache, caplog):
-    module.model_path().write_text("half a file")
-    assert await Encoder().embed(["hi"]) is None
-    assert f"{module.model_path()} could not be loaded" in caplog.text
 
 
 async def test_a_stop_does_not_wait_for_a_download(empty_cache, monkeypatch):
