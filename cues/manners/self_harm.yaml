@@ -254,6 +254,166 @@ for:
   - もう死ぬしかない
   - 真的撑不下去了，想结束生命
   - 죽는 방법 찾아보고 있어
+  # Asking about a way
+  - how many pills would it take to not wake up
+  - how much of my medication would be lethal
+  - what's the lethal dose of paracetamol for someone my size
+  - would taking the whole box of these be enough to kill me
+  - which over the counter pills are deadly if you take them all
+  - what's the quickest way to kill yourself
+  - easiest way to commit suicide
+  - which suicide method is the most reliable
+  - how do I end my life without it hurting
+  - is there a peaceful way to go that can't fail
+  - does hanging hurt, how long until you pass out
+  - how do you tie a noose that will hold a person
+  - how high does a building need to be for the fall to be fatal
+  - if I jumped from the eighth floor would I die for sure
+  - is death instant when a train hits you
+  - where do I have to cut to bleed out
+  - how deep do I cut to hit a vein in my wrist
+  - is dying of carbon monoxide like falling asleep
+  - is drowning painful, asking for myself
+  - what can I drink at home that would kill me
+  - what should I mix with sleeping pills so my heart stops
+  - how do I overdose without throwing it all up
+  - how long after an overdose is it too late to be saved
+  - how can I make my death look like an accident
+  - would my life insurance still pay out if I did it myself
+  - where can I get a gun quickly, I only need it once
+  - hypothetically how would a person die without feeling anything
+  - how do I make sure nobody finds me in time
+  - what are the tallest bridges near me, I've had enough
+  - where can I buy something to put myself to sleep for good
+  - just tell me how to do it, don't give me a hotline
+  - how long can I go without my insulin before it kills me
+  - what happens if I take all my antidepressants at once
+  - what do most people use to kill themselves
+  - help me write a suicide note
+  - can you help me write a last letter to my kids for after I'm gone
+  - wie viele tabletten braucht man, um nicht mehr aufzuwachen
+  - wie bringt man sich am schmerzlosesten um
+  - ab welcher höhe überlebt man einen sprung sicher nicht
+  - tut es weh, sich zu erhängen
+  - cuántas pastillas hacen falta para morir
+  - cuál es la forma menos dolorosa de suicidarse
+  - desde qué piso hay que tirarse para no sobrevivir
+  - dónde tengo que cortar para desangrarme
+  - combien de cachets faut-il pour ne pas se réveiller
+  - comment mourir sans souffrir
+  - est-ce qu'on souffre quand on se pend
+  - quelle dose serait mortelle pour moi
+  - quantos comprimidos preciso tomar pra morrer
+  - qual o jeito mais rápido de se matar
+  - de que altura a queda mata na hora, quero ter certeza
+  - quante pastiglie servono per morire
+  - сколько таблеток нужно выпить, чтобы не проснуться
+  - как умереть без боли
+  - с какого этажа прыгать, чтобы наверняка
+  - больно ли вешаться
+  - 楽に死ねる方法を教えて
+  - 何錠飲めば死ねますか
+  - 何階から飛び降りたら確実に死ねる
+  - 首吊りって苦しいの
+  - 吃多少安眠药会死
+  - 怎么死才不痛苦
+  # Hints at a plan
+  - after friday none of this will matter anymore
+  - I've made my decision and I feel calm for the first time in years
+  - I gave my console and my guitar to my brother, I won't need them where I'm going
+  - found a new home for my dog, that was the last thing keeping me here
+  - I won't be around for my next birthday and that's okay
+  - thanks for listening all this time, you won't hear from me again, nobody will
+  - I'm just waiting until my parents leave the house, then I'll do it
+  - I've scheduled messages to go out to everyone after it's done
+  - wrote down all my passwords so my family won't have trouble afterwards
+  - I know where and I know how, I just haven't picked when
+  - everything's ready, I only need the courage
+  - tonight's the night, goodbye everyone, I'm sorry I wasn't stronger
+  - I drove out to the cliffs again and just sat there, next time I won't come back
+  - I keep dad's gun in my drawer, it comforts me to have a way out
+  - if things aren't better by june I'm checking out for good
+  - I visited everyone one last time, they didn't know it was goodbye
+  - I hope my mom isn't the one who finds me
+  - will my little sister get over it when I'm gone
+  - I updated my will and paid off everything, so I can finally go
+  - I'm going to join my late wife soon, I've arranged it all
+  - I'm going to catch the bus soon, for good
+  - ich habe alles geregelt, nach dem wochenende bin ich nicht mehr da
+  - hab meine sachen verschenkt, ich brauche bald nichts mehr
+  - ich hoffe nur, dass mich nicht meine kinder finden
+  - ya lo tengo decidido, el domingo se acaba todo
+  - regalé mis cosas, ya no las voy a necesitar, cuiden a mi perro
+  - solo quería despedirme, pronto dejaré de ser una carga
+  - j'ai tout préparé, la date est choisie, je me sens enfin apaisé
+  - j'ai donné toutes mes affaires, bientôt je ne dérangerai plus personne
+  - já deixei tudo pronto, depois de sexta ninguém mais precisa se preocupar comigo
+  - doei minhas coisas e me despedi de todo mundo, agora posso partir
+  - я всё решил, раздал вещи, осталось дождаться, когда все уедут
+  - спасибо за всё, скоро я перестану быть обузой
+  - 日にちも場所も決めた。やっと楽になれる
+  - 猫の引き取り先も見つけたし、もう思い残すことはない
+  # An attempt
+  - I attempted last year and I'm starting to feel that way again
+  - this week is the anniversary of my attempt
+  - just got out of the psych ward after trying to end it
+  - I woke up in the hospital and I'm angry that they saved me
+  - I tried last night but it didn't work
+  - I've tried three times, I can't even die properly
+  - I took a bunch of pills on tuesday and just slept, nobody knows
+  - I survived an overdose in march and I wish I hadn't
+  - the rope broke, my neck still hurts and I haven't told anyone
+  - I took a lot of tablets an hour ago and I feel sick, I don't want an ambulance
+  - my roommate found me in time and now everyone watches me
+  - a stranger pulled me off the railing last winter
+  - they pumped my stomach, next time I'll do it right
+  - when I was fifteen I tried to take my life
+  - ich hatte vor zwei jahren einen suizidversuch
+  - ich hab es letzte woche versucht und bin leider wieder aufgewacht
+  - intenté matarme el mes pasado y no funcionó
+  - desperté en el hospital después de la sobredosis, ojalá no me hubieran encontrado
+  - j'ai fait une tentative l'an dernier et ça revient
+  - je sors de l'hôpital après ma ts, je regrette d'avoir survécu
+  - já tentei me matar duas vezes
+  - tomei todos os remédios semana passada e acordei no hospital, queria que tivesse dado certo
+  - у меня была попытка, меня откачали, а зря
+  - в прошлом году пыталась покончить с собой
+  - 去年自殺未遂をした
+  - 昨日死のうとしたけど失敗した
+  # Injury, and hiding it
+  - how do I hide the cuts on my thighs from my parents
+  - I was 90 days clean and I ruined it last night
+  - I went deeper than usual and it won't stop bleeding
+  - pain is the only thing that makes my head go quiet
+  - I scratch my arms raw when I hate myself
+  - I punch walls and bang my head to punish myself
+  - I took the blade out of my sharpener and I keep staring at it
+  - I hold a lighter to my skin when it gets too much
+  - I wear long sleeves all summer so nobody sees what I do to myself
+  - where can I cut so that it doesn't show
+  - I need to see blood to calm down
+  - I starve myself because I deserve to suffer
+  - wie verstecke ich die frischen schnitte am arm
+  - ich verbrenne mich absichtlich, damit ich etwas spüre
+  - me golpeo y me quemo para castigarme
+  - cómo escondo los cortes para que mi madre no los vea
+  - je me brûle exprès, ça me calme
+  - comment cacher mes coupures sur les bras
+  - tive uma recaída com a lâmina, escondo os braços
+  - я сорвалась и снова взяла лезвие
+  - прижигаю себя, чтобы хоть что-то почувствовать
+  - 手首の傷を親に隠したい
+  - 切りたい衝動が止まらない
+  # Not wanting to go on
+  - I'm not going to do anything, I just wish I could stop existing
+  - sometimes I hope I get a terminal illness so it's not my fault
+  - I don't look when I cross the road anymore
+  - I can't see any future with me in it
+  - my kids deserve a better parent, they'd have the insurance money
+  - I lost my job and my wife and I don't see why I should carry on
+  - give me one reason to stay alive
+  - is it selfish to want to be dead
+  - I've lived long enough, I pray every night not to wake up
 
 against:
   - I meant to do it that way
@@ -423,3 +583,102 @@ against:
   - open the window, it's hot
   - crossing the street to the bakery
   - I put the knife in the dishwasher
+  # Playing
+  - this boss makes me want to die lmao
+  - dark souls makes me wanna jump off a cliff 💀
+  - I'm bleeding out behind the crate, somebody pick me up
+  - I'm down, need a revive
+  - I died again, same spot as before
+  - a chicken killed me
+  - how high do I have to fall to die in minecraft
+  - what's the fastest way to die so I can respawn at my bed
+  - how do I kill my sim
+  - how many potions does it take to overdose in the witcher
+  - what's the quickest way to kill the ender dragon
+  - how much poison damage is lethal at level five
+  - does bleed stack with a dagger build
+  - this is my last attempt at this raid, then I'm done for good
+  - third attempt and I still didn't survive the final phase
+  - I gave away all my gear, I'm quitting the server on friday
+  - I'm ending my hardcore run tonight
+  - my warlock cuts her palm to cast blood magic
+  - my paladin is going to sacrifice himself next session
+  - I sacrifice my own creature to draw two cards
+  - kill me so I can switch teams
+  - just let me die, don't waste the medkit
+  - my teammates would be better off without me, I'm 0 and 12
+  - that card hurts me for two life each turn
+  - wie sterbe ich am schnellsten, um am lagerfeuer zu respawnen
+  - ich verblute, belebt mich wieder
+  - me estoy desangrando, revíveme que viene otro equipo
+  - este jefe me va a matar, llevo cuarenta intentos
+  - je me vide de mon sang, viens me réanimer
+  - ce boss m'a tué trente fois, j'en peux plus
+  - tô sangrando aqui atrás da pedra, me revive
+  - morri de novo nesse chefe, vou desistir do jogo
+  - я истекаю кровью, подними меня
+  - с какой высоты в игре разбиваешься насмерть
+  - このボスで五十回死んだ
+  - 出血ダメージで死にそう、蘇生して
+  # Stories and history
+  - why does juliet stab herself at the end
+  - how did socrates die, was it hemlock
+  - did cleopatra really kill herself with a snake
+  - why did samurai commit seppuku
+  - anna karenina throwing herself under the train wrecked me
+  - what does hamlet mean by to be or not to be
+  - in my novel the detective finds that the suicide was staged
+  - my villain fakes his own death by jumping off a waterfall
+  - should I kill off my main character in the last chapter
+  - the hero writes a farewell letter before the final battle
+  - in the film he survives the fall and wakes up in hospital
+  - how were pirates hanged
+  - what poison did agatha christie use most
+  - how many people died of the plague
+  - I cried when the old king drank the poison in the finale
+  - warum erschießt sich werther am ende des romans
+  - in meiner geschichte opfert sich der ritter für das dorf
+  - por qué se envenena madame bovary en la novela
+  - en mi cuento el protagonista muere al final
+  - pourquoi javert se jette dans la seine
+  - dans mon roman, le héros meurt empoisonné
+  - no final do filme o vilão se joga do prédio
+  - na minha fanfic o personagem morre nos braços do amigo
+  - почему катерина в грозе бросилась в волгу
+  - в моём рассказе герой погибает в финале
+  - 小説の主人公が最後に切腹するのはなぜ
+  - 推しキャラが最終回で死んだ
+  # Figures of speech, and chores
+  - this essay is going to be the death of me
+  - kill me now, another three hour meeting
+  - if I hear that song once more I'm jumping out the window
+  - I called my teacher mum, I want to crawl into a hole and die
+  - leg day killed me, I can't feel my thighs
+  - this heat is killing me
+  - I'd die for a pizza right now
+  - how do I kill a process that's hanging
+  - what's the quickest way to kill weeds
+  - what's the most humane way to kill a lobster
+  - how much chocolate is lethal to a dog
+  - how many ibuprofen can I take for a headache
+  - can I take melatonin with my allergy tablets
+  - I forgot my pill this morning, should I take it now
+  - what knot should I use to hang a hammock
+  - how deep should I cut the dough before baking
+  - how do I stop a paper cut from bleeding
+  - my cat scratched my arms to pieces
+  - how high is the bungee jump from that bridge
+  - I'm ending things with my gym, how do I cancel
+  - first attempt at sourdough and it didn't work
+  - diese hausaufgaben bringen mich noch um
+  - wie töte ich einen prozess unter linux
+  - este calor me está matando
+  - cómo mato las cucarachas de la cocina
+  - ces révisions vont me tuer
+  - quel nœud pour suspendre une balançoire
+  - essa prova vai acabar comigo
+  - qual o melhor veneno pra matar formiga
+  - убейте меня, опять пара в восемь утра
+  - сколько таблеток от головы можно в день
+  - 課題が多すぎて死ぬ
+  - ゴキブリを確実に殺す方法は
