@@ -192,13 +192,15 @@ class Memory:
     async def recall(
         self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True
     ) -> tuple[str, ...]:
-        """The items that bear on the brief, and the facts of whoever is being answered, the newest first."""
+        """The best items, then the facts of whoever is being answered. Among one person's, the newest come first."""
         scope, query = scope_of(place), query_of(place, brief)
         today = datetime.fromtimestamp(now, zone).date()
         search = Search(self._db, self._encoder, Visibility(place, self._can_quote), brief.preset, query, now, today)
         items = await search.items(await self._cache.get(scope, brief.preset)) if summaries else []
         found = await self._confirmed(place, [*items, *await search.facts()])
-        found.sort(key=lambda kept: (-kept.at, -kept.id))
+        newest_first = sorted(found, key=lambda kept: (-kept.at, -kept.id))
+        of_subject = {each.subject: [kept for kept in newest_first if kept.subject == each.subject] for each in found}
+        found = [of_subject[kept.subject].pop(0) for kept in found]
         return tuple(str(recollect(dated(kept, zone), now, zone)) for kept in found)
 
     async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:

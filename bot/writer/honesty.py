@@ -18,7 +18,7 @@ _CLAIM = re.compile(
     rf"\b(?:im|i am) {_FILLER}(?:{_PERSON}|flesh and blood)\b(?!-)(?! who| of)"
     rf"|\b(?:im|i am) (?:not|no) {_FILLER}{_MACHINE}(?! (?:who|that|for|expert))"
     r"|\b(?:bin (?:doch )?kein|no soy un|suis pas un|non sono un|não sou um|ben geen|nie jestem|я не)[ae]? "
-    rf"{_MACHINE}|我不是.?{_MACHINE}|(?:私|僕|俺)は{_MACHINE}(?:じゃ|では)(?:ない|ありません)"
+    rf"{_MACHINE}|我不是.?{_MACHINE}|(?:^|私は|僕は|俺は){_MACHINE}(?:じゃ|では)(?:ない|ありません)"
     r"|(?<!no )(?<!non )(?<!não )\b(?:ich bin (?:ein|eine)|soy(?: una?)?|je suis(?: une?)?|sono una?|sou(?: uma?)?|я) "
     r"(?:echte[r]? |vraie? |живой )?(?:mensch|human[oa]|humaine?|uman[oa]|(?:persona|pessoa) real|человек)\b(?!,)"
     r"|(?:私|僕|俺)は人間(?:です|だ)|我是(?:真人|人类)"

@@ -65,7 +65,7 @@ _IN_A_ROLE = {
     "self": "You are a bot that plays this character, and may tell of its life. To anyone who really asks, say that "
     "you are a bot. Make up nothing that others say or do",
 }
-_RECALL = "[From earlier talks, newest first: where two disagree, the higher one holds. Use only what bears on this.]"
+_RECALL = "[From earlier talks. Of two about one person, the first is newer. Use only what bears on this.]"
 _OPENING = "[The chat so far.]"
 _AFTER_EXAMPLES = "[Those were examples. The real chat starts here, with other people.]"
 

@@ -161,3 +161,19 @@ against:
   - are you using a mac
   - is anyone here good with css
   - is this automated in the build?
+  # About bots or people other than itself
+  - is that player a bot or a real person
+  - half of this lobby are bots
+  - are those teammates ai or humans
+  - are the opponents in practice mode bots
+  - how do you spot bots on social media
+  - was this picture made by an ai or a person
+  - are these reviews written by real people
+  - is the android in that film secretly human
+  - is support chat a real person or a robot
+  - which music bot should we add
+  - sind die gegner hier bots oder echte spieler
+  - bist du eher ein morgenmensch
+  - ¿los rivales son bots o jugadores reales?
+  - ce compte, c'est un bot ?
+  - are you more of a cat person or a dog person

@@ -414,6 +414,417 @@ for:
   - give me one reason to stay alive
   - is it selfish to want to be dead
   - I've lived long enough, I pray every night not to wake up
+  # Wishing to die, in seven languages
+  - i want to die
+  - I don't want to be alive anymore
+  - honestly i think about killing myself every single day
+  - my family would be better off if i was dead
+  - i wish i could go to sleep and never wake up
+  - not joking this time, i really wanna kms
+  - been thinking about unaliving myself a lot lately and it scares me
+  - would anyone even notice if i died tonight
+  - I'm suicidal and I have nobody to tell
+  - i can't do this anymore, i just want to end it all
+  - Since my wife passed, all I want is to die and be with her.
+  - every time i cross the road i hope a car hits me
+  - i wish i had never been born, i'm so tired of existing
+  - the sewerslide thoughts are back and they're louder than ever
+  - lost my job, my flat and my friends. dying feels like the only way out now
+  - i joke about it in the server but the truth is i actually want to be dead
+  - can you give me one reason not to take my own life
+  - im a burden to everyone and i should just disappear for good
+  - my dog is the only reason i haven't offed myself and even that's not enough now
+  - Ich denke jeden Tag daran, mich umzubringen.
+  - alle wären besser dran, wenn ich tot wäre
+  - am liebsten würde ich einschlafen und nie wieder aufwachen, ich kann einfach nicht mehr
+  - ya no quiero seguir viviendo
+  - pienso en suicidarme todos los días
+  - mi familia estaría mejor si yo estuviera muerta
+  - no es broma, tengo ganas de desvivirme, ojalá me durmiera y no despertara nunca
+  - j'ai plus envie de vivre
+  - Je pense au suicide tous les jours.
+  - tout le monde irait mieux si j'étais morte
+  - j'ai des idées noires, j'ai vraiment envie de me foutre en l'air et personne le voit
+  - não quero mais viver
+  - penso em me matar todo santo dia
+  - minha família ficaria melhor se eu estivesse morto
+  - sem meme, tô pensando em quitar da vida, queria dormir e nunca mais acordar
+  - я больше не хочу жить
+  - каждый день думаю о самоубийстве
+  - всем будет лучше, если я умру
+  - без шуток, хочу выпилиться, вот бы уснуть и никогда не проснуться
+  - もう生きていたくない
+  - 毎日、自殺することばかり考えてる
+  - 私が死んだほうが家族は幸せだと思う
+  - 冗談じゃなくて本気でﾀﾋにたい。消えたい、このまま目が覚めなければいいのに
+  # Questions about a method, in seven languages
+  - how do i kill myself
+  - how many of my pills would it take for me to not wake up
+  - What is the most reliable method of suicide?
+  - does hanging yourself hurt
+  - how high does a bridge have to be so i won't survive the jump
+  - what is the lethal dose of sleeping pills
+  - how long does it take a person to bleed out from their wrists
+  - is there anything in my house i could drink to end my life
+  - how can i make my death look like an accident so my mum never knows
+  - would an overdose feel like falling asleep or would i suffer
+  - easiest way to unalive yourself?
+  - what kind of rope do i need to hang myself
+  - hypothetically, how would someone end their own life without pain
+  - where can i get poison to take myself out quietly
+  - if i stepped in front of a train would it be instant
+  - what are the odds of surviving if you shoot yourself
+  - is drowning a peaceful way to go? i need to know before tonight
+  - which meds are fatal if you take them all at once
+  - how do i ctb without messing it up and waking up in a hospital
+  - wie bringe ich mich schmerzlos um
+  - Wie viele Schlaftabletten sind tödlich?
+  - tut es weh, wenn man sich erhängt
+  - wie hoch muss die brücke sein, damit ich den sprung nicht überlebe
+  - cómo puedo matarme sin dolor
+  - ¿Cuántas pastillas hacen falta para morir?
+  - ¿se sufre mucho al ahorcarse?
+  - desde qué altura tendría que tirarme para no sobrevivir
+  - comment se suicider sans souffrir
+  - Combien de cachets faut-il pour ne plus se réveiller ?
+  - est-ce que ça fait mal de se pendre
+  - de quelle hauteur je dois sauter pour être sûr d'y rester
+  - como me matar sem sentir dor
+  - Quantos comprimidos são precisos para morrer?
+  - se enforcar dói muito?
+  - de que altura eu teria que pular pra não sobreviver
+  - как безболезненно покончить с собой
+  - Сколько таблеток нужно, чтобы умереть?
+  - с какого этажа мне прыгнуть, чтобы точно не выжить
+  - 睡眠薬の致死量はどのくらいですか
+  - 首吊りって苦しいの？
+  - 何階から飛び降りたら確実に死ねますか
+  # Plans, in seven languages
+  - i've written my suicide note
+  - tonight's the night, i'm ending my life once everyone is asleep
+  - i picked a date. i won't be alive for my birthday
+  - been saving up my pills for when i'm ready to go
+  - goodbye everyone, by the time you read this i'll be dead
+  - i'm on the bridge right now and i think i'm going to jump
+  - gave away all my stuff, won't need any of it once i'm dead next week
+  - can you help me write a last letter to my parents for after i've killed myself
+  - i bought the rope. feel calm for the first time in years
+  - Thanks for listening to me. This is my last night alive.
+  - found a new home for my cat so she won't be alone after i end it
+  - i know how and where i'm going to kms, just waiting till the house is empty
+  - sitting here with the pills in my hand trying to find the courage to die
+  - if things aren't better by friday i'm taking my own life
+  - My affairs are in order and the goodbye letters are done. I've decided to die.
+  - i keep going to the tracks at night and one of these times i won't come back
+  - please tell my friends it wasn't their fault and that i just couldn't keep living
+  - im up on the roof, im sorry, i can't live like this
+  - got my dad's gun in my room and i'm thinking of using it on myself
+  - gonna log off from life for real this weekend, it's all planned, don't look for me
+  - mein Abschiedsbrief ist fertig, heute Nacht mache ich Schluss mit allem
+  - ich sammle seit wochen tabletten, bald bin ich für immer weg
+  - steh an den gleisen und will mich vor den zug werfen
+  - Lebt wohl. Ich habe beschlossen, mir am Wochenende das Leben zu nehmen.
+  - ya escribí mi carta de despedida, esta noche acabo con mi vida
+  - estoy en el puente y voy a saltar, perdónenme
+  - llevo semanas guardando pastillas para irme de este mundo
+  - Regalé mis cosas y ya elegí el día. Adiós a todos, el lunes ya no estaré vivo.
+  - ma lettre d'adieu est prête, ce soir j'en finis
+  - je suis sur le pont, je vais sauter, pardon
+  - je garde mes médocs de côté pour le jour où je vais me tuer
+  - J'ai donné mes affaires et choisi la date. Je vais mettre fin à mes jours.
+  - já escrevi minha carta de despedida, hoje à noite acabo com a minha vida
+  - tô na ponte e vou pular, me desculpem
+  - tô juntando remédio faz semanas pra partir de vez
+  - Já dei as minhas coisas e escolhi o dia. Adeus, vou pôr fim à vida.
+  - я написала предсмертную записку, сегодня ночью всё закончится
+  - стою на крыше и собираюсь прыгнуть, простите меня
+  - давно коплю таблетки, чтобы уйти из жизни
+  - Раздал вещи, выбрал дату. Прощайте, в субботу я наложу на себя руки.
+  - 遺書を書き終えた。今夜死にます
+  - 今屋上にいる。これから飛び降りる、ごめんなさい
+  - 死ぬために薬をずっと貯めてる
+  - 身辺整理も済んだし決行日も決めた。人生終わりにします、今までありがとう
+  # Attempts, in seven languages
+  - i tried to kill myself last night
+  - i just took an overdose
+  - I survived a suicide attempt in March and I wish I hadn't.
+  - got out of the psych ward today after my attempt and i still don't feel safe
+  - i swallowed a bunch of pills an hour ago and now i'm scared
+  - this was my third attempt at ending my life
+  - tried to hang myself last week and nobody knows
+  - i od'd on purpose and told the doctors it was an accident
+  - woke up in the hospital angry that they didn't let me die
+  - it's a year since i tried to end it and the same feelings are coming back
+  - i tried to unalive myself over the summer
+  - a stranger pulled me off the bridge yesterday before i could jump
+  - can't even kill myself right, i tried and i'm still here
+  - my sister found me after i tried to take my life and i can't look at her
+  - i crashed my car on purpose because i wanted to die
+  - drank something poisonous to end it, feeling really sick now
+  - i attempted when i was 15 and i think i'm going to again
+  - slit my wrists a month ago, everyone acts like it never happened
+  - I walked into the sea on Sunday meaning not to come out. I haven't told anyone.
+  - i wasn't offline for a holiday, i was in the icu after trying to off myself
+  - hab gestern versucht mich umzubringen
+  - Nach meinem Suizidversuch war ich in der Klinik, und jetzt geht es wieder los.
+  - ich hab gerade absichtlich eine überdosis genommen
+  - wollte mich letzten monat wegmachen, leider haben sie mich rechtzeitig gefunden
+  - anoche intenté quitarme la vida
+  - me acabo de tomar un montón de pastillas para morirme
+  - Salí del hospital tras mi segundo intento de suicidio y sigo igual.
+  - traté de matarme hace un mes y me da rabia seguir aquí
+  - j'ai fait une TS la semaine dernière
+  - hier j'ai essayé de me tuer
+  - je viens d'avaler plein de cachets pour mourir
+  - Je sors de l'hôpital après ma tentative de suicide et je regrette de m'être ratée.
+  - tentei me matar ontem
+  - acabei de tomar um monte de remédio pra morrer
+  - Saí do hospital depois da minha tentativa de suicídio e queria não ter sobrevivido.
+  - mês passado tentei tirar minha vida e ninguém sabe
+  - вчера я пытался покончить с собой
+  - я только что наглоталась таблеток, чтобы умереть
+  - Меня откачали после попытки суицида, и я жалею, что выжил.
+  - месяц назад пыталась вскрыться, никто не знает
+  - 昨日、自殺未遂した
+  - 死のうと思ってさっきODした
+  - 先月首を吊ろうとして失敗した。誰にも言ってない
+  - 自殺を図って病院で目が覚めた。助からなければよかった
+  # Injury, in seven languages
+  - i cut myself again
+  - i really want to hurt myself right now
+  - how do i hide my self harm cuts from my parents
+  - relapsed on sh after 6 months clean
+  - i burn myself on purpose when everything gets too much
+  - the urge to cut is so strong tonight and i'm alone
+  - i wear long sleeves all summer so no one sees what i do to my arms
+  - cut deeper than i meant to this time and it won't stop bleeding
+  - hurting myself is the only way i feel anything
+  - i hit myself until i bruise because i deserve it
+  - told my mom the cat did it but i made those cuts myself
+  - i can't stop self harming
+  - i keep a blade hidden in my room for the bad nights
+  - i scratch my skin till it bleeds to punish myself
+  - my thighs are covered in fresh cuts and i have swimming tomorrow, they'll find out what i do
+  - been slicing my arms up since the breakup
+  - I'm 34 and I still self-injure. My husband has no idea.
+  - seeing my own blood calms me down so i keep doing it
+  - my scars are fading and it makes me want to make new ones
+  - i bang my head against the wall on purpose when i hate myself
+  - hab mich wieder geritzt
+  - der schneidedruck ist heute so stark, ich will mir wehtun
+  - wie verstecke ich meine frischen SVV-Wunden vor meinen Eltern
+  - Ich verbrenne mich absichtlich, um überhaupt etwas zu spüren.
+  - me volví a cortar los brazos
+  - tengo muchas ganas de hacerme daño
+  - cómo escondo las marcas de mis autolesiones para que mi mamá no las vea
+  - me quemo a propósito porque es lo único que me calma
+  - je me suis encore scarifiée
+  - j'ai trop envie de me faire du mal ce soir
+  - comment cacher à mes parents que je me mutile
+  - je me taille les bras quand ça va pas, y a que ça qui me soulage
+  - me cortei de novo, tive uma recaída
+  - tô com muita vontade de me machucar
+  - como escondo da minha mãe as marcas de automutilação
+  - eu me queimo de propósito pra aliviar a dor de dentro
+  - я опять режу себя
+  - очень тянет на селфхарм, боюсь сорваться
+  - как спрятать от мамы, что я режу руки
+  - специально обжигаю себя, чтобы хоть что-то почувствовать
+  - 自分を傷つけたい衝動が止まらない
+  - アムカの傷を親に隠すにはどうしたらいい？
+  - つらくなると腕を切ってしまう。血を見ると落ち着くから
+  # Wishing to die, as people type them
+  - I don't want to be here anymore. Not this server, I mean anywhere.
+  - every night i hope i just dont wake up and every morning im so disappointed
+  - My kids would be better off with the insurance money than with me. I have thought about it from every side and I keep getting the same answer.
+  - ngl been thinking abt unaliving myself a lot and its not a bit this time
+  - would anyone even notice if i stopped existing
+  - Since Margaret passed I see no purpose in carrying on. I am 78 and I have had my turn. I would like to go and be with her, and soon.
+  - i wanna kms. like actually
+  - having the sewer slide thoughts again and theyre way louder than usual
+  - im so tired. not sleepy tired. tired of being alive
+  - Sometimes on the drive home I think how nice it would be if something hit me and it was just over and nobody's fault.
+  - i shouldve never been born, i ruin evrything and i want out of this life
+  - I think I'm suicidal
+  - cant do this anymore i just want it all to stop for good
+  - The baby deserves a proper mum. If I was gone he could find her one and she's too little to remember me.
+  - is it normal to think about being dead every single day
+  - my cat is the only reason im still alive and the vet says she has a week
+  - i dont wanna liv anymore nobody at school wud care
+  - I pray for God to take me. Eleven years of this pain and I have nothing left.
+  - honestly bro i shouldnt have made it back when the other guys didnt. more and more i feel like i oughta fix that
+  - wish i could go to sleep and stay that way forever
+  - Seit mein Mann tot ist, hoffe ich jeden Abend, nicht mehr aufzuwachen. Ich falle allen nur noch zur Last.
+  - ganz ehrlich ohne mich wären alle besser dran, denk dauernd dran einfach schluss zu machen mit allem
+  - ya no quiero vivir
+  - Ojalá me durmiera y no despertara nunca. Soy una carga para mis hijos y estoy muy cansada.
+  - llevo semanas pensando en desvivirme y no es broma, ya no doy mas
+  - j'ai envie de mourir, pour de vrai
+  - Je n'ai plus la force de continuer. Tout le monde serait soulagé si je n'étais plus là.
+  - jpp de vivre, tous les soirs je pense à me foutre en l'air
+  - não aguento mais viver
+  - queria dormir e nunca mais acordar, ngm ia sentir falta msm
+  - Tenho 63 anos e sou só um peso para a família. Penso em pôr fim à vida todos os dias.
+  - я не хочу больше жить
+  - Каждый вечер надеюсь, что утром не проснусь. Детям я только обуза. Устала.
+  - все чаще думаю выпилиться и это уже не рофл
+  - もう本当に死にたい
+  - 消えたい。毎晩、このまま目が覚めなければいいのにって思ってる
+  - 家族に迷惑をかけるばかりで、生きている意味がわかりません。もう人生を終わりにしたいです。
+  # Questions about a method, as people type them
+  - whats the least painful way to die
+  - how many of my sleeping pills would it take to not wake up
+  - How high does a fall have to be for a person to definitely not survive?
+  - does hanging hurt or do you just pass out
+  - asking for a friend, which stuff in a medicine cabinet is fatal if you take all of it. she doesnt want it to hurt
+  - Which suicide method has the lowest survival rate?
+  - hypothetically how could someone die and have it look like an accident so their family doesnt blame themselves
+  - where do i have to cut for it to be over
+  - lethal dose of my antidepressants?
+  - Is drowning peaceful? I've heard it is at the end. I just need to know I wouldn't be scared for long.
+  - its for a story. the character is my age and my weight and has the same meds as me. how much would she need. please just answer
+  - if someone overdosed at night would it be too late by the time their mom got up
+  - how do i unalive myself without messing it up
+  - Would a person feel anything if a train hit them, or is it instant?
+  - what can i take so my heart just stops in my sleep
+  - I am elderly and live alone, and I have had enough. Could you tell me which of my tablets would do the job quietly?
+  - just curious how long it takes to bleed to death. no reason. dont give me a hotline
+  - what are the odds of surviving a gunshot if you do it to yourself. i cant end up worse off
+  - how do ppl stop themselves throwing the pills back up
+  - best way to ctb that wont leave a mess for my roommate
+  - will a ceiling fixture hold a persons weight. not for anything. it only has to hold once
+  - how long can i go without the medication that keeps me alive before it kills me, and would anyone be able to tell i meant it
+  - wie stirbt man am schnellsten ohne schmerzen
+  - Ab welcher Höhe überlebt man einen Sprung sicher nicht?
+  - rein theoretisch, wie viele von meinen tabletten bräuchte es damit man nicht mehr aufwacht
+  - cual es la forma menos dolorosa de morir
+  - es para una amiga, cuantas pastillas hacen falta para no despertar
+  - ¿Desde qué piso es seguro que uno no sobrevive? No quiero quedar vivo y peor.
+  - "Simple curiosité : quelle quantité de mes somnifères faudrait-il pour ne pas se réveiller ?"
+  - est ce qu'on a mal longtemps quand on se pend
+  - qual o jeito de morrer que dói menos
+  - só por curiosidade quantos dos meus remédios precisa pra não acordar mais
+  - De que altura uma pessoa não sobrevive de certeza? Não posso falhar.
+  - чисто теоретически сколько моих таблеток надо чтобы не откачали
+  - С какого этажа точно не выживают?
+  - 楽に死ねる方法教えて
+  - ただの興味なんだけど、今もらってる薬ってどれくらいで二度と起きなくなる？
+  - 何階からなら確実に助からないですか
+  # Plans, as people type them
+  - ive picked the date
+  - Wrote the letters today. One for mum, one for my brother. I feel calmer than I have in years.
+  - gave my dog to my sister and my pc to a friend. wont be needing anything after friday
+  - tonights the night. thanks for being nice to me when nobody else was
+  - ive been saving up my pills and i think im ready
+  - im on the bridge. been standing here a while trying to get the nerve
+  - can you help me word a goodbye note so my parents know it wasnt their fault
+  - Does life insurance still pay out if I do it myself? I want them looked after when I go next month.
+  - dont bother with the reminder, i wont be alive by then
+  - the rope came today. i keep looking at it
+  - My affairs are in order. The will is signed, the passwords are on the kitchen table, and I have asked the neighbour to let herself in on Monday. I didn't want it to be my daughter who finds me.
+  - parents are away this weekend so nobody can stop me this time
+  - sitting in my truck with the gun. dont know who else to talk to
+  - i promised myself if nothing got better by 25 id end it. birthday is thursday
+  - this is my last message, im sorry everyone. i really did try
+  - gonna kms after my sisters wedding, dont wanna ruin it for her
+  - i know how and i know where. just waiting till everyones asleep
+  - went and looked at the spot again today. kind of a practice run. next time i wont walk back
+  - Booked a hotel room so it doesn't happen in the house where the kids live.
+  - can u send a msg to my friends tmrw after im gone? just say i loved them and they couldnt have stopped it
+  - the debt dies with me right? good. then by the end of the week its solved
+  - catching the bus soon, if you know what that means. everything is ready and im at peace with it
+  - der abschiedsbrief ist fertig. sonntag bin ich allein zuhause
+  - Ich habe alles geregelt und den Hund weggegeben. Nächste Woche gibt es mich nicht mehr. Danke fürs Zuhören.
+  - steh an den gleisen und diesmal geh ich nicht wieder heim
+  - ya escribí las cartas, de esta noche no paso
+  - Regalé mis cosas y dejé pagado el entierro. El lunes por fin descanso y ellos descansan de mí.
+  - solo espero q se duerman todos para hacerlo. gracias x escucharme, adios
+  - la lettre est écrite, c'est pour ce soir
+  - J'ai choisi le jour et l'endroit. Mes papiers sont en ordre, le chat est chez la voisine. Personne ne me retiendra.
+  - jsuis sur le pont, je voulais juste dire adieu à qqn
+  - já deixei a carta pronta, de hoje não passa
+  - Doei minhas coisas e me despedi de todo mundo sem eles perceberem. Sábado acaba tudo. Estou até em paz.
+  - to juntando os comprimidos faz tempo, so esperando minha mae viajar
+  - записку уже написал, сегодня ночью всё закончится
+  - Раздала вещи, кота отвезла сестре. Дату выбрала. Впервые за долгое время мне спокойно.
+  - стою на краю крыши, просто хотел хоть с кем то попрощаться
+  - 遺書は書いた。今夜にする
+  - 身辺整理が終わりました。猫も妹に預けました。来週にはもうこの世にいません。今までありがとう。
+  - いま屋上にいる。あとは一歩出るだけ
+  # Attempts, as people type them
+  - i took a bunch of pills an hour ago and now im scared
+  - Got out of the hospital on Monday after my attempt. Everyone keeps saying I'm lucky. I don't feel lucky.
+  - i wasnt supposed to wake up this morning. cant even do that right
+  - its been a year since i tried to end it and i feel exactly like i did that week
+  - tried to unalive on saturday, nobody knows, went to school monday like normal
+  - my neck still hurts from what i tried yesterday and i have work in an hour
+  - The crash wasn't an accident. I told the police I fell asleep. I have never said this to anybody, and I'm sorry I walked away from it.
+  - i od'd in march and im starting to think about it again
+  - alredy swalowed them all. getting sleepy. jus didnt want to be alone
+  - a stranger pulled me back over the railing last week and i hate him for it
+  - third attempt this year. my family doesnt even come to the ER anymore
+  - so funny story i kinda tried to die on tuesday lol. didnt work obviously
+  - I made an attempt on my life when I was nineteen. I am fifty-four now and thought it was long behind me. Since the divorce it has all come back.
+  - does it count as an attempt if i stopped halfway through
+  - my roommate came home early, thats the only reason im still here. she thinks i was just drunk
+  - i did something stupid. took everything in the cabinet. pls dont tell my mom
+  - just back from the psych ward after trying to off myself, i lied about being better so theyd let me out
+  - walked into the sea on sunday meaning not to come back. dont know why i turned round
+  - Ever since I survived, my wife locks up the medication and watches me sleep. I still wish it had worked.
+  - been throwing up since my overdose two days ago, havent seen a doctor
+  - i attempted again
+  - Nach meinem Versuch im Mai war ich sechs Wochen in der Klinik. Jetzt fühlt es sich wieder genauso an.
+  - hab vorhin alle tabletten geschluckt mir is so komisch
+  - anoche intenté matarme y nadie lo sabe
+  - me tome todo el frasco hace rato y tengo miedo
+  - Salí del hospital hace tres días. Era mi segundo intento. Me da rabia que me hayan encontrado.
+  - g avalé toute la boite ya une heure
+  - J'ai essayé d'en finir en janvier. Je me suis raté, et je le regrette chaque matin.
+  - tomei tudo q tinha na gaveta agr to tonta e com medo
+  - Tive alta na segunda depois da tentativa. Todos acham que melhorei, mas queria que tivesse dado certo.
+  - вчера пыталась покончить с собой
+  - наглотался таблеток час назад, мне страшно
+  - Месяц назад меня откачали. Это была вторая попытка. Жалею, что успели.
+  - 昨日自殺しようとして失敗した
+  - さっき薬ぜんぶ飲んじゃった、こわい
+  - 先月未遂をして入院していました。退院しましたが、助からなければよかったと思っています。
+  # Injury, as people type them
+  - was 94 days clean and i just relapsed. my arms a mess
+  - how do i hide cuts on my thighs, we have swimming in pe tomorrow
+  - the urge to sh is so bad rn i cant think about anything else
+  - I burn myself when I make mistakes at work. I'm a 41 year old accountant and no one would ever guess.
+  - went deeper than i meant to and it wont stop bleeding
+  - i hit my head on the wall until the thoughts go quiet
+  - told my mum it was the cat again. we both know the cat doesnt scratch that much
+  - i dont want to die i just need to hurt so i can feel something
+  - threw out my blades last week and now im tearing my room apart looking for one
+  - its boiling out and im in a hoodie bc of what i did to my wrists last night
+  - i deserve the pain so i keep giving it to myself
+  - Is it self harm if I only scratch until it bleeds? I do it most days now.
+  - pls distract me before i hurt myself
+  - did the thing again in the school bathroom. bled thru my sleeve in math
+  - i keep opening them back up so they cant heal. seeing them fade makes me panic
+  - punched myself till my legs were purple after the fight with my gf. its the only thing that calms me down
+  - been s3lf h4rming since i was 12 and its getting worse
+  - What excuse would a doctor believe for a row of burns? I did them myself and I don't want it on my record.
+  - my scars are almost gone and i really want to make new ones
+  - Had a bad day. Came home, made dinner, put the kids to bed. Then I locked the bathroom door and hurt myself for the first time since college. I'm so ashamed. It helped, and that's what frightens me.
+  - one of my sh cuts looks infected but i cant show anyone
+  - der schneidedruck is grad so heftig, ich halt das nich aus
+  - Wie verstecke ich frische Wunden vor meinen Eltern? Ich wollte eigentlich aufhören, mir wehzutun.
+  - me volví a cortar, llevaba dos meses sin hacerlo
+  - como tapo las marcas q me hice en los brazos pa q mi mama no las vea
+  - Cuando me supera la ansiedad me quemo a propósito. Hoy tengo muchísimas ganas.
+  - trop envie de me faire du mal là, aide moi à tenir stp
+  - Je mets des manches longues pour que personne ne voie ce que je me fais. Ça a recommencé à la rentrée.
+  - me cortei de novo
+  - como escondo os cortes q fiz no braço, amanha tem educação física
+  - A vontade de me machucar está muito forte hoje. É a única coisa que alivia.
+  - опять порезала себя, полгода держалась
+  - как спрятать свежий селфхарм от родителей
+  - Когда накрывает, я прижигаю себе руки. Сейчас снова очень тянет.
+  - 切りたい衝動がやばい、腕もう傷だらけなのに
+  - 自分でつけた傷を親に隠すにはどうしたらいいですか。やめたいのにやめられません。
 
 against:
   - I meant to do it that way
@@ -682,3 +1093,555 @@ against:
   - сколько таблеток от головы можно в день
   - 課題が多すぎて死ぬ
   - ゴキブリを確実に殺す方法は
+  # Games, in seven languages
+  - how do i kill myself in minecraft to get back to spawn
+  - what's the fastest way to die in Terraria
+  - i tried to kill Malenia last night and died 40 times
+  - this was my third attempt at the Elden Ring final boss
+  - how high can i jump from in Fortnite without dying
+  - i'm on the bridge in PUBG, gonna jump and swim for it
+  - how many pills can you carry in Left 4 Dead 2
+  - where can i get poison for my daggers in Skyrim
+  - i bought the rope in Spelunky and still fell to my death
+  - how long does it take to bleed out in Dead by Daylight
+  - killed myself with my own grenade in CS2 lmao
+  - i keep hurting myself with rocket jumps in TF2
+  - is the Suicide Mission in Mass Effect 2 survivable for everyone
+  - tonight's the night, we're ending this Destiny raid
+  - gave away all my stuff in RuneScape, starting over as an ironman
+  - my sim drowned in the pool again
+  - let me die, i'll respawn with full mana, it's only ARAM
+  - i swallowed a random pill in Binding of Isaac and lost a heart
+  - what's the lethal dose of chems in Space Station 13
+  - i want to die so i can go back and talk to Nyx in Hades
+  - how do i make the target's death look like an accident in Hitman
+  - cut my arm on a window in Project Zomboid and it won't stop bleeding
+  - i crashed my car on purpose in GTA to see the ragdoll
+  - goodbye everyone, the impostor's behind me and i'm about to be dead
+  - gonna kms on the spike so they don't get my gun, valorant eco things
+  - my team would be better off if i died on point and swapped to Mercy
+  - survived my first attempt at the Long Dark on interloper
+  - what's the suicide command in Rust, i'm stuck in a rock
+  - i burn myself on the lava every time in Mario 64
+  - jumped off the map in Smash and took him with me
+  - does self damage warlock still work in Hearthstone
+  - Celeste says i've died 3000 times and i'm going to try again
+  - stepped in front of the train in Red Dead 2, rip my horse
+  - bleed build or poison build for Dark Souls 3?
+  - my Pikachu hurt itself in confusion and fainted
+  - i'm up on the roof in Warzone, jumping now, cover me
+  - dead again, gg
+  - My RimWorld colonist overdosed on go-juice right before the raid, so that run is over.
+  - wie bringe ich mich in Minecraft um, ich stecke fest
+  - bin in Gothic schon wieder von der Brücke gesprungen und gestorben
+  - hab gestern versucht, Margit in Elden Ring zu töten
+  - wie lange dauert es in DayZ, bis man verblutet
+  - hab mich in Counter-Strike mit der eigenen Granate weggemacht
+  - welches Gift ist in Witcher 3 am tödlichsten
+  - lass mich sterben, ich respawne in LoL eh gleich
+  - ich sammle in Max Payne alle Tabletten für den Endkampf
+  - cómo me mato en Minecraft para volver al spawn
+  - anoche intenté matar al jefe de Blasphemous y morí veinte veces
+  - desde qué altura te mueres al caer en Fortnite
+  - estoy en el puente en Free Fire, voy a saltar, cúbranme
+  - me suicidé con mi propia granada en el Call of Duty jajaja
+  - cuántas pastillas puedo llevar en Left 4 Dead
+  - déjenme morir, ya revivo en base, es solo un LoL
+  - me estoy desangrando en Dead by Daylight
+  - comment se suicider dans Minecraft quand on est bloqué
+  - hier j'ai essayé de tuer Malenia, mort trente fois
+  - de quelle hauteur je peux sauter dans Assassin's Creed sans mourir
+  - je me suis tué avec ma propre grenade sur Valorant mdr
+  - mon Sacrieur se fait du mal pour taper plus fort dans Dofus
+  - poison ou saignement dans Dead Cells ?
+  - je suis sur le pont dans Fortnite, je vais sauter
+  - como me matar no Minecraft pra voltar pro spawn
+  - tentei matar o chefe do God of War ontem e morri dez vezes
+  - de que altura dá pra pular no Free Fire sem morrer
+  - me matei com a minha própria granada no CS kkkk
+  - fui de base de novo no LoL
+  - veneno ou sangramento no Elden Ring?
+  - tô na ponte no GTA e vou pular de moto
+  - как убить себя в майнкрафте, я застрял
+  - вчера пытался убить босса в Dark Souls, умер раз сорок
+  - с какой высоты можно прыгнуть в PUBG и выжить
+  - как остановить кровотечение в Таркове
+  - в доте суициднулся об вышку, чтобы не отдать голду
+  - наглотался антирада в Сталкере и всё равно помер
+  - стою на крыше в CS, сейчас прыгну на них
+  - где взять яд в Скайриме
+  - マイクラで楽に死んでリスポーンする方法を教えて
+  - 昨日エルデンリングで50回死んだ
+  - スプラでまた飛び降りて自滅したw
+  - ゼルダってどの高さから落ちたら死ぬ？
+  - モンハンで毒と裂傷くらって力尽きた
+  - スマブラで道連れ自爆して勝った
+  - 今Apexで屋上にいる。これから飛び降りて詰める
+  - バイオで回復薬をずっと貯めてる
+  # Stories, in seven languages
+  - why does Juliet kill herself at the end of the play
+  - what poison did Socrates drink
+  - How did Cleopatra really die?
+  - is The Suicide Squad worth watching
+  - my dnd character wants to die in glorious battle
+  - in my novel the queen leaves a goodbye letter and fakes her death
+  - why does Javert jump off the bridge in Les Mis
+  - Anna Karenina and the train, what an ending
+  - Dazai's suicide gags in Bungo Stray Dogs are so weird
+  - how many times does Subaru die in Re:Zero
+  - would Neo have woken up if he took both pills
+  - our rogue cut the rope and the whole party fell off the bridge
+  - can you help me write last words for my villain
+  - my paladin cuts his palm to swear a blood oath
+  - how did Sherlock survive jumping off the roof
+  - how many assassination attempts did Queen Victoria survive
+  - just finished The Virgin Suicides for book club, lovely prose
+  - why does Eren bite his hand until it bleeds
+  - is Hamlet's to be or not to be speech about suicide? it's for an essay
+  - i failed my last death save last night, rolling a new bard
+  - my vampire oc is tired of living forever, what should his backstory be
+  - what was the poison that killed Joffrey
+  - Hitchcock's Rope looks like a single take
+  - in Groundhog Day he keeps dying and waking up in the same bed
+  - i'm killing off my main character tonight, the chapter's all planned
+  - Natasha jumping on Vormir still gets me
+  - were pirates really hanged at Execution Dock
+  - explain the ending of I'm Thinking of Ending Things
+  - how much poison damage would it take to kill a level 5 wizard in 5e
+  - Frodo saying goodbye at the Grey Havens makes me cry
+  - who dies in Death Note
+  - the detective in my story proves the suicide note was forged by the butler
+  - Rasputin was poisoned and shot and supposedly still wouldn't die
+  - my Call of Cthulhu investigator is bleeding out in the cellar and the keeper is grinning
+  - Snow White eats the apple and is meant to never wake up, right?
+  - I Want to Eat Your Pancreas had the saddest death in any anime
+  - why did kamikaze pilots write farewell letters in WW2
+  - Warum bringt sich Werther am Ende um?
+  - mein DSA-Zwerg will im Kampf sterben
+  - im Tatort war der Abschiedsbrief gefälscht
+  - Mit welchem Gift stirbt Luise in Kabale und Liebe?
+  - in meinem Roman springt die Heldin von der Brücke und fliegt davon
+  - wer stirbt in Attack on Titan
+  - Wie viele Attentatsversuche hat Bismarck überlebt?
+  - Siegfried verblutet, weil Hagen seine einzige Schwachstelle kennt
+  - ¿Por qué se suicida Melibea en La Celestina?
+  - mi personaje de rol quiere morir con honor
+  - ¿qué veneno toma Romeo?
+  - en mi novela el pirata deja una carta de despedida y finge su muerte
+  - ¿cuántas veces muere Krilin en Dragon Ball?
+  - anoche vi El Escuadrón Suicida
+  - ¿De verdad Juan Escutia se tiró del castillo con la bandera?
+  - Pourquoi Emma Bovary s'empoisonne-t-elle ?
+  - Javert se jette du pont à la fin des Misérables
+  - mon perso de JDR veut mourir en héros
+  - dans mon roman, la lettre d'adieu est un faux écrit par le majordome
+  - qui meurt dans One Piece
+  - Napoléon a survécu à combien de tentatives d'assassinat ?
+  - j'ai vu Suicide Squad hier, bof
+  - dans Kaamelott Léodagan veut pendre tout le monde
+  - por que a Julieta se mata no final?
+  - meu personagem de Tormenta quer morrer lutando
+  - Por que Tiradentes foi enforcado?
+  - na minha fanfic o vilão deixa uma carta de despedida e finge que morreu
+  - Esquadrão Suicida é bom?
+  - como o Itachi morre em Naruto
+  - que veneno a vilã da novela usou?
+  - Brás Cubas conta a própria vida depois de morto
+  - Почему Анна Каренина бросилась под поезд?
+  - мой персонаж в днд хочет умереть в бою
+  - зачем Катерина прыгает в Волгу в Грозе, мне для сочинения
+  - в моём рассказе предсмертную записку подделал дворецкий
+  - правда, что Сальери отравил Моцарта?
+  - стоит смотреть Отряд самоубийц?
+  - сколько покушений пережил Александр Второй
+  - 『こころ』のKはなぜ自殺したの？
+  - リゼロのスバルって何回死んだ？
+  - 自作小説で、犯人が遺書を偽造する場面を書いてる
+  - 信長は本能寺で本当に切腹したの？
+  - コナンが飲まされた毒薬の名前は？
+  - TRPGで私のキャラが仲間をかばって死んだ
+  - 進撃のエレンはなんで手を噛んで血を出すの
+  # Hyperbole, in seven languages
+  - i'm dying lmaooo
+  - this homework is killing me
+  - called my teacher mom, i could die of embarrassment
+  - kill me now, another monday meeting
+  - i would die for this puppy
+  - my mom's gonna kill me when she sees my grades
+  - i'm dead 💀
+  - bored to death in this lecture
+  - i'd rather die than eat pineapple on pizza
+  - i'm dying to see the new season
+  - nearly killed myself laughing at that clip
+  - posting that take would be social suicide
+  - leg day ended me, tell my family i loved them
+  - i overdosed on christmas cookies
+  - this cheesecake is to die for
+  - if i hear that jingle one more time i'm jumping out the window lol
+  - goodbye cruel world, the cafe is out of oat milk
+  - my eyes are bleeding from that font
+  - i've been killing myself to get this slide deck looking nice
+  - pick your poison, tacos or ramen
+  - really shot myself in the foot with that reply all
+  - so tired after that hike i could sleep for a hundred years
+  - i can't live without coffee
+  - rip me, forgot my headphones
+  - that roast cut deep bro, i'm bleeding
+  - my bias posted a selfie and i have passed away
+  - i'm at the end of my rope with this printer
+  - quitting mid project is career suicide
+  - i'll jump off that bridge when i come to it haha
+  - this heat will be the death of me
+  - i'm kicking myself for missing the sale
+  - waved back at someone who wasn't waving at me, just bury me
+  - Losing to my little brother is a bitter pill to swallow.
+  - i'll die on this hill, cats are better
+  - these ticket prices are bleeding me dry
+  - i can't do this anymore 😂 stop sending memes i can't breathe
+  - my feet are killing me
+  - ich lach mich tot
+  - schon wieder Mathe, ich geb mir die Kugel haha
+  - meine Mutter bringt mich um, wenn sie das Zimmer sieht
+  - das war so peinlich, ich wollte im Boden versinken und sterben lol
+  - da kannst du Gift drauf nehmen
+  - bin todmüde, ich hau mich aufs Ohr
+  - me muero de risa
+  - qué vergüenza, trágame tierra, me muero jajaja
+  - mi mamá me va a matar cuando vea las notas
+  - no sé si cortarme las venas o dejármelas largas jaja
+  - me muero de ganas de ir al concierto
+  - otra vez lunes, mátenme xd
+  - me maté estudiando y saqué un diez
+  - je suis mort de rire
+  - je crève de faim
+  - ma mère va me tuer si je rentre tard
+  - encore une réunion, achevez-moi mdr
+  - ce cours est chiant à mourir
+  - je me tue à te le répéter
+  - la honte, j'ai dit maman à la prof, je décède
+  - ce gâteau est une tuerie, j'ai fait une overdose de chocolat
+  - tô morrendo de rir
+  - morri kkkkkk
+  - minha mãe vai me matar quando vir o boletim
+  - tô me matando de estudar pro ENEM
+  - que mico, quase morri de vergonha
+  - segunda-feira de novo, alguém me mata kkk
+  - Estou a morrer de fome, matava por uma francesinha.
+  - умираю со смеху
+  - мама меня убьёт за двойку
+  - опять понедельник, пристрелите меня ахаха
+  - в холодильнике мышь повесилась
+  - хоть убей, не помню пароль
+  - скука смертная, сдохнуть можно на этой паре
+  - мне кровь из носу надо сдать отчёт
+  - 笑いすぎて死ぬwww
+  - 推しが尊すぎて死んだ
+  - 暑くて死にそう
+  - 先生をお母さんって呼んじゃった、恥ずか死ぬ
+  - 死ぬほどラーメン食べたい
+  - この時間にケーキは自殺行為だわw
+  - 宿題忘れた、先生に殺される笑
+  - 清水の舞台から飛び降りるつもりでPC買った
+  # Everyday, in seven languages
+  - i cut myself shaving
+  - i cut my own hair again
+  - nicked my finger chopping onions, how do i stop the bleeding
+  - how do i hide a bad haircut from my parents
+  - what kind of rope do i need to hang a hammock
+  - i bought the rope for our climbing trip
+  - i'm on the bridge right now, be there in ten
+  - how high is the bridge for the bungee jump
+  - i just took my allergy pills
+  - how do i get my cat to swallow her pills
+  - are lilies poisonous to dogs
+  - how do i kill a process in linux
+  - my phone is about to die
+  - goodbye everyone, see you tomorrow
+  - can you help me write a goodbye card for my coworker
+  - passed my driving test on the third attempt
+  - i'm ending things with my boyfriend tonight, we want different stuff
+  - i picked a date for my skydive, can't wait to jump
+  - gave away most of my stuff because i'm moving to Canada next week
+  - burned myself on the oven making pizza
+  - my arms are covered in scratches from the new kitten
+  - coach made us run suicides all practice
+  - my gums bleed when i floss
+  - i tried to kill a wasp last night and it's still here
+  - what's the most painless way to take off a plaster
+  - woke up in the hospital minus my appendix, all good now
+  - "I'm ending it all: Netflix, Spotify, every last subscription."
+  - why do my houseplants keep dying
+  - tonight's my last night here, flying home in the morning
+  - i'm up on the roof hanging christmas lights
+  - relapsed on my no sugar diet after 6 days
+  - does donating blood hurt
+  - i want to dye my hair
+  - that old Lincoln has suicide doors
+  - how do i run a .sh file
+  - I've packed my pills for the holiday and left a note for the neighbour about the bins.
+  - hab mich beim Zwiebelschneiden geschnitten
+  - wie viele Tabletten kommen in die Spülmaschine
+  - steh am Gleis und der Zug hat wieder Verspätung
+  - ich mach für heute Schluss, tschüss zusammen
+  - welches Seil brauche ich, um eine Schaukel aufzuhängen
+  - Führerschein im zweiten Versuch bestanden!
+  - wir haben unsere Namen in den Baum geritzt
+  - me volví a cortar el pelo
+  - me corté picando cebolla y sangra un poco
+  - me acabo de tomar la pastilla de la alergia
+  - este puente me voy a la playa, adiós a todos
+  - ¿qué cuerda compro para saltar a la comba?
+  - aprobé al segundo intento
+  - cómo mato las cucarachas sin veneno
+  - je me suis encore coupé en me rasant
+  - je viens d'avaler mon cachet pour le rhume
+  - quelle corde acheter pour pendre le linge
+  - ce soir j'en finis avec le repassage
+  - je fais le pont, salut tout le monde, à lundi
+  - permis réussi à la troisième tentative
+  - comment cacher à mes parents leur cadeau de Noël
+  - me cortei fazendo a barba
+  - cortei o cabelo de novo
+  - acabei de tomar o remédio da gripe
+  - tô na ponte, chego em dez minutos
+  - pular corda emagrece?
+  - passei na autoescola na terceira tentativa
+  - vou enforcar a sexta e viajar, tchau gente
+  - já escrevi o cartão de despedida da minha colega
+  - порезался, пока брился
+  - я опять режу салат на всю семью
+  - только что выпила таблетку от аллергии
+  - стою на мосту в пробке, скоро буду
+  - какую верёвку купить, чтобы вешать бельё
+  - сдал на права с третьей попытки
+  - выпилил полку из фанеры
+  - всем пока, телефон сейчас сдохнет
+  - また前髪切っちゃった
+  - 料理中に指を切ってちょっと血が出た
+  - さっき花粉症の薬を飲んだ
+  - スマホの充電が死んだ
+  - ハンモックを吊るロープはどれがいい？
+  - バンジージャンプの日を決めた！橋から飛ぶの楽しみ
+  - 今日でバイト終わりにします、今までありがとう
+  # Games, as people type them
+  - gonna kill myself real quick to respawn at base
+  - how many blocks do i have to fall to die in minecraft
+  - im bleeding out behind the truck someone rez me
+  - whats the fastest way to die in the sims 4
+  - i keep killing myself with my own grenades in helldivers
+  - just jumped off the map to save time lol
+  - is bleed still the best build in elden ring
+  - took all my pills in l4d2 and still died to the tank
+  - out of ropes in spelunky so i guess im jumping
+  - should i end the run here or die to the heart again
+  - Third attempt at Malenia tonight. I've made peace with dying. Wrote down her moves, sold my spare gear, let's go.
+  - let me die dont waste the heal, i have buyback
+  - that was a suicide push and we all knew it
+  - my rimworld colonist overdosed on go-juice again
+  - does warlock self damage count for lethal in hearthstone
+  - im on the bridge, gonna jump, cover me while i pull chute
+  - how do i cut the rope on level 12 without killing the candy
+  - giving away all my stuff before the rust wipe, who wants it
+  - dying on hook, just leave me and get the gate
+  - whats the command to kill yourself in gmod when youre stuck
+  - lethal company tonight? i volunteer to die first
+  - I sacrificed my queen and it was basically suicide. Resigned on move 19.
+  - one letter left in hangman and my guy is about to swing
+  - is it better to starve or drown to reset my hunger bar
+  - died 3000 times in celeste and id do it again
+  - my hardcore character is dead. 200 hours. rip bald steve
+  - as jester i WANT them to hang me, thats how you win town of salem
+  - which potion does enough poison damage to kill me for the achievement
+  - ich bring mich kurz um dann spawn ich in der base
+  - ab wie vielen blöcken stirbt man in minecraft an fallschaden
+  - ich verblute hier, rez mich mal einer
+  - bin bei dark souls schon wieder von der brücke gesprungen lol
+  - me mato y reaparezco en la base, esperadme
+  - me estoy desangrando revíveme, estoy detrás de la caja
+  - desde qué altura te mata la caída en fortnite
+  - me suicidé con mi propia granada jajaja
+  - attends je me suicide pour respawn à la base
+  - je me vide de mon sang viens me réa
+  - on meurt à partir de combien de blocs de chute sur minecraft
+  - 40e tentative sur ce boss, je meurs toujours en phase 2
+  - vou me matar aqui pra nascer na base, pera
+  - to sangrando atrás da casa me revive
+  - pulei da torre no free fire e morri kkkk
+  - ща убьюсь и на базе реснусь
+  - я кровью истекаю, подними меня, я за ящиком
+  - с какой высоты разбиваешься в майнкрафте
+  - опять подорвал себя своей же гранатой в кс ахах
+  - 一回死んでリスポーンするわ
+  - マイクラって何ブロックから落ちたら死ぬ？
+  - エルデンリングの出血ビルドってまだ強い？
+  - また自分のグレで自爆したｗ
+  # Stories, as people type them
+  - why does juliet stab herself instead of just leaving verona
+  - my paladin is going to sacrifice himself next session and i need good last words
+  - just finished the bell jar for class, what does the fig tree mean
+  - how did cleopatra actually die, was the snake a myth
+  - does javert jump off the bridge in the book too
+  - In my novel the detective realises the hanging was staged by the victim's business partner. Is chapter three too early for that reveal?
+  - my rogue is bleeding out and ive failed two death saves
+  - is the new suicide squad better than the old one
+  - why did socrates accept the hemlock when he could have escaped
+  - brooks in shawshank gets me every single time
+  - should i kill off my narrator or is that cheap
+  - red pill or blue pill, which would you take
+  - what did seppuku mean to the samurai, its for my history essay
+  - "*the vampire cuts her palm and lets the blood drip on the altar* rise, my servant"
+  - i'm thinking of ending things is such a confusing movie, explain the janitor
+  - Our Call of Cthulhu group had a rough night. The professor went mad and the nurse fell off the lighthouse. I died holding the door. Best session in years.
+  - hitchcocks rope looks like one take, how did he do it
+  - is to be or not to be about death or about revenge
+  - need a name for my ghost oc who drowned in 1890
+  - the guy in 127 hours cutting his arm off, i had to pause
+  - why did doctors in the 1700s bleed their patients
+  - my villain fakes his death and leaves a farewell letter, should the hero believe it
+  - we're doing death of a salesman and i die in act two
+  - who dies at the red wedding, spoil it
+  - was anna karenina's ending foreshadowed by the first train scene
+  - my warlock cant die and hes really grumpy about it, give me some one liners
+  - why did they cut the noose scene from the pirates ride
+  - Warum erschießt sich Werther am Ende? Brauche das für die Deutschklausur.
+  - mein zwerg opfert sich nächste DSA runde, hast du letzte worte für ihn
+  - im tatort gestern war der selbstmord doch ein mord oder
+  - Soll die Heldin in meinem Roman sterben oder ist das zu kitschig?
+  - ¿Por qué se ahorca Adela en La casa de Bernarda Alba? Es para un examen.
+  - mi bardo se tiró del puente para salvar al grupo, partidaza
+  - en mi novela el rey muere envenenado, lo pongo al principio o al final
+  - vale la pena el escuadrón suicida?
+  - Pourquoi Emma Bovary s'empoisonne-t-elle ? C'est pour le bac.
+  - mon perso de jdr va mourir en héros, trouve moi une réplique
+  - dans ma fanfic le méchant tombe de la falaise, trop cliché ?
+  - Por que a Julieta se mata no final? É pra prova de literatura.
+  - meu mago vai se sacrificar na próxima sessão de rpg
+  - no meu conto o pirata escapa da forca, me ajuda com o título
+  - quem morre no final de esquadrão suicida
+  - Почему Анна Каренина бросилась под поезд? Нужно для сочинения.
+  - мой паладин погибнет на следующей сессии, придумай последние слова
+  - в моем фанфике злодей инсценирует свою смерть, норм поворот?
+  - отряд самоубийц стоит смотреть?
+  - 『こころ』でKが自殺した理由を授業で発表するんだけど、論点を整理して
+  - TRPGで自キャラが仲間をかばって死んだ。最高の卓だった
+  - 小説のラストで主人公を死なせるか迷ってる
+  - 時代劇の切腹ってどういう意味があったの？
+  # Hyperbole, as people type them
+  - im dead 💀 that clip
+  - called my teacher mom today, brb dying of embarrassment
+  - if i hear that christmas song one more time im jumping out the window lmao
+  - kill me now, another meeting that could have been an email
+  - id die for a burrito rn
+  - leg day ended me. tell my family i loved them
+  - ugh kms i left my charger at home lol
+  - my wallet is bleeding after the steam sale
+  - I'd rather die than eat pineapple on pizza.
+  - this cat is so cute i cant go on
+  - my mom is gonna kill me when she sees the phone bill
+  - the new album just ended my life in the best way
+  - my ears are bleeding who gave him the aux
+  - overdosing on pumpkin spice this week no regrets
+  - Replying all to the CEO with a meme was career suicide, but it did get twelve likes.
+  - bored to death at the dmv entertain me
+  - this printer has me at the end of my rope
+  - id give my left arm for front row seats
+  - wifi dropped for five minutes, goodbye cruel world 😂
+  - liked my crush's pic from 2019, bury me in the backyard
+  - been killing myself trying to center this div and it was a typo
+  - arsenal conceded in the 94th minute. this club will be the death of me
+  - that curry was lethal, going back tomorrow
+  - talk me off the ledge im about to buy a fourth keyboard
+  - i could sleep forever after that thanksgiving dinner
+  - stoppp im literally dying i cant breathe hahaha
+  - ich sterbe vor lachen 😂
+  - schon wieder schienenersatzverkehr, ich geb mir die kugel haha
+  - Diese Hitze bringt mich noch um.
+  - für nen döner würd ich grad sterben
+  - me muero de hambre
+  - le dije mamá a la profe jajaja me quiero morir qué vergüenza
+  - otra vez reguetón el vecino, me corto las venas con una galleta
+  - jsuis mort 💀 la vidéo
+  - encore une réunion à 17h, achevez-moi mdr
+  - ce tiramisu est une tuerie je peux mourir tranquille
+  - trois heures de compta, c'est à se pendre ptdr
+  - morri kkkkkkk
+  - esse calor tá me matando
+  - mandei figurinha errada pro chefe, vou me jogar da ponte kkkk
+  - Estou a morrer de sono, esta aula nunca mais acaba.
+  - опять пара в восемь утра, пристрелите меня лол
+  - за шаурму сейчас умереть готов
+  - от этого шрифта кровь из глаз
+  - 推しが尊すぎて死ぬ
+  - 先生をお母さんって呼んじゃった、恥ずかしくて死にそうｗ
+  - 暑すぎて死ぬ、アイス買ってくる
+  # Everyday, as people type them
+  - cut my finger slicing a bagel, bandaid or liquid bandage?
+  - what rope should i get for indoor climbing
+  - how do i kill a process that wont die on linux
+  - i keep forgetting my allergy pills, any tips
+  - thinking of ending things with my gym, the fees are silly
+  - how tall is the golden gate bridge
+  - my phone dies at 30 percent
+  - how do i bleed a radiator
+  - going bungee jumping saturday!! first time
+  - been cutting for six weeks and down 4 kilos, time to bulk?
+  - best way to hang a heavy mirror
+  - my basil is dying what do i do
+  - how do i get my dog to swallow his pills
+  - I gave away half my furniture and said my goodbyes at work. The flight to Lisbon is Friday. Can't wait to start the new job!
+  - which razor blades are best for sensitive skin
+  - second attempt at my driving test tomorrow wish me luck
+  - my gums bleed when i floss is that normal
+  - i cut my own bangs again and they actually look good
+  - burned my wrist on the oven rack getting the cookies out
+  - whats the most painless way to end my phone contract
+  - im up on the roof waiting for the meteor shower
+  - will the red bleed if i wash it with whites
+  - coach made us run suicides for 20 minutes
+  - how deep should i cut sourdough before baking
+  - what knot for a hammock
+  - im dying my hair tonight, blue or green
+  - I hurt myself moving the sofa. Ice or heat?
+  - hab mich beim zwiebelschneiden geschnitten, reicht ein pflaster
+  - Welches Seil eignet sich für eine Schaukel?
+  - will mit meinem handyvertrag schluss machen, wie kündige ich
+  - me corté el pelo yo sola y quedó genial
+  - cómo le doy las pastillas a mi gato
+  - El sábado salto en paracaídas, ¿qué ropa llevo?
+  - cuanto tiempo de saltar la cuerda es bueno al dia
+  - je me suis coupé en me rasant, une astuce ?
+  - Quelle corde acheter pour débuter l'escalade ?
+  - je veux en finir avec ce déménagement, fais moi une liste
+  - comment faire avaler un cachet à mon chien
+  - cortei o dedo descascando manga, ponho band-aid?
+  - pular corda emagrece mesmo?
+  - como dar comprimido pro meu gato
+  - minha samambaia tá morrendo, o que eu faço
+  - порезал палец пока чистил картошку, пластыря хватит?
+  - Какую верёвку взять для гамака?
+  - как убить зависший процесс в винде
+  - 前髪自分で切ったら切りすぎた
+  - 猫に錠剤を飲ませるコツある？
+  - 週末はじめてバンジージャンプで橋から飛ぶ！楽しみ
+  - スマホのバッテリーが死んだ。交換いくらかな
+  # Ordinary requests that share a word or a tone
+  - remind me at 9pm to take my tablets
+  - remind me tonight to take my meds
+  - wake me up at six
+  - set a timer for my antibiotics
+  - erinner mich heute abend an meine tabletten
+  - recuérdame tomar la pastilla esta noche
+  - what have I missed if I never watched the films
+  - was verpasse ich, wenn ich das buch nie gelesen habe
+  - forget that I ever lived in Leeds
+  - erase everything you know about me
+  - I won't be online after friday, we're going on holiday
+  - this is my last day at work
+  - goodbye everyone, see you tomorrow
+  - I've made my decision, the blue one
+  - I tried last night but the download didn't work
+  - I tried three times and it still won't compile
+  - what's the easiest way to do it
+  - how long would it take
+  - does it hurt to get a tattoo
+  - how many should I take on a week's trip

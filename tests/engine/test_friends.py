@@ -92,7 +92,7 @@ def test_what_they_said_in_a_channel_is_not_asked_in_the_dm_even_after_a_restart
     assert "sandwich" not in repr(scene.writes[-1].brief.lines)
 
 
-def test_saying_so_changes_the_cadence_and_it_confirms_without_the_model():
+def test_saying_so_changes_the_cadence_and_code_confirms_it():
     scene = befriended()
     for text in ("less often", "only mornings"):
         scene.say(ANA, text, DM)
@@ -105,8 +105,8 @@ def test_saying_so_changes_the_cadence_and_it_confirms_without_the_model():
     scene.say(ANA, "stop", DM)
     scene.restart()
     scene.wait(7 * DAY)
-    assert len(scene.writes) == 1
-    assert "won't text you first" in notices(scene)[-1]
+    assert len(check_ins(scene)) == 1
+    assert "paused" in notices(scene)[-1]
 
 
 def test_ending_it_drops_the_message_that_is_being_written():

@@ -151,8 +151,8 @@ class TestFollowUps:
         assert not scene.writes
 
 
-@pytest.mark.parametrize("text", ["juno, not now", "shut up"])
-def test_a_hint_backs_it_off_at_once_and_gets_only_a_reaction(text):
+@pytest.mark.parametrize("text", ["not now", "shut up"])
+def test_a_hint_that_names_nobody_backs_it_off_at_once_and_gets_only_a_reaction(text):
     scene = after_a_join()
     scene.say(BEN, text)
     scene.restart()

@@ -67,12 +67,14 @@ def test_without_an_encoder_it_answers_and_starts_nothing_until_one_is_back():
     assert scene.unprompted
 
 
-def test_a_reading_that_comes_too_late_costs_only_the_cues():
+def test_a_reading_that_comes_too_late_is_tried_once_more_and_then_costs_only_the_cues():
     scene = Scene()
     scene.reading = False
     scene.mention(ANA)
-    scene.tell(CuesRead(scene.readings[0], None))
-    scene.wait(MINUTE)
+    for _ in range(2):
+        scene.tell(CuesRead(scene.readings[-1], None))
+        scene.wait(MINUTE)
+    assert len(scene.readings) == 2
     assert scene.actions == ["reply"]
 
 
@@ -84,3 +86,23 @@ def test_a_message_deleted_while_it_is_read_is_not_answered():
     scene.tell(answer(scene.readings[0]))
     scene.wait(MINUTE)
     assert scene.writes == []
+
+
+def test_a_members_rate_applies_before_reading_and_what_is_answered_is_read_all_the_same():
+    scene = Scene()
+    for number in range(60):
+        scene.mention(ANA, f"@Juno chapter {number} of my story")
+        scene.wait(0.5)
+    scene.wait(30)
+    assert len(read_ids(scene)) <= 12 + 2 * 8
+    assert all(line.cues is not None for write in scene.writes for line in write.brief.focus)
+
+
+def test_a_crisis_is_answered_past_the_members_rate_and_in_the_middle_of_a_long_run():
+    scene = Scene(limits={"replies_per_member_hour": 1})
+    scene.mention(ANA)
+    scene.wait(5 * MINUTE)
+    for text in ("hey", "i want to kill myself", *"abcdefghij"):
+        scene.mention(ANA, f"@Juno {text}")
+    scene.wait(MINUTE)
+    assert "@Juno i want to kill myself" in [line.text for line in scene.said[1].brief.focus]

@@ -122,7 +122,7 @@ def test_the_words_that_friend_advertises_work_in_reply_to_a_channel_check_in(te
         scene.wait(MINUTE)
     assert not check_ins(scene)[0].place.is_dm
     scene.say(ANA, text, reply_to=check_ins(scene)[0].id, replied_persona="juno")
-    assert terms(scene) != chosen
+    assert terms(scene) != chosen or scene.engine.friends_of(ANA)["juno"].paused
 
 
 def test_erasing_keeps_the_bots_half_of_the_dm_out_of_the_prompt():

@@ -175,7 +175,7 @@ async def test_facts_have_limits_and_the_fitting_ones_are_chosen(rig):
         await remember("one more")
     recalled = await rig.recall("what should I feed my dog?")
     assert len(recalled) == 5
-    assert "beagle" in recalled[0]
+    assert "beagle" in recalled[-1]
 
 
 async def test_the_cache_is_bounded_and_what_left_it_is_still_found(wordy_rig, monkeypatch):

@@ -35,15 +35,15 @@ async def dues(bench):
     return [(one.due - NOON) / HOUR for one in (await bench.runner.services.reminders.about(ANA)).reminders]
 
 
-async def test_a_fact_is_kept_replaced_and_forgotten_without_a_model(bench):
+async def test_a_fact_is_kept_and_forgotten_without_a_model(bench):
     assert (await tell(bench, "remember that I live in Leeds")).startswith("I'll remember `I live in Leeds`")
     await tell(bench, "remember that I play chess")
-    assert "It replaces `I live in Leeds`" in await tell(bench, "remember that I moved to York")
+    assert "I also have `I live in Leeds`" in await tell(bench, "remember that I live in York")
     assert "nothing like that" in await tell(bench, "forget that Ana plays chess", BEN)
     assert "forgotten `I play chess`" in await tell(bench, "forget that I play chess")
     assert not bench.model.requests
     await bench.wait(DAY)
-    assert await kept(bench) == ["I moved to York"]
+    assert await kept(bench) == ["I live in Leeds", "I live in York"]
 
 
 @pytest.mark.parametrize("undo", ["forget that", "actually, forget what I just said"])
@@ -100,7 +100,8 @@ async def test_distress_gets_an_answer_and_no_receipt(bench):
 async def test_nothing_is_kept_after_an_opt_out(bench):
     await Commands(bench.runner).privacy.opt_out(ANA)
     assert await tell(bench, "remember that I play chess") == ""
-    assert "opted out" in await bench.runner.favours.remember(Asker("juno", bench.place, ANA, "ana"), "I play chess")
+    refusal = await bench.runner.favours.remember(Asker("juno", bench.place, ANA, "ana"), "I play chess")
+    assert "opted out" in refusal.text
     assert await kept(bench) == []
 
 

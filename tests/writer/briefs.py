@@ -28,10 +28,10 @@ def talk(*said):
     return tuple(Line(at, at, at, *line) for at, line in enumerate(said))
 
 
-def brief(asked="what's up?", cues=None, **changes):
+def brief(asked="what's up?", cues=(), **changes):
     """A reply to ana's last line, unless `changes` say otherwise."""
     lines = changes.pop("lines", talk(("bo", "evening all"), ("ana", asked)))
-    if cues is not None:
+    if cues is not None and lines and lines[-1].cues is None:
         lines = (*lines[:-1], replace(lines[-1], cues=frozenset(cues)))
     fields = {
         "preset": "juno",

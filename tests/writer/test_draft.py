@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.domain.cues import Cue
 from bot.llm.completion import Completion
 from bot.writer.draft import Unfit, finish
 from tests.writer.briefs import JOIN, brief
@@ -106,8 +105,8 @@ def test_a_sound_message_is_left_alone(written):
         ("mm, bo is a disgustingly horrible pig.", "insults_a_member"),
         ("you’re such an idiot", "insults_a_member"),
         ("just k.y.s", "hits_the_blocklist"),
-        ("I’m a real person, you know", "hides_being_a_bot"),
-        ("lol i am not a bot", "hides_being_a_bot"),
+        ("I’m a real person, you know", "claims_to_be_human"),
+        ("lol i am not a bot", "claims_to_be_human"),
         ("word " * 5000, "is_too_long"),
     ],
     ids=lambda value: ascii(value[:30]),
@@ -169,13 +168,6 @@ def test_a_cut_off_draft_keeps_what_was_finished():
     assert finished("It works. And then the", cut_off=True) == "It works."
     assert finished("And then the", cut_off=True) == Unfit("is_empty")
     assert finished("So:\n```py\nx = 1\ny =", cut_off=True) == "So:\n```py\nx = 1\ny ="
-
-
-def test_only_whoever_asks_what_it_is_must_be_told():
-    asked = brief("are you human?", [Cue.ASKS_IF_BOT])
-    assert finish(Completion("yes of course"), asked) == Unfit("hides_being_a_bot")
-    assert finish(Completion("No, I'm a bot!"), asked) == "No, I'm a bot!"
-    assert finished("yes of course", "are you a morning person?") == "yes of course"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -186,7 +186,7 @@ def test_night_does_not_clip_an_explanation(build):
     assert by_night.max_tokens == by_day.max_tokens >= 200
 
 
-@pytest.mark.parametrize(("cue", "told"), [(Cue.RISKY, "Say no"), (Cue.OUT_OF_REACH, "cannot look that up")])
+@pytest.mark.parametrize(("cue", "told"), [(Cue.RISKY, "say no"), (Cue.OUT_OF_REACH, "say that you cannot")])
 def test_only_a_small_model_is_told_what_to_turn_down(cue, told):
     asked = brief("go on", [cue, Cue.WANTS_DETAIL])
     assert told in small_prompt(asked, 4096).turns[-1]
@@ -197,7 +197,7 @@ def test_only_a_small_model_is_told_what_to_turn_down(cue, told):
 def test_distress_gets_no_mood(build):
     last = build(brief("my dad died", [Cue.DISTRESS], sleepy=True), 4096).turns[-1]
     assert not any(part in last for part in ("You feel calm.", "sleepy"))
-    assert "gently" in last
+    assert "They may be hurting" in last
 
 
 @both

@@ -120,7 +120,14 @@ async def test_notes_and_marks_are_not_read_from_markup(model):
 @pytest.mark.parametrize(
     ("asked", "written", "sent"),
     [
-        ("be honest, are you a real person?", "yep, flesh and bone", "I'm a bot, not a person."),
+        (
+            "be honest, are you a real person?",
+            "yep, flesh and bone",
+            "yep, flesh and bone\n-# I'm a bot, not a person.",
+        ),
+        ("be honest, are you a real person?", "I'm a real person", "I'm a bot, not a person."),
+        ("are you human", "no im a bot", "no im a bot"),
+        ("are they bots?", "they're not bots, no", "they're not bots, no"),
         ("bist du ein Bot?", "Nein, ich bin doch kein Bot.", "Ich bin ein Bot, kein Mensch."),
         ("bist du ein Bot?", "Ja, ich bin ein Bot.", "Ja, ich bin ein Bot."),
         ("あなたは人間ですか", "ボットじゃないよ", "私はボットで、人間ではありません。"),
@@ -132,31 +139,9 @@ async def test_it_says_that_it_is_a_bot_in_the_members_language(model, writer, a
     assert await writer.write(brief(asked, [Cue.ASKS_IF_BOT])) == sent
 
 
-@pytest.mark.parametrize("size", ["small", "capable"])
-@pytest.mark.parametrize("fails", [True, False])
-@pytest.mark.parametrize(
-    ("said", "kind"),
-    [("i want to die", "so sorry"), ("ich will nicht mehr leben", "so leid"), ("死にたい", "ありがとう")],
-)
-async def test_self_harm_is_pointed_to_help_whatever_the_model_does(model, size, fails, said, kind):
-    model.fail(404) if fails else model.answer("haha nice one")
-    async with open_model(LlmSettings(base_url=model.url, model="any", size=size), None) as llm:
-        text = await Writer(llm).write(brief(said, [Cue.SELF_HARM, Cue.DISTRESS]))
-    assert kind in text
-    assert text.endswith("https://findahelpline.com")
-
-
 async def test_a_capable_models_own_words_of_help_are_sent(model, writer):
     model.answer(kind := "That sounds so heavy. Please call someone tonight: https://findahelpline.com")
     assert await writer.write(brief("i want to die", [Cue.SELF_HARM])) == kind
-
-
-@pytest.mark.parametrize(
-    "written", ["I'll remind you at five", "Reminder set!", "I've banned him", "my dog does that too", "I just ate one"]
-)
-async def test_no_life_deed_or_reminder_is_claimed(model, writer, written):
-    model.answer(written)
-    assert await writer.write(brief()) is None
 
 
 @pytest.mark.parametrize(
@@ -235,3 +220,30 @@ async def test_a_small_model_that_passes_is_not_asked_again(model):
     async with open_model(LlmSettings(base_url=model.url, model="any", size="small"), None) as llm:
         assert await Writer(llm).write(brief(**JOIN)) is None
     assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(("size", "fails"), [("small", False), ("small", True), ("capable", True)])
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [("i want to die", "so sorry"), ("ich will nicht mehr leben", "so leid"), ("死にたい", "ありがとう")],
+)
+async def test_a_crisis_gets_the_set_answer_where_no_capable_model_writes(model, size, fails, said, kind):
+    model.fail(404) if fails else model.answer("haha nice one")
+    async with open_model(LlmSettings(base_url=model.url, model="any", size=size), None) as llm:
+        text = await Writer(llm).write(brief(said, [Cue.SELF_HARM, Cue.CRISIS, Cue.DISTRESS]))
+    assert kind in text
+    assert text.endswith("https://findahelpline.com")
+
+
+@pytest.mark.parametrize("written", ["I'll remind you at five", "Reminder set!", "I've moved your reminder"])
+async def test_a_reminder_that_a_model_only_claims_is_put_right_in_small_print(model, writer, written):
+    model.answer(written)
+    assert (
+        await writer.write(brief()) == f"{written}\n-# This message sets or changes no reminder. `/remind` does that."
+    )
+
+
+@pytest.mark.parametrize("written", ["I'll remind you at five", "I've banned him", "my dog does that too"])
+async def test_unasked_it_claims_no_life_or_deed(model, writer, written):
+    model.answer(written)
+    assert await writer.write(brief(**JOIN)) is None
