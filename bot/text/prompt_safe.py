@@ -10,6 +10,8 @@ _PLAIN_WORD = re.compile(r" ?(?<![A-Za-z])[A-Za-z][a-z]{0,13}(?![A-Za-z])")
 _SAVED = [length - 1 - length // 6 for length in range(16)]  # the tokens that a plain word has fewer than bytes
 _UNUSUAL = re.compile(r"[^\n\t -~]+")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_PICTURE, _JOINING = "[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]", "[\u0620-\u0dff]"  # Arabic to Sinhala
+_STRAY_JOINER = re.compile(f"(?!(?<={_PICTURE})\u200d{_PICTURE}|(?<={_JOINING}).{_JOINING})[\u200c\u200d]")
 TURN_TOKENS = 6  # what a chat template adds around each turn
 
 
@@ -27,7 +29,9 @@ def as_data(text: str, max_tokens: int) -> str:
 
 
 def _visible(run: re.Match[str]) -> str:
-    return "".join(char for char in run[0] if unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    """Drops invisible characters, but for a joiner inside an emoji or inside a word of a script that needs one."""
+    kept = (char for char in run[0] if char in "\u200c\u200d" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    return _STRAY_JOINER.sub("", "".join(kept))
 
 
 def one_line(text: str, max_tokens: int) -> str:
