@@ -17,6 +17,7 @@ lore:
 #   - title: Game night
 #     text: Fridays at 20:00, in the lounge.
 #     keywords: [board games]
+#     book: Club
 
 # Where the database lives, relative to this file. Default: the platform's data folder. Needs a restart.
 # data_dir: ./data

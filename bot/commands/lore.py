@@ -1,9 +1,9 @@
 """What /lore does. Each returns the text to show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.base.errors import UserError
-from bot.config.lore import LONGEST_TEXT, LONGEST_TITLE, MOST_CHARACTERS, MOST_ENTRIES, LoreEntry
+from bot.config.lore import LONGEST_TEXT, LONGEST_TITLE, MOST_CHARACTERS, MOST_ENTRIES, LoreEntry, numbered
 from bot.domain.events import SetLore
 from bot.domain.place import Place
 from bot.explain import counted
@@ -12,37 +12,73 @@ from bot.text.quoting import quoted
 
 PAGE = 12
 LISTED_CHARACTERS = 130
+BOOK = "book: "  # marks a book's name, which one of its entries may have as its title
+LONGEST_BOOK = 60  # characters of its name
 
 
 class ServerLore:
-    """Entries are known by their title, in any case."""
+    """Entries are known by their title, in any case. Where books share a title, the later ones are shown numbered."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
-    def entries(self, server: int) -> dict[str, LoreEntry]:
-        return {_key(entry.title): entry for entry in self._runner.engine.server_view(server).lore}
+    def entries(self, server: int) -> dict[str, tuple[str, LoreEntry]]:
+        """Each entry with its title as it is shown, by that title casefolded."""
+        entries: dict[str, tuple[str, LoreEntry]] = {}
+        for entry in self._stored(server):
+            shown = numbered(entry.title, entries)
+            entries[shown.casefold()] = shown, entry
+        return entries
+
+    def names(self, server: int) -> list[str]:
+        """What `remove` takes: books, then titles."""
+        titles = [shown for shown, _ in self.entries(server).values()]
+        return [*(BOOK + book for book in self._books(server) if book), *titles]
+
+    def book_named(self, server: int, name: str) -> str:
+        """The imported book of that name, or nothing."""
+        return next((book for book in self._books(server) if _key(name) in (_key(book), _key(BOOK + book))), "")
+
+    def has_title(self, server: int, title: str) -> bool:
+        return _key(title) in self.entries(server)
 
     async def add(self, server: int, title: str, text: str, keywords: str) -> str:
         title, text = " ".join(title.split()), text.strip()
         if not (0 < len(title) <= LONGEST_TITLE and 0 < len(text) <= LONGEST_TEXT):
             raise UserError(f"Give a title of 1 to {LONGEST_TITLE} characters, and a text of 1 to {LONGEST_TEXT:,}.")
         entry = LoreEntry(title=title, text=text, keywords=tuple(filter(None, map(str.strip, keywords.split(",")))))
-        done = "Replaced" if await self._put(server, [entry]) else "Added"
+        old = self.entries(server)
+        await self._save(server, (each for _, each in (old | {_key(title): (title, entry)}).values()))
+        done = "Replaced" if _key(title) in old else "Added"
         return f"{done} **{quoted(title)}**. I may tell it to anyone in this server."
 
-    async def add_all(self, server: int, entries: Sequence[LoreEntry], notes: Sequence[str]) -> str:
-        replaced = await self._put(server, entries)
-        lines = [f"Imported {_count(len(entries))}. I may tell them to anyone in this server.", *notes]
-        return "\n".join([*lines, f"Replaced {_count(replaced)} of the same title."] if replaced else lines)
+    async def add_book(self, server: int, filename: str, entries: Sequence[LoreEntry], notes: Sequence[str]) -> str:
+        """Adds a lorebook, in place of its earlier version and of nothing else."""
+        name, books = " ".join((entries[0].book or filename)[:LONGEST_BOOK].split()), self._books(server)
+        earlier = next((book for book, old in books.items() if book and _is_version(old, name, entries)), None)
+        book = earlier or numbered(name, set(map(_key, books)))
+        # An entry of no book, word for word the same, was imported before books were told apart.
+        same = {("", entry.title, entry.text) for entry in entries}
+        stored = self._stored(server)
+        kept = [old for old in stored if old.book != book and (old.book, old.title, old.text) not in same]
+        await self._save(server, [*kept, *(entry.model_copy(update={"book": book}) for entry in entries)])
+        lines = [f"Imported {_count(len(entries))} as **{quoted(book)}**. I may tell them to anyone in this server."]
+        if replaced := len(stored) - len(kept):
+            lines.append(f"Replaced {_count(replaced)} from an earlier import of this book.")
+        if shared := len({_key(old.title) for old in kept} & {_key(entry.title) for entry in entries}):
+            lines.append(
+                f"Titles that other lore has too: {shared:,}. Both are kept; `/lore remove` takes a whole book."
+            )
+        return "\n".join([*lines, *notes])
 
     def listing(self, place: Place, persona: str, page: int) -> str:
         entries = list(self.entries(place.server).values())
         pages = max(1, -(-len(entries) // PAGE))
         page = min(page, pages)
         lines = [f"This server has {_count(len(entries))}, of {MOST_ENTRIES:,} at most."]
-        for entry in entries[(page - 1) * PAGE : page * PAGE]:
-            lines.append(f"- {quoted(f'{entry.title}: {entry.text}', LISTED_CHARACTERS)}")
+        for shown, entry in entries[(page - 1) * PAGE : page * PAGE]:
+            label = f"{entry.book} › {shown}" if entry.book else shown
+            lines.append(f"- {quoted(f'{label}: {entry.text}', LISTED_CHARACTERS)}")
         if pages > 1:
             lines.append(f"Page {page} of {pages}. Give `page` for another.")
         if others := len(self._runner.engine.lore_for(place, persona)) - len(entries):
@@ -52,29 +88,46 @@ class ServerLore:
     async def remove(self, server: int, title: str) -> str:
         entries = self.entries(server)
         if not (removed := entries.pop(_key(title), None)):
-            raise UserError("This server has no entry of that title. `/lore list` shows them.")
-        await self._save(server, entries)
-        return f"Removed **{quoted(removed.title)}**."
+            raise UserError("This server has no entry or book of that title. `/lore list` shows them.")
+        await self._save(server, (entry for _, entry in entries.values()))
+        return f"Removed **{quoted(removed[0])}**."
+
+    async def remove_book(self, server: int, book: str) -> str:
+        await self._save(server, (entry for entry in self._stored(server) if entry.book != book))
+        return f"Removed the book **{quoted(book)}**."
 
     async def clear(self, server: int) -> str:
-        await self._save(server, {})
+        await self._save(server, ())
         return "Removed all the lore that was added with `/lore`."
 
-    async def _put(self, server: int, new: Sequence[LoreEntry]) -> int:
-        """All or none. Returns how many it replaced."""
-        old = self.entries(server)
-        entries = old | {_key(entry.title): entry for entry in new}
-        if len(entries) > MOST_ENTRIES or sum(entry.size for entry in entries.values()) > MOST_CHARACTERS:
+    def _stored(self, server: int) -> tuple[LoreEntry, ...]:
+        return self._runner.engine.server_view(server).lore
+
+    def _books(self, server: int) -> dict[str, list[LoreEntry]]:
+        books: dict[str, list[LoreEntry]] = {}
+        for entry in self._stored(server):
+            books.setdefault(entry.book, []).append(entry)
+        return books
+
+    async def _save(self, server: int, new: Iterable[LoreEntry]) -> None:
+        """Stores all of them, or none if they pass a limit."""
+        entries = tuple(new)
+        if len(entries) > MOST_ENTRIES or sum(entry.size for entry in entries) > MOST_CHARACTERS:
             raise UserError(
                 f"Nothing was added, as a server may have {MOST_ENTRIES:,} entries and {MOST_CHARACTERS:,} characters "
-                f"of lore at most. It has {_count(len(old))}. Use `/lore remove`, or add less."
+                f"of lore at most. It has {_count(len(self._stored(server)))}. Use `/lore remove`, or add less."
             )
-        await self._save(server, entries)
-        return len(old) + len(new) - len(entries)
-
-    async def _save(self, server: int, entries: dict[str, LoreEntry]) -> None:
-        await self._runner.apply(SetLore(server, tuple(entries.values())))
+        await self._runner.apply(SetLore(server, entries))
         self._runner.services.gatherer.lookup.lore.refresh()
+
+
+def _is_version(old: Sequence[LoreEntry], name: str, new: Sequence[LoreEntry]) -> bool:
+    """Whether `new` is the stored book again. A name alone does not tell, as some programs give every export one."""
+    texts, titles = {entry.text for entry in new}, {_key(entry.title) for entry in new}
+    unchanged = sum(entry.text in texts for entry in old)
+    if old[0].book != name and not old[0].book.startswith(f"{name} ("):
+        return unchanged == len(old) == len(new)
+    return 2 * unchanged >= len(old) or all(_key(entry.title) in titles for entry in old)
 
 
 def _key(title: str) -> str:

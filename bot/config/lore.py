@@ -1,5 +1,7 @@
 """The shape of a lore entry: something that an admin wants the bot to know."""
 
+from collections.abc import Container
+from itertools import count
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,7 +19,14 @@ class LoreEntry(BaseModel):
     title: Annotated[str, Field(min_length=1, max_length=LONGEST_TITLE)]
     text: Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT)]
     keywords: Phrases = ()
+    book: str = ""  # the lorebook that /lore import took it from
 
     @property
     def size(self) -> int:
         return len(self.title) + len(self.text) + sum(map(len, self.keywords))
+
+
+def numbered(title: str, taken: Container[str]) -> str:
+    """The title, with a number after it if it is taken. `taken` is casefolded."""
+    titles = (f"{title} ({number})" if number > 1 else title for number in count(1))
+    return next(each for each in titles if each.casefold() not in taken)

@@ -14,11 +14,13 @@ from bot.lookup.passage import LONGEST, Passage
 from bot.lookup.question import Question
 from bot.lookup.ranking import Meanings
 from bot.lookup.terms import phrase, stems_of
+from bot.text.words import words
 
 FEWEST_WORDS = 1.5  # that a question counts as having, so that one common word is no full match
 MOST_PIECES = 4  # in one prompt
 EMBEDDED_NOW = 8  # while somebody waits; the background does the rest
 EMBEDDED_TOGETHER = 4  # few, as cues wait for the same encoder
+EMOJI_STYLE = "\ufe0f"  # some keyboards add it to an emoji, and some do not
 
 # All in cosines, with what shared words add.
 WORD_WEIGHT = 0.55  # for having every word of the question
@@ -34,7 +36,7 @@ FAR_BEHIND = 0.25
 class _Piece:
     passage: Passage
     stems: frozenset[str]
-    keywords: tuple[str, ...]  # as `phrase` spells them
+    keywords: tuple[str, ...]  # as `phrase` spells them; an emoji as it is
     opens: bool
     vector: Vectors | None = None
 
@@ -55,7 +57,8 @@ class Lore:
             self._learning.start("embedding lore", self._learn())
 
     async def find(self, entries: Sequence[LoreEntry], question: Question, *, by_meaning: bool) -> dict[Passage, float]:
-        pieces, said = await self._split(entries), phrase(question.said)
+        pieces, bare = await self._split(entries), question.said.replace(EMOJI_STYLE, "")
+        said = phrase(bare) + bare  # `phrase` drops emoji
         named = {piece for piece in pieces if any(keyword in said for keyword in piece.keywords)}
         pieces = pieces if by_meaning else list(named)
         shares = _shares(pieces, stems_of(question.said))
@@ -111,7 +114,8 @@ def _pieces_of(entry: LoreEntry) -> list[_Piece]:
     from semantic_text_splitter import TextSplitter
 
     titles = [entry.title] if stems_of(entry.title) else []
-    keywords = tuple(filter(str.strip, map(phrase, [*titles, *entry.keywords])))
+    bare = [each.replace(EMOJI_STYLE, "") for each in (*titles, *entry.keywords)]
+    keywords = tuple(filter(str.strip, (phrase(each) if words(each) or each.isascii() else each for each in bare)))
     texts = [f"{entry.title}: {part}" for part in TextSplitter(LONGEST).chunks(entry.text)]
     return [_Piece(Passage("lore", text), stems_of(text), keywords, not at) for at, text in enumerate(texts)]
 

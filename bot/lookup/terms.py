@@ -13,6 +13,7 @@ _DOUBLED = re.compile(r"([^aeiouls])\1$")
 _SHORT_SYLLABLE = re.compile(r"[^aeiou]{1,2}[aeiou][^aeiouwxy]")
 _PLURAL = re.compile(r"(?<=...)(?:(?<=[hsx])es|(?<!s)s)$")
 _UNSPACED = re.compile(f"[{UNSPACED}{HANGUL}]")
+_SIGN = re.compile(r"((?<=\w)(?:\+\+|[+#](?!\w))|(?<!\S)\.(?=\w))")  # part of a name: C++, C#, .NET
 _ABOUT_ASKING = word_set("remember recall remind forgot mention mentioned talked search check wondering")
 
 
@@ -34,7 +35,8 @@ def stems_of(text: str) -> frozenset[str]:
 
 def phrase(text: str) -> str:
     """Spelt so that `in` finds a keyword as whole words, whatever their case, accents or final s."""
-    spaced = _UNSPACED.sub(r" \g<0> ", gist(text))
+    parts = (part if at % 2 else gist(part) for at, part in enumerate(_SIGN.split(text)))
+    spaced = _UNSPACED.sub(r" \g<0> ", " ".join(parts))
     return f" {' '.join(_PLURAL.sub('', word) for word in spaced.split())} "
 
 

@@ -52,6 +52,8 @@ def read_card(path: Path) -> Card:
 
 def parse_card(source: bytes, path: str) -> Card:
     fields = read_fields(source, path, "character card", "name")
+    if "entries" in fields:
+        raise UserError(f"{path} is a lorebook, not a character card. Import it with `/lore import`.")
     fields |= {ours: fields[theirs] for theirs, ours in _PYGMALION.items() if theirs in fields and not fields.get(ours)}
     try:
         return Card.model_validate({key: value for key, value in fields.items() if value is not None})
@@ -78,7 +80,7 @@ def _embedded(source: bytes, path: str) -> bytes:
             chunks = {key.lower(): text for key, text in image.text.items()}
     except (OSError, SyntaxError, ValueError, EOFError):
         raise UserError(f"{path} is a damaged PNG. Download it again, or use the card's JSON.") from None
-    encoded = chunks.get("ccv3") or chunks.get("chara")
+    encoded = chunks.get("ccv3") or chunks.get("chara") or chunks.get("naidata")  # the last is a NovelAI lorebook
     if not encoded:
         raise UserError(
             f"{path} is only a picture, with no card inside. Chat apps and image editors strip the card, "
@@ -105,6 +107,8 @@ def _archived(source: bytes, path: str) -> bytes:
 def read_fields(source: bytes, path: str, kind: str, needed: str) -> dict[str, Any]:
     """`kind` and its `needed` field are for the messages."""
     check_size(len(source), path)
+    if not source.strip():
+        raise UserError(f"{path} is empty. Export or download it again.")
     if source.startswith(_PNG):
         source = _embedded(source, path)
     elif source.startswith(_ZIP) or zipfile.is_zipfile(io.BytesIO(source)):  # RisuAI puts the archive after a JPEG
@@ -115,13 +119,15 @@ def read_fields(source: bytes, path: str, kind: str, needed: str) -> dict[str, A
         card = json.loads(source, strict=False)  # hand-edited cards have real line breaks in their texts
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise UserError(f"{path} is neither a PNG card nor valid JSON: {error.msg} ({where}).") from None
+        raise UserError(
+            f"{path} is neither a PNG card nor valid JSON: {error.msg} ({where}). "
+            "JSON allows no comments, no code fence and no comma before a closing bracket."
+        ) from None
     except UnicodeDecodeError:
         raise UserError(f"{path} is neither a PNG card nor UTF-8 text. If it is JSON, save it as UTF-8.") from None
     except (RecursionError, ValueError):
         raise UserError(f"{path} is not a {kind}: it is nested too deeply, or has a vast number.") from None
-    # From version 2 on, the fields are under `data`; any beside it are stand-ins for older programs.
-    fields = card.get("data", card) if isinstance(card, dict) else None
-    if not isinstance(fields, dict):
+    if not isinstance(card, dict):
         raise UserError(f"{path} is not a {kind}: it should hold one JSON object, with its '{needed}'.")
-    return fields
+    # From version 2 on, the fields are under `data`; any beside it are stand-ins for older programs.
+    return fields if isinstance(fields := card.get("data"), dict) else card

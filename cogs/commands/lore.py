@@ -34,11 +34,14 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     async def list_entries(interaction: discord.Interaction, page: Range[int, 1] = 1) -> None:
         await tell(interaction, lore.listing(place_of(interaction, persona, shared), persona, page))
 
-    @group.command(description="Remove an entry")
-    @app_commands.describe(title=f"Its title, or {ALL}")
+    @group.command(description="Remove an entry, or an imported book")
+    @app_commands.describe(title=f"Its title, a book's name, or {ALL}")
     async def remove(interaction: discord.Interaction, title: str) -> None:
         server = place_of(interaction, persona, shared).server
-        if title.strip().lower() == ALL and ALL not in lore.entries(server):
+        is_entry = lore.has_title(server, title)
+        if not is_entry and (book := lore.book_named(server, title)):
+            await confirm(interaction, "Erase every entry of that book?", lambda: lore.remove_book(server, book))
+        elif not is_entry and title.strip().lower() == ALL:
             await confirm(
                 interaction, "Erase all this server's lore? This cannot be undone.", lambda: lore.clear(server)
             )
@@ -47,14 +50,14 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
 
     @remove.autocomplete("title")
     async def titles(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return suggest((entry.title for entry in lore.entries(interaction.guild_id or 0).values()), typed)
+        return suggest(lore.names(interaction.guild_id or 0), typed)
 
-    @group.command(name="import", description="Add the entries of a SillyTavern lorebook or character card")
-    @app_commands.describe(file="A lorebook as JSON, or a card as JSON, PNG or CHARX")
+    @group.command(name="import", description="Add the entries of a lorebook or character card")
+    @app_commands.describe(file="From SillyTavern, NovelAI, Agnai or RisuAI: JSON, PNG or CHARX")
     async def import_file(interaction: discord.Interaction, file: discord.Attachment) -> None:
         called = shared.roster.name(persona, server := place_of(interaction, persona, shared).server)
         await interaction.response.defer(ephemeral=True)
         with unchanged("imported"):
             check_size(file.size, "that file")
             entries, notes = await asyncio.to_thread(read_lorebook, await download(file), "that file", called)
-        await tell(interaction, await lore.add_all(server, entries, notes))
+        await tell(interaction, await lore.add_book(server, file.filename, entries, notes))

@@ -4,6 +4,8 @@ import pytest
 
 from bot.config.lore import MOST_ENTRIES
 from bot.domain.events import ServerLeft
+from bot.domain.requests import Record
+from bot.engine.state.persistence import restore
 from bot.lookup.lore import MOST_PIECES
 from tests.support.standin.interactions import NotOffered
 from tests.support.waiting import until
@@ -23,9 +25,9 @@ async def lore(scene, command, **options):
     return shown
 
 
-async def upload(scene, book):
+async def upload(scene, book, name="book.json"):
     data = book if isinstance(book, bytes) else json.dumps(book).encode()
-    return (await lore(scene, "import", file=scene.discord.upload("book.json", data, "application/json"))).text
+    return (await lore(scene, "import", file=scene.discord.upload(name, data, "application/json"))).text
 
 
 async def prompt_for(scene, text, **where):
@@ -159,3 +161,83 @@ async def test_what_is_wrong_or_too_much_changes_nothing_and_says_why(scene):
     assert (await lore(scene, "list")).text.splitlines()[1:] == [f"- Game night: {GAME_NIGHT['text']}"]
     most = [{"comment": str(at), "content": "x"} for at in range(MOST_ENTRIES - 1)]
     assert "Imported 999" in await upload(scene, {"entries": most})
+
+
+def book_of(**texts):
+    return {"entries": [{"comment": title, "content": text} for title, text in texts.items()]}
+
+
+def texts(scene):
+    return sorted(entry.text for entry in scene.shared.runner.engine.server_view(scene.server.id).lore)
+
+
+@pytest.mark.parametrize("second", ["coast.json", "book.json"], ids=["two file names", "one file name"])
+async def test_books_that_share_a_title_are_both_kept_and_each_replaces_only_itself(scene, second):
+    await scene.run()
+    await lore(scene, "add", title="Overview", text="Ours.")
+    await upload(scene, book_of(Overview="Hills.", Mill="Grinds.", Well="Dry."))
+    assert "Both are kept" in await upload(scene, book_of(Overview="Cliffs.", Port="Busy."), second)
+    prompt = await prompt_for(scene, "give me the overview")
+    assert all(text in prompt for text in ("Ours.", "Hills.", "Cliffs."))
+    await restart(scene)
+    assert "Replaced 3" in await upload(scene, book_of(Overview="Hills.", Mill="Grinds.", Inn="Warm."))
+    assert "Replaced 2" in await upload(scene, book_of(Overview="Dunes.", Port="Idle."), second)
+    assert texts(scene) == ["Dunes.", "Grinds.", "Hills.", "Idle.", "Ours.", "Warm."]
+    assert "Overview (3): Dunes." in (await lore(scene, "list")).text
+    await lore(scene, "remove", title="overview (3)")
+    assert "book: book.json" in await scene.ana.autocomplete(scene.juno, scene.general, "lore remove", title="book")
+    await (await lore(scene, "remove", title="book: book.json")).click("Erase")
+    assert texts(scene) == ["Idle.", "Ours."]
+
+
+async def test_a_book_is_known_again_under_another_file_name(scene):
+    await scene.run()
+    for name, text in (("vale.json", "Hills."), ("vale_1.json", "Peaks.")):
+        await upload(scene, {"name": "Vale"} | book_of(Overview=text), name)
+        await upload(scene, book_of(Port="Busy."), name)
+    assert texts(scene) == ["Busy.", "Peaks."]
+
+
+async def test_lore_stored_before_books_had_names_opens_and_is_not_doubled_by_an_import(scene):
+    await scene.run()
+    stored = [{"title": "Overview", "text": "Hills.", "keywords": []}, GAME_NIGHT | {"keywords": []}]
+    record = Record(kind="lore", key=str(scene.server.id), server=scene.server.id, member=0, data={"entries": stored})
+    restore(scene.shared.runner.engine._world, [record])
+    await upload(scene, book_of(Overview="Hills.", Mill="Grinds."))
+    assert texts(scene) == [GAME_NIGHT["text"], "Grinds.", "Hills."]
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        {
+            "lorebookVersion": 5,
+            "entries": [{"displayName": "Keep", "keys": ["zorn"], "text": "Tall.", "enabled": True}],
+        },
+        {"kind": "memory", "name": "B", "entries": [{"name": "Keep", "keywords": ["zorn"], "entry": "Tall."}]},
+        {"type": "risu", "ver": 1, "data": [{"comment": "Keep", "key": "fort, zorn", "content": "Tall."}]},
+    ],
+    ids=["NovelAI", "Agnai", "RisuAI"],
+)
+async def test_other_programs_books_are_imported(scene, book):
+    await scene.run()
+    assert "Imported 1 entry" in await upload(scene, book)
+    assert "Keep: Tall." in await prompt_for(scene, "i saw zorn today")
+
+
+async def test_patterns_signs_and_emoji_are_keywords_and_the_rest_are_named(scene):
+    keys = {"mark1": "/gr[ae]ymoor/i", "mark2": "/(?:red|blue) tower/i", "mark3": "C++", "mark4": ".NET", "mark5": "⚔️"}
+    entries = [{"comment": mark, "key": [key], "content": "👩\u200d🎨 می\u200cروم\u202e"} for mark, key in keys.items()]
+    await scene.run()
+    assert "`/drag.*/`" in await upload(scene, {"entries": [*entries, {"key": ["/drag.*/"], "content": "x"}]})
+    for text, wanted in {
+        "i like red, plan c, C# and a fishing net": set(),
+        "off to Greymoor": {"mark1"},
+        "i saw the red tower": {"mark2"},
+        "i write c++17 and .net": {"mark3", "mark4"},
+        "to arms ⚔": {"mark5"},
+    }.items():
+        prompt = await prompt_for(scene, text)
+        assert {mark for mark in keys if mark in prompt} == wanted, text
+    assert "👩\u200d🎨 می\u200cروم" in prompt
+    assert "\u202e" not in prompt
