@@ -57,17 +57,24 @@ def new(
 @app.command("import")
 def import_card(
     file: Annotated[Path, typer.Argument(help="A PNG, CHARX or JSON card, of up to 20 MB.")],
+    name: Annotated[str | None, typer.Option(help="What members call it. Default: the card's name.")] = None,
     preset: PresetOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Make a persona from a SillyTavern character card. Calls no model."""
     from bot.config.load import load_config
     from bot.personas import saving
-    from bot.personas.card import persona_from
+    from bot.personas.card import named, needs_name, persona_from
     from bot.personas.card_file import read_card
+    from bot.personas.sliders import read_name
 
-    loaded = load_config(config)
-    persona, notes = persona_from(read_card(file))
+    loaded, card = load_config(config), read_card(file)
+    is_unsure = not name and needs_name(card)
+    if is_unsure and sys.stdin.isatty():
+        name = _ask(f"The card is called {card.name[:100]!r}. What do members call the character", read_name)
+    persona, notes = persona_from(named(card, read_name(name)) if name else card)
+    if is_unsure and not name:
+        notes.append(f"It answers only to '{persona.name}' in full. If that is a title, import it again with --name.")
     path = saving.free_path(loaded.folder, preset or persona.name)
     saving.save(persona, path)
     print(*notes, sep="\n")

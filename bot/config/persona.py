@@ -15,10 +15,11 @@ YOUNGEST = 18
 LONGEST_NAME = 32  # as on Discord
 
 _TAG = re.compile(r"\[[^\]]*\]|\([^)]*\)")
-_NAME_PART = re.compile(r"[^\s,.:;|/!?*~\"“”_]+")
-_EMOJI = re.compile(r"[\u200d\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]")
+_NAME_PART = re.compile(r"[^\s,.*\"“”_]+")
+_DIVIDER = re.compile(r"[|｜/\\:：;!?&+~—–•\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]| - ")  # emoji too
+_DETERMINERS = ("the", "a", "an", "your", "my")
 _TITLE = re.compile(
-    "the|a|an|your|my|mr|mrs|ms|miss|mister|madam|dr|doctor|prof|professor|sir|dame|lady|lord|king|queen|prince|princess"
+    "mr|mrs|ms|miss|mister|madam|dr|doctor|prof|professor|sir|dame|lady|lord|king|queen|prince|princess"
     "|captain|capt|commander|general|sergeant|sgt|officer|detective|agent|master|chef|coach|nurse|saint|st|father|mother"
     "|sister|brother|aunt|auntie|uncle|grandma|granny|grandpa|old|young|little|big|man|ai|bot"
 )
@@ -42,6 +43,7 @@ class Occupation(Section):
 class Persona(Section):
     name: Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
     aliases: Phrases = ()
+    answers_to_first_name: bool = True
     description: str = ""
     voice: str = ""
     interests: Phrases = ()
@@ -60,13 +62,16 @@ class Persona(Section):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, (self.name, *self.aliases, first_name(self.name)))))
+        first = first_name(self.name) if self.answers_to_first_name else ""
+        return tuple(dict.fromkeys(filter(None, (self.name, *self.aliases, first))))
 
 
 @lru_cache(1024)
 def first_name(name: str) -> str:
-    """Elara, for "Dr. Elara Voss 🌙". A job such as "Game Master" has none."""
-    parts: list[str] = [bare for part in _NAME_PART.findall(_TAG.sub(" ", name)) if (bare := _EMOJI.sub("", part))]
-    if len(parts) == 2 and _JOB.fullmatch(parts[1].lower()):
+    """Elara, for "Dr. Elara Voss 🌙". None for a job, "The Night Shift", or a heading such as "Night Shift | Pell"."""
+    pieces = [piece for piece in _DIVIDER.split(_TAG.sub(" ", name)) if any(map(str.isalnum, piece))]
+    parts: list[str] = _NAME_PART.findall(pieces[0]) if len(pieces) == 1 else []
+    if not parts or parts[0].lower() in _DETERMINERS or (len(parts) == 2 and _JOB.fullmatch(parts[1].lower())):
         return ""
-    return next((part for part in parts if len(part) > 1 and not _TITLE.fullmatch(part.lower())), "")
+    first = next((part for part in parts if len(part) > 1 and not _TITLE.fullmatch(part.lower())), "")
+    return "" if first.lower() in _DETERMINERS else first

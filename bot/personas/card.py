@@ -10,6 +10,8 @@ from bot.personas.card_file import Card
 from bot.personas.dialogue import examples_in, split_story
 from bot.personas.lorebook import lore_from
 from bot.personas.macros import MOST_READ, expanded, has_other_macros, plain, shortened
+from bot.personas.naming import starts_with_common_word
+from bot.text.words import words
 
 LONGEST_DESCRIPTION = 300
 LONGEST_BACKSTORY = 1500
@@ -30,6 +32,22 @@ _NOT_IMPORTED = {
 }
 
 
+def needs_name(card: Card) -> bool:
+    """True if the card's name may be the title of a story, as on sites that share cards, and it has no nickname."""
+    name = plain(card.name)
+    return not plain(card.nickname) and (len(name) > LONGEST_NAME or _reads_as_title(name, card))
+
+
+def named(card: Card, name: str) -> Card:
+    return card.model_copy(update={"name": name, "nickname": ""})
+
+
+def _reads_as_title(name: str, card: Card) -> bool:
+    texts = (card.description, card.personality, card.scenario, card.first_mes, card.mes_example)
+    own_text = " ".join(text[:MOST_READ] for text in texts)
+    return starts_with_common_word(name, own_text) or (not first_name(name) and len(words(name)) > 1)
+
+
 def persona_from(card: Card) -> tuple[Persona, list[str]]:
     """The persona, and a note on each thing that was cut or left out."""
     notes: list[str] = []
@@ -37,6 +55,7 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
     if not full_name:
         raise UserError("the card's 'name' is empty. Give it one, and import it again.")
     called = plain(card.nickname)[:LONGEST_NAME] or shortened(full_name, LONGEST_NAME)
+    is_title = _reads_as_title(full_name, card)
 
     def cut(what: str, text: str, limit: int) -> str:
         if len(text) > limit:
@@ -56,6 +75,7 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
     persona = Persona(
         name=(name := cut("name", full_name, LONGEST_NAME)),
         aliases=(called,) if called != name else (),
+        answers_to_first_name=not is_title,
         description=description,
         age=age,
         backstory=cut("description", story, LONGEST_BACKSTORY) if story != description else "",

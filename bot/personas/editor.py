@@ -13,14 +13,14 @@ from bot.config.reader import parse_yaml, read_yaml
 from bot.domain.brief import Excerpt, Line
 from bot.domain.events import SetCharacter, SetHouseRules
 from bot.domain.place import Place
+from bot.engine.state.cast import played
 from bot.llm.call import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.spending import CapError
 from bot.lookup.question import question_in
 from bot.personas.age import adult_age
-from bot.personas.card import persona_from
-from bot.personas.card_file import parse_card
-from bot.personas.dialogue import examples_in
+from bot.personas.card import needs_name, persona_from
+from bot.personas.card_file import Card, parse_card
 from bot.personas.macros import plain
 from bot.personas.saving import preset_files
 from bot.runtime.runner import Runner
@@ -32,30 +32,15 @@ log = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 20_000  # without its lore; every answer reads them
 MOST_ALIASES = 10
+LONGEST_RULES = 4000  # characters, as a box holds
 
 
-def read_character(source: bytes, filename: str) -> tuple[Persona, list[str]]:
-    """A card, or a persona file as it was exported. Blocks."""
+def read_character(source: bytes, filename: str) -> tuple[Persona, list[str], Card | None]:
+    """Reads a card or a persona file. Also returns notes, and the card if its name must be asked for. Blocks."""
     if filename.lower().endswith((".yaml", ".yml")):
-        return parse_yaml(source, "that file", Persona), []
-    return persona_from(parse_card(source, "that file"))
-
-
-def examples_text(character: Persona) -> str:
-    return "\n".join(f"User: {example.member}\nBot: {example.reply}" for example in character.examples)
-
-
-def edited(character: Persona, typed: Mapping[str, str]) -> Persona:
-    """`typed` is by field, and holds only those that were changed."""
-    changes: dict[str, object] = dict(typed)
-    if "name" in typed:
-        changes["aliases"] = ()  # they were the old name's
-    if "examples" in typed:
-        names = (typed.get("name") or character.name,)
-        changes["examples"] = examples = tuple(examples_in(typed["examples"], names, verbatim=True))
-        if typed["examples"].strip() and not examples:
-            raise UserError("write each example as a line that starts with `User:`, and one that starts with `Bot:`.")
-    return character.model_copy(update=changes)
+        return parse_yaml(source, "that file", Persona), [], None
+    card = parse_card(source, "that file")
+    return *persona_from(card), card if needs_name(card) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +64,14 @@ class Editor:
 
     def house_rules(self, channel: int) -> tuple[str, ...]:
         return self.runner.engine.custom_of(self.place.server).house_rules.get(channel, ())
+
+    def rules_from_config(self) -> set[str]:
+        engine = self.runner.engine
+        own = engine.custom_of(self.place.server).rules_in(self.place)
+        return set(engine.policy_of(self.place).rules.writing.house_rules).difference(own)
+
+    def names(self, character: Persona, nickname: str) -> tuple[str, ...]:
+        return played(self.usual, character, nickname).names
 
     def presets(self) -> list[str]:
         return sorted(preset_files(self.runner.config.folder))
@@ -104,13 +97,10 @@ class Editor:
         await self.runner.apply(SetCharacter(self.place.server, self.persona, character))
         self.runner.services.gatherer.lookup.lore.refresh()
 
-    async def set_house_rules(self, typed: Mapping[int, str]) -> None:
-        """By channel, or 0 for the whole server: one rule a line."""
+    async def set_house_rules(self, typed: Mapping[int, str], shown: Mapping[int, Sequence[str]]) -> None:
+        """By channel, or 0 for the whole server: one rule a line. What others changed since `shown` is kept."""
         engine, server = self.runner.engine, self.place.server
-        rules = {
-            channel: tuple(filter(None, (plain(line).removeprefix("- ") for line in text.splitlines())))
-            for channel, text in typed.items()
-        }
+        rules = {id_: _merged_rules(shown[id_], text, self.house_rules(id_)) for id_, text in typed.items()}
         if any(not set(new).issubset(self.house_rules(channel)) for channel, new in rules.items()):
             self._require_room([engine.persona_in(each, server) for each in engine.config.personas], rules)
         await self.runner.apply(SetHouseRules(server, rules))
@@ -154,6 +144,15 @@ class Editor:
                 )
 
 
+def _merged_rules(shown: Sequence[str], typed: str, now: Sequence[str]) -> tuple[str, ...]:
+    ours = filter(None, (plain(line).removeprefix("- ") for line in typed.splitlines()))
+    kept = [rule for rule in ours if rule in now or rule not in shown]
+    rules = tuple(dict.fromkeys([*kept, *(rule for rule in now if rule not in shown)]))
+    if len("\n".join(rules)) > LONGEST_RULES:
+        raise UserError(f"with those that another admin has just added, the rules pass {LONGEST_RULES:,} characters.")
+    return rules
+
+
 def _vetted(character: Persona) -> Persona:
     """No text can pose as another part of the prompt. Lore is quoted there anyway."""
     if len(character.model_dump_json(exclude={"lore"})) > MOST_CHARACTERS or len(character.aliases) > MOST_ALIASES:
@@ -161,7 +160,7 @@ def _vetted(character: Persona) -> Persona:
     if not plain(character.name):
         raise UserError("the character needs a name.")
     texts = [character.description, character.voice, character.backstory, character.scenario]
-    texts += [example.reply for example in character.examples]
+    texts += [*(each.reply for each in character.examples), *character.interests, *character.passions, *character.fears]
     adult_age("\n".join(texts), character.names)
     return Persona(**_plain(character.model_dump(mode="json", exclude={"lore"})), lore=character.lore)
 

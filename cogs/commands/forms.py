@@ -14,6 +14,8 @@ LONGEST_TEXT = 4000  # Discord's limit
 def text_box(label: str, hint: str, text: str, longest: int = 0, *, required: bool = False) -> ui.Label[Any]:
     """With `longest`, it is one line."""
     style, longest = discord.TextStyle.short if longest else discord.TextStyle.long, longest or LONGEST_TEXT
+    if len(text) > longest:
+        hint = "Too long to show whole. If you change this box, the rest is dropped"
     box: ui.TextInput[Any] = ui.TextInput(
         default=text[:longest] or None, style=style, max_length=longest, required=required
     )

@@ -11,8 +11,10 @@ from discord import app_commands, ui
 
 from bot.base.errors import UserError
 from bot.config.persona import LONGEST_NAME, Persona
-from bot.personas.card_file import check_size
-from bot.personas.editor import Editor, edited, examples_text, read_character
+from bot.personas.card import named, persona_from
+from bot.personas.card_file import Card, check_size
+from bot.personas.draft import BOXES, IDENTITY, box_text, edited, is_somebody_else, merged, without_inherited
+from bot.personas.editor import Editor, read_character
 from bot.personas.picture import check_picture_size, profile_picture
 from bot.personas.saving import as_file
 from bot.text.quoting import quoted
@@ -31,14 +33,7 @@ from cogs.commands.forms import Form, file_box, text_box
 from cogs.shared import Shared
 
 NO_PERMISSION = "I lack the Change Nickname permission. Give it to my role in Server Settings > Roles."
-LABELS = {
-    "name": ("Name", "It also answers to its first name"),
-    "description": ("Description", "Who it is, such as: You are a calm ferry pilot."),
-    "voice": ("Voice", "How it writes"),
-    "examples": ("Examples", "Lines that start with User: and with Bot:"),
-    "backstory": ("Backstory", "Its past and its world"),
-    "scenario": ("Scenario", "Where it is now"),
-}
+SHOWN = 90  # characters of each field, so that all of them fit one message
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
@@ -59,6 +54,9 @@ class Panel(PrivateView):
         super().__init__(interaction, PANEL_LIFE_S)
         self._editor = editor
         self._draft = editor.saved
+        self._base = editor.saved  # what was saved when the panel last looked
+        self._origin = editor.saved  # the character, preset or card that the draft started from
+        self._unnamed: Card | None = None  # that card, until the admin has said what it is called
         self._portrait: bytes | None = None  # of the card that the draft came from
         self.preset.options = [discord.SelectOption(label=name[:100]) for name in editor.presets()[:MOST_CHOICES]]
 
@@ -70,16 +68,25 @@ class Panel(PrivateView):
     async def show(self, interaction: discord.Interaction, news: str) -> None:
         editor, draft, self._latest = self._editor, self._draft, interaction
         self.save.disabled = draft == editor.saved and not self._portrait
+        self.save.label = "Name and save" if self._unnamed else "Save"
         self.roleplay.label = f"Role-play: {'on' if draft.roleplay else 'off'}"
-        rules = (len(editor.house_rules(channel)) for channel in (0, editor.channel))
+        rules = map(len, (editor.house_rules(0), editor.house_rules(editor.channel), editor.rules_from_config()))
+        texts = {field: box_text(draft, field) for field in BOXES if field not in ("name", "aliases")}
+        titles = ", ".join(entry.title for entry in draft.lore)
         lines = [
             f"**{quoted(draft.name)}**, {'as I am in this server' if self.save.disabled else 'a draft: not saved yet'}",
-            f"Description: {quoted(draft.description, 300) or 'none'}",
-            f"Voice: {quoted(draft.voice) or 'none'}",
-            f"Examples: {len(draft.examples)}. Lore entries of its own: {len(draft.lore):,}.",
-            "House rules: {} for the server, {} for this channel.".format(*rules),
+            *([news, ""] if news else []),
+            f"Answers to: {quoted(', '.join(editor.names(draft, self._nickname() or '')))}",
+            *(f"{BOXES[field].label}: {quoted(text, SHOWN)}" for field, text in texts.items() if text),
+            f"Lore entries of its own: {len(draft.lore):,}. {quoted(titles, SHOWN)}".strip(),
+            "House rules: {} for the server, {} for this channel, {} from the config.".format(*rules),
         ]
-        await interaction.edit_original_response(content=fit("\n".join([*lines, "", news]).strip()), view=self)
+        await interaction.edit_original_response(content=fit("\n".join(lines)), view=self)
+
+    def _nickname(self) -> str | None:
+        """The nickname once the draft is saved. It follows a new name, unless an admin chose another."""
+        before = self._editor.saved.name
+        return self._draft.name if self._draft.name != before and self._me.nick in (None, before) else self._me.nick
 
     async def _do(self, interaction: discord.Interaction, work: Callable[[], Awaitable[str]]) -> None:
         await interaction.response.defer()
@@ -102,37 +109,61 @@ class Panel(PrivateView):
         self._draft = await self._editor.checked(character)
         return ""
 
+    async def _start_from(self, character: Persona) -> str:
+        await self._take(character)
+        self._origin, self._unnamed, self._portrait = self._draft, None, None
+        return ""
+
     async def import_card(self, file: discord.Attachment) -> str:
         check_size(file.size, "that file")
         source = await download(file)
-        character, notes = await asyncio.to_thread(read_character, source, file.filename)
-        await self._take(character)
-        self._portrait = None
+        character, notes, unnamed = await asyncio.to_thread(read_character, source, file.filename)
+        await self._start_from(character)
+        self._unnamed = unnamed
         with suppress(UserError):  # most formats hold no picture
             self._portrait = await asyncio.to_thread(profile_picture, source)
-        return "\n".join(["Imported. Read it and try a line, then press Save.", *notes])
+        if unnamed:
+            notes.insert(0, "The card's name may be a title. What is the character called? Press Name and save.")
+        return "\n".join(["Imported. Read it and try a line, then save it.", *notes])
 
     @ui.select(cls=ui.Select[Any], placeholder="Start from a preset", row=0)
     async def preset(self, interaction: discord.Interaction, select: ui.Select[Self]) -> None:
         async def pick() -> str:
-            await self._take(await self._editor.preset(select.values[0]))
-            self._portrait = None
-            return ""
+            return await self._start_from(await self._editor.preset(select.values[0]))
 
         await self._do(interaction, pick)
 
-    async def _edit(self, interaction: discord.Interaction, *fields: str) -> None:
-        shown = self._draft.model_dump(include=set(fields)) | {"examples": examples_text(self._draft)}
-        boxes = {field: text_box(*LABELS[field], shown[field], LONGEST_NAME * (field == "name")) for field in fields}
-        await self._ask(interaction, "The character", boxes, lambda typed: self._take(edited(self._draft, typed)))
+    def _boxes(self, *fields: str) -> dict[str, ui.Label[Any]]:
+        return {
+            key: text_box(BOXES[key].label, BOXES[key].hint, box_text(self._draft, key), LONGEST_NAME * (key == "name"))
+            for key in fields
+        }
+
+    async def _change(self, typed: Mapping[str, str]) -> str:
+        draft, origin = self._draft, self._origin
+        if self._unnamed and typed.get("name"):
+            # The card is read again, as its text and its examples go by the name.
+            origin, _ = await asyncio.to_thread(persona_from, named(self._unnamed, typed["name"]))
+            draft, _ = merged(self._origin, draft, origin)
+        draft = edited(draft, {field: text for field, text in typed.items() if text != box_text(draft, field)})
+        is_new = draft.name and is_somebody_else(draft, origin) and not is_somebody_else(self._draft, self._origin)
+        cleared = without_inherited(draft, origin) if is_new else draft
+        await self._take(cleared)
+        self._origin, self._unnamed = origin, None if "name" in typed else self._unnamed
+        return "" if cleared == draft else f"This is a new character, so I cleared the rest of {quoted(origin.name)}."
 
     @ui.button(label="Edit", row=1)
     async def edit(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
-        await self._edit(interaction, "name", "description", "voice", "examples")
+        await self._ask(interaction, "The character", self._boxes(*IDENTITY, "aliases"), self._change)
 
     @ui.button(label="Story", row=1)
     async def story(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
-        await self._edit(interaction, "backstory", "scenario")
+        await self._ask(interaction, "Its story", self._boxes("backstory", "scenario", "schedule"), self._change)
+
+    @ui.button(label="Traits", row=1)
+    async def traits(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+        boxes = self._boxes("age", "emotions", "interests", "passions", "fears")
+        await self._ask(interaction, "Its traits", boxes, self._change)
 
     @ui.button(row=1)
     async def roleplay(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
@@ -157,15 +188,35 @@ class Panel(PrivateView):
 
     @ui.button(label="Save", row=2, style=discord.ButtonStyle.success)
     async def save(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
-        await self._do(interaction, self._save)
+        async def name_and_save(typed: dict[str, str]) -> str:
+            await self._change(typed)
+            self._unnamed = None
+            return await self._save()
+
+        if self._unnamed:
+            await self._ask(interaction, "What is it called?", self._boxes("name", "aliases"), name_and_save)
+        else:
+            await self._do(interaction, self._save)
 
     async def _save(self) -> str:
-        before, look = self._editor.saved.name, {"avatar": self._portrait} if self._portrait else {}
-        await self._editor.save(self._draft)
-        self._portrait = None
-        # A nickname that an admin chose stays.
-        renamed = self._draft.name != before and self._me.nick in (None, before)
-        news = await self._follow(look, self._draft.name if renamed else self._me.nick)
+        """Saves this admin's changes on top of any that another has saved meanwhile."""
+        saved, look = self._editor.saved, {"avatar": self._portrait} if self._portrait else {}
+        draft, clashes = merged(self._base, self._draft, saved)
+        await self._take(draft)
+        news = "" if saved == self._base else "\nAnother admin's changes, made meanwhile, are kept too."
+        self._base = saved
+        if clashes:
+            fields = ", ".join(BOXES[field].label if field in BOXES else field for field in clashes)
+            return (
+                f"Not saved, as another admin has just changed these too: {fields}. "
+                "Open `/persona` again to read theirs, or press Save again to replace them with yours."
+            )
+        if self._editor.saved != saved:  # during the check
+            return await self._save()
+        draft, nick = self._draft, self._nickname()
+        await self._editor.save(draft)
+        self._base, self._origin, self._portrait = draft, draft, None
+        news += await self._follow(look, nick)
         return f"Saved, for this server only. Members' memories, facts and friendships stay.{news}"
 
     async def _follow(self, look: Mapping[str, bytes | None], nick: str | None) -> str:
@@ -196,6 +247,11 @@ class Panel(PrivateView):
         file = discord.File(io.BytesIO((await asyncio.to_thread(as_file, self._draft)).encode()), "persona.yaml")
         await interaction.followup.send("Import it with `/persona`, or put it in personas/.", file=file, ephemeral=True)
 
+    @ui.button(label="Start blank", row=2)
+    async def blank(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+        name = self._draft.model_dump(include={"name", "answers_to_first_name"})
+        await self._do(interaction, lambda: self._start_from(Persona(**name)))
+
     @ui.button(label="Nickname and picture", row=3)
     async def look(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
         async def change(given: dict[str, Any]) -> str:
@@ -214,12 +270,14 @@ class Panel(PrivateView):
 
     @ui.button(label="House rules", row=3)
     async def house_rules(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+        shown = {channel: self._editor.house_rules(channel) for channel in (0, self._editor.channel)}
+
         async def change(typed: dict[str, str]) -> str:
-            await self._editor.set_house_rules({int(channel): text for channel, text in typed.items()})
+            await self._editor.set_house_rules({int(channel): text for channel, text in typed.items()}, shown)
             return "Saved the house rules."
 
         boxes = {
-            str(channel): text_box(label, "One rule a line", "\n".join(self._editor.house_rules(channel)))
+            str(channel): text_box(label, "One rule a line", "\n".join(shown[channel]))
             for channel, label in ((0, "For the whole server"), (self._editor.channel, "For this channel"))
         }
         await self._ask(interaction, "House rules", boxes, change)
@@ -228,7 +286,8 @@ class Panel(PrivateView):
     async def reset(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
         async def erase() -> str:
             await self._editor.save(None)
-            self._draft, self._portrait = self._editor.saved, None
+            self._base = self._editor.saved
+            await self._start_from(self._base)
             news = await self._follow({"avatar": None} if self._me.guild_avatar else {}, None)
             with suppress(discord.HTTPException):  # the admin has dismissed the panel
                 await self.show(self._latest, "")

@@ -10,7 +10,8 @@ from bot.base.errors import UserError
 from bot.cli.persona import import_card
 from bot.config.load import read_personas
 from bot.config.persona import first_name
-from bot.personas.card_file import MAX_BYTES
+from bot.personas.card import needs_name
+from bot.personas.card_file import MAX_BYTES, Card
 from bot.personas.dialogue import UNASKED
 from tests.writer.briefs import brief, capable_prompt, small_prompt
 
@@ -147,7 +148,20 @@ def test_a_small_model_is_told_a_card_s_story_and_not_taught_to_deny_it(imported
 
 @pytest.mark.parametrize(
     ("name", "first"),
-    [("Dr. Ida Marsh", "Ida"), ("[AI] Zoë🌙", "Zoë"), ("Mary-Jane O'Neil", "Mary-Jane"), ("Game Master", "")],
+    [
+        ("Dr. Ida Marsh", "Ida"),
+        ("[AI] Zoë🌙", "Zoë"),
+        ("Mary-Jane O'Neil", "Mary-Jane"),
+        ("Game Master", ""),
+        ("Night Shift! | Pell", ""),
+        ("Road Trip - Pell", ""),
+        ("Night Shift 🌙 Pell", ""),
+        ("The Night Shift", ""),
+        ("Your Rival", ""),
+        ("~Pell!~ 👩\u200d🎨", "Pell"),
+        ("Pell, Keeper of Keys", "Pell"),
+        ("Pell the Bold", "Pell"),
+    ],
 )
 def test_a_first_name_is_found_past_titles_and_tags(name, first):
     assert first_name(name) == first
@@ -194,6 +208,8 @@ def test_no_preset_is_replaced_or_hidden(imported, tmp_path):
 
 BROKEN = {
     "line 2": lambda: b'{"name": "a",\nb}',
+    "card is empty": lambda: b"\n",
+    "no comma before": lambda: b'{"name": "a",}',
     "no 'name'": lambda: b"{}",
     "is empty": lambda: as_json({"name": " \u200b"}),
     "one JSON object": lambda: b"[]",
@@ -220,3 +236,32 @@ def test_a_broken_card_gets_its_cause_and_no_file(imported, tmp_path, cause):
     with pytest.raises(UserError, match=cause):
         imported(BROKEN[cause]())
     assert not list(tmp_path.glob("personas/*"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_asked"),
+    [
+        ({"name": "Night Shift! | Pell"}, True),
+        ({"name": "Coffee Date"}, True),
+        ({"name": "Haunted Manor", "first_mes": "They say that it is haunted."}, True),
+        ({"name": "Seraphina, Guardian of the Enchanted Forest"}, True),
+        ({"name": "Night Shift! | Pell", "nickname": "Pell"}, False),
+        ({"name": "Will Reed", "description": "Will Reed is a smith. Everybody likes Will."}, False),
+        ({"name": "Dr. Elara Voss 🌙"}, False),
+        ({"name": "Hope", "description": "She gives hope."}, False),
+        ({"name": "山田 花子", "description": "山田 は 先生"}, False),
+    ],
+)
+def test_the_name_is_asked_for_where_it_may_be_a_title(fields, is_asked):
+    assert needs_name(Card(**fields)) == is_asked
+
+
+def test_the_command_asks_for_the_name_at_a_terminal_and_else_guesses_none(imported, monkeypatch, capsys):
+    card = as_json({"name": "Night Shift", "description": "{{char}} mops.", "mes_example": "You: Hi\nPell: Wet floor."})
+    assert imported(card)[1].names == ("Night Shift",)
+    assert "--name" in capsys.readouterr().out
+    preset, persona = imported(card, name="Pell")
+    assert (preset, persona.description, persona.examples[0].reply) == ("pell", "Pell mops.", "Wet floor.")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("typer.prompt", lambda *_, **__: "Una")
+    assert imported(card)[1].names == ("Una",)

@@ -5,8 +5,10 @@ import pytest
 from PIL import Image
 
 from bot.config.friendship import Relationship
+from bot.config.persona import Persona
 from bot.domain.events import Nicknamed, ServerLeft, ServerSeen, SetFriend
 from bot.domain.member import Terms
+from bot.personas.draft import BOXES
 from bot.personas.picture import MOST_BYTES
 from tests.personas.test_card import as_json, as_png
 from tests.support.standin.interactions import NotOffered
@@ -271,3 +273,124 @@ async def test_a_role_that_the_command_was_opened_to_may_use_the_panel_while_the
     assert "Saved" in (await fill(panel, "House rules", {"For the whole server": "No spoilers."})).text
     dee.edit(roles=[])
     assert "your permissions" in (await panel.click("Export")).text
+
+
+async def two_panels(scene):
+    dee = scene.server.add_member("dee", admin=True)
+    await scene.run()
+    return await open_panel(scene), await dee.slash(scene.juno, scene.general, "persona")
+
+
+async def test_two_admins_edits_to_different_boxes_both_hold(scene):
+    first, second = await two_panels(scene)
+    await fill(first, "Edit", {"Description": "You are a ferry pilot."})
+    await fill(second, "Story", {"Backstory": "You grew up on a barge."})
+    await first.click("Save")
+    assert "Another admin's changes" in (await second.click("Save")).text
+    await (await fill(first, "Edit", {"Voice": "You are curt."})).click("Save")
+    prompt = await prompt_for(scene)
+    assert all(part in prompt for part in ("ferry pilot", "on a barge", "You are curt."))
+
+
+async def test_the_second_admin_is_told_before_replacing_the_same_box(scene):
+    first, second = await two_panels(scene)
+    await fill(second, "Edit", {"Description": "You are a baker."})
+    await (await fill(first, "Edit", {"Description": "You are a ferry pilot."})).click("Save")
+    assert "another admin has just changed these too: Description" in (await second.click("Save")).text
+    assert "ferry pilot" in await prompt_for(scene)
+    await second.click("Save")
+    assert "a baker" in await prompt_for(scene)
+
+
+async def test_two_admins_house_rules_both_hold(scene):
+    first, second = await two_panels(scene)
+    await fill(first, "House rules", {"For the whole server": "No puns."})
+    form = await second.click("House rules")
+    await fill(first, "House rules", {"For the whole server": "No spoilers."})
+    await form.submit({"For the whole server": "No puns.\nNo politics."})
+    prompt = await prompt_for(scene)
+    assert "- No politics.\n- No spoilers." in prompt
+    assert "No puns." not in prompt
+
+
+JUNO_S = ("24", "curiosity", "game soundtracks", "spoiling an ending", "pub quiz", "odd facts", "playlist")
+
+
+async def test_a_new_character_keeps_nothing_of_the_old_but_what_the_admin_wrote(scene):
+    await scene.run()
+    panel = await fill(await open_panel(scene), "Story", {"Scenario": "A ferry."})
+    await fill(panel, "Edit", {"Name": "Una", "Description": "You are a pilot."})
+    assert "pub quiz" in panel.text
+    await fill(panel, "Edit", {"Voice": "You are curt.", "Examples": "User: hi\nBot: Aboard."})
+    assert "cleared the rest of Juno" in panel.text
+    assert [part for part in JUNO_S if part in panel.text] == []
+    assert "Age: 24" in (await fill(panel, "Traits", {"Age": "24"})).text
+    await (await fill(panel, "Traits", {"Age": ""})).click("Save")
+    prompt = await prompt_for(scene)
+    assert "A ferry." in prompt
+    assert [part for part in ("about 24", *JUNO_S[1:]) if part in prompt] == []
+
+
+async def test_the_panel_shows_and_edits_every_part_and_can_start_blank(scene):
+    assert set(Persona.model_fields) - set(BOXES) == {
+        "lore",
+        "roleplay",
+        "answers_to_first_name",
+        "eagerness",
+        "cadence",
+    }
+    await scene.run()
+    panel = await open_panel(scene)
+    assert [part for part in JUNO_S if part not in panel.text] == []
+    for values, cause in (({"Age": "15"}, "adult"), ({"Emotions": "lots"}, "joy=80")):
+        assert cause in (await fill(panel, "Traits", values)).text
+    assert "13:00-14:00, reading" in (await fill(panel, "Story", {"Busy": "always"})).text
+    await fill(panel, "Story", {"Busy": "9am to 10am, rowing, slowly"})
+    assert "Busy: 09:00-10:00, rowing, slowly" in panel.text
+    await (await fill(panel, "Traits", {"Age": "", "Emotions": "calm=90", "Fears": "fog\ngeese"})).click("Save")
+    prompt = await prompt_for(scene)
+    assert all(part in prompt for part in ("a great deal of calm", "Fears: fog; geese.", "game soundtracks"))
+    assert "come across" not in prompt
+    await (await panel.click("Start blank")).click("Save")
+    assert scene.shared.runner.engine.custom_of(scene.server.id).characters["juno"] == Persona(name="Juno")
+    await (await fill(panel, "Story", {"Backstory": "You rowed."})).click("Save")
+    assert "You rowed." in (await fill(panel, "Edit", {"Name": "Una"})).text
+
+
+async def is_called_by(scene, word):
+    """Whether "word, ..." draws an answer. A mention in another channel, sent later, shows that it was read."""
+    scene.ben.say(channel := scene.server.add_channel(f"to-{word}"), f"{word}, how are you?")
+    await scene.ask()
+    await scene.shared.runner.settle()
+    return any(message.author is scene.juno for message in channel.messages)
+
+
+async def test_a_card_named_like_a_story_asks_for_the_name(scene):
+    card = {
+        "name": "Night Shift! | Pell",
+        "description": "{{char}} paints 👩\u200d🎨.",
+        "mes_example": "Bo: Hi\nPell: Shh.",
+    }
+    await scene.run()
+    panel = await open_panel(scene, card=scene.discord.upload("pell.json", as_json(card)))
+    assert "What is the character called?" in panel.text
+    await fill(panel, "Edit", {"Voice": "You are curt."})
+    assert "Saved" in (await fill(panel, "Name and save", {"Name": "Pell"})).text
+    assert me(scene).nick == "Pell"
+    prompt = await prompt_for(scene)
+    assert all(part in prompt for part in ("Pell paints 👩\u200d🎨.", "You are curt.", "Shh."))
+    assert "Night" not in prompt
+    assert (await is_called_by(scene, "Pell"), await is_called_by(scene, "night")) == (True, False)
+
+
+async def test_a_common_word_is_no_first_name_and_a_wrong_guess_can_be_removed(scene):
+    await scene.run()
+    panel = await open_panel(scene, card=scene.discord.upload("a.json", as_json({"name": "Night Shift"})))
+    await fill(panel, "Name and save", {})
+    await scene.event(Nicknamed, nickname="Night Shift")
+    assert not await is_called_by(scene, "night")
+    assert "Answers to: Coffee Break\n" in (await fill(panel, "Edit", {"Name": "Coffee Break"})).text
+    assert "Answers to: Quasar Drift, Quasar\n" in (await fill(panel, "Edit", {"Name": "Quasar Drift"})).text
+    await (await fill(panel, "Edit", {"Other names": "Q, Drifty"})).click("Save")
+    await scene.event(Nicknamed, nickname="Quasar Drift")
+    assert (await is_called_by(scene, "drifty"), await is_called_by(scene, "quasar")) == (True, False)

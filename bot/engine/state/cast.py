@@ -25,14 +25,15 @@ class Cast:
         self, usual: Mapping[str, Persona], characters: Mapping[str, Persona], nicknames: Mapping[str, str]
     ) -> None:
         self.personas = {
-            preset: _played(persona, characters.get(preset, persona), nicknames.get(preset, ""))
+            preset: played(persona, characters.get(preset, persona), nicknames.get(preset, ""))
             for preset, persona in usual.items()
         }
         self.names = tuple(name for persona in self.personas.values() for name in persona.names)
         self.any_name = re.compile("|".join(re.escape(fold(name)) for name in self.names))
 
 
-def _played(usual: Persona, character: Persona, nickname: str) -> Persona:
-    """A friendship spans servers, so its pace is never a server's to change."""
-    aliases = (*character.aliases, *filter(None, (nickname, first_name(nickname))))
+def played(usual: Persona, character: Persona, nickname: str) -> Persona:
+    """The character with its nickname. It keeps the usual pace of a friendship, since that spans servers."""
+    first = first_name(nickname) if character.answers_to_first_name else ""
+    aliases = (*character.aliases, *filter(None, (nickname, first)))
     return character.model_copy(update={"aliases": aliases, "eagerness": usual.eagerness, "cadence": usual.cadence})
