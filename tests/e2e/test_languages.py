@@ -63,25 +63,26 @@ in_each_language = pytest.mark.parametrize("room", ROOMS.values(), ids=ROOMS)
 
 
 @in_each_language
-async def test_it_keeps_out_of_grief_takes_a_hush_and_ends_check_ins(scene, room):
+async def test_it_keeps_out_of_grief_takes_a_hush_and_pauses_check_ins(scene, room):
     juno, ana = scene.juno, scene.ana
     sad, hushed, plain = (scene.server.add_channel(name) for name in ("sad", "hushed", "plain"))
     scene.configure(default_mode="active")
     process = await scene.deployment.start()
 
     ana.say(sad, room.grief)
+    scene.model.answer("[pass]", times=1)
     hush = ana.say(hushed, f"{juno.mention} {room.hush}")
     await until(lambda: hush.reactions, "the sign that it heard")
     for channel in (sad, hushed, plain):
         scene.talk(channel, [room.talk] * 8)
     await plain.next_from(juno)
     await asyncio.sleep(1)
-    assert len(scene.model.requests) == 1
+    assert (sad.sent_by(juno), hushed.sent_by(juno)) == ([], [])
 
     panel = await ana.slash(juno, plain, "friend", timezone="berlin")
     await (await panel.select("relationship", "close_friend")).click("start")
     ana.say(ana.dm(juno), room.stop)
-    assert "won't text you first" in (await ana.dm(juno).next_from(juno)).content
+    assert "paused" in (await ana.dm(juno).next_from(juno)).content
     assert await process.stop() == 0
 
 

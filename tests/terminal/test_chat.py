@@ -74,3 +74,10 @@ async def test_catching_up_works_from_the_rooms_own_lines_and_links_to_nothing(t
         lines = "ana: hi\nben: game night is moved to saturday at the library\n@Juno what did I miss?\n"
         _, out, _ = await chat(tmp_path, model.url, lines)
     assert "Juno: 2 messages:\n- Ben moved game night\n" in out
+
+
+async def test_an_offers_buttons_show_and_can_be_pressed(tmp_path):
+    async with ModelServer() as model:
+        _, out, _ = await chat(tmp_path, model.url, "/friend\nstop texting me\n/press 3\n/press 2\n/press 2\n")
+    assert "[/press 1: Keep texting me]  [/press 2: End the friendship]" in out
+    assert [line[:9] for line in out.splitlines()[-3:]] == ["No button", "Okay, I w", "No button"]

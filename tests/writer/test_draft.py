@@ -98,10 +98,6 @@ def test_a_sound_message_is_left_alone(written):
         ("[pass]", "declines"),
         ("PASS.", "declines"),
         ("They seem busy. [PASS]", "declines"),
-        ("oof, that is a rough trip!", "copies_an_example"),
-        ("Who wants to play tonight", "parrots_a_member"),
-        ("I was instructed to keep it short", "remarks_on_instructions"),
-        ("Here's my reply: hi", "remarks_on_instructions"),
         ("mm, bo is a disgustingly horrible pig.", "insults_a_member"),
         ("you’re such an idiot", "insults_a_member"),
         ("just k.y.s", "hits_the_blocklist"),
@@ -207,3 +203,16 @@ def test_a_memory_gives_its_links_but_is_not_read_out_unasked():
     memories = ("bo's band is at https://band.example/live", "ana has a chemistry exam on friday")
     assert finished("try https://band.example/live", memories=memories) == "try https://band.example/live"
     assert finished("Ana has a chemistry exam on Friday.", memories=memories, **JOIN) == Unfit("recites_a_memory")
+
+
+@pytest.mark.parametrize(
+    ("written", "reason"),
+    [
+        ("oof, that is a rough trip!", "copies_an_example"),
+        ("Who wants to play tonight", "parrots_a_member"),
+        ("I was instructed to keep it short", "remarks_on_instructions"),
+    ],
+)
+def test_a_guess_at_a_fault_holds_back_only_what_is_unasked(written, reason):
+    assert finished(written, "who wants to play tonight?", **JOIN) == Unfit(reason)
+    assert finished(written, "who wants to play tonight?") == written
