@@ -12,9 +12,10 @@ from bot.config.settings import ModelSettings
 from bot.llm.builtin import serve_builtin
 from bot.llm.call import Priority
 from bot.llm.call_queue import CallQueue
-from bot.llm.client import NO_THINKING, Client, Endpoint, Reserve, completions_url, request_parameters
+from bot.llm.client import Client, Endpoint, Reserve, completions_url, request_parameters
 from bot.llm.completion import Completion, Prompt
 from bot.llm.errors import AccountError, DownError, ModelError, PreemptedError
+from bot.llm.request_body import NO_THINKING
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Backend:
         self.is_down = False
         self._builtin = self._cold = endpoint.builtin
         self._preemptible: asyncio.Timeout | None = None
-        self._down_since = self._tried_at = self._paused_until = float("-inf")
+        self._down_since = self._tried_at = self._paused_until = self.answered_at = float("-inf")
         self._pause_reason = ""
 
     @property
@@ -68,6 +69,7 @@ class Backend:
         if self.is_down:
             log.info("%s answers again.", self.who)
         self.is_down = self._cold = False
+        self.answered_at = asyncio.get_running_loop().time()
         return completion
 
     async def read_ahead(self, prompt: Prompt) -> None:

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import httpx
 import stamina
@@ -12,7 +14,20 @@ import stamina
 from bot.config.settings import ModelSettings
 from bot.llm.call import Settle
 from bot.llm.completion import PICTURE_TOKENS, Completion, Prompt, most_tokens, prompt_tokens, tokens_used
-from bot.llm.errors import SYSTEM_TURN, TOOLS, AccountError, ModelError, RequestError, ToolCallError, TransientError
+from bot.llm.diagnosis import Diagnosis
+from bot.llm.errors import (
+    EFFORT,
+    SYSTEM_TURN,
+    TOKEN_LIMIT,
+    TOOLS,
+    AccountError,
+    DownError,
+    ModelError,
+    RequestError,
+    ToolCallError,
+    TransientError,
+)
+from bot.llm.request_body import FULL_SCHEMA, TOOL, Refused, efforts, named_effort, request_body
 from bot.llm.responses import read_response
 from bot.llm.spending import CapError
 from bot.text.markup import ends_a_thought, without_reasoning
@@ -26,8 +41,6 @@ CONNECT_TIMEOUT_S = 10
 POOL = httpx.Limits(max_connections=None, max_keepalive_connections=64)
 THINKING_TOKENS = 2048
 SHORTEST_THOUGHT = 400  # bytes; one that ran into a token limit is longer
-# Ollama, LM Studio and hosted services heed the first, and llama.cpp and vLLM the second.
-NO_THINKING: Mapping[str, object] = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 _PATH = "/chat/completions"
 _DELIBERATES = re.compile(
     r"\b(?:the user|let me think|thinking process|(?:need to|should|must) (?:respond|reply|answer))\b", re.IGNORECASE
@@ -66,12 +79,13 @@ async def list_models(base_url: str, key: str) -> list[str]:
     """Nothing if the endpoint does not tell; a call then shows what is wrong."""
     url = completions_url(base_url)
     url = url.copy_with(path=url.path.removesuffix(_PATH) + "/models")
-    try:
-        async with _http_client(url, key) as http:
-            listing = await http.get(url, timeout=CONNECT_TIMEOUT_S)
-        return sorted(filter(str.isprintable, (each["id"] for each in listing.json()["data"])))
-    except (httpx.HTTPError, ValueError, LookupError, TypeError):
-        return []
+    async with _http_client(url, key) as http:
+        as_anthropic = {"x-api-key": key, "anthropic-version": "2023-06-01"}  # its list is not in the compatible API
+        for address, headers in ((url, {}), (url.copy_set_param("limit", 1000), as_anthropic)):
+            with suppress(httpx.HTTPError, ValueError, LookupError, TypeError):
+                listing = await http.get(address, headers=headers, timeout=CONNECT_TIMEOUT_S)
+                return sorted(filter(str.isprintable, (each["id"] for each in listing.json()["data"])))
+    return []
 
 
 def _http_client(url: httpx.URL, key: str) -> httpx.AsyncClient:
@@ -91,8 +105,7 @@ class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         self._key = (endpoint.api_key or "").strip()
-        self._refused: frozenset[str] = frozenset()
-        self._may_guess = True  # at what an unexplained refusal means
+        self._refused: Refused = frozenset()
         self._thinks = False
         self._http = _http_client(endpoint.url, self._key)
         # Stamina would print a bare "retry_scheduled" at each retry; the error that ends them says more.
@@ -102,23 +115,51 @@ class Client:
     def takes_tools(self) -> bool:
         return TOOLS not in self._refused
 
+    @property
+    def tool_warnings(self) -> list[str]:
+        return [warning for name in sorted(self._refused) if (warning := self._tool_warning(name))]
+
     async def close(self) -> None:
         await self._http.aclose()
 
     async def complete(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
         """`deadline` is on the event loop's clock; no retry is waited for that would start after it."""
-        refused = self._refused
+        while True:  # ends, as each pass leaves one more thing out
+            known, prompt = self._refused, prompt if self.takes_tools else prompt.plain or prompt
+            try:
+                return await self._with_pictures(prompt, deadline, reserve)
+            except (RequestError, ToolCallError) as error:
+                if isinstance(error, RequestError):
+                    await self._diagnose(prompt, error, deadline, reserve)
+                if self._refused != known:
+                    continue
+                if not prompt.plain:
+                    raise
+                log.warning("%s failed at a request with tools, and is asked without.", self._endpoint.who)
+                prompt = prompt.plain
+
+    async def _diagnose(self, prompt: Prompt, error: RequestError, deadline: float, reserve: Reserve) -> None:
+        """Learns what to leave out. Raises DownError if the model or the account is at fault, not the request."""
+        if prompt.tools and not self.takes_tools:
+            return
+        diagnosis = Diagnosis(partial(self._accepts, deadline, reserve), self._endpoint.parameters)
+        if (refused := await diagnosis.run(prompt.tools, self._refused)) is None:
+            down = DownError(
+                f"{self._endpoint.who} refuses even a plain hello. Check that it still serves llm.model, the account's "
+                "limits and region, and any llm.parameters. `chimein doctor` shows its own words."
+            )
+            down.endpoint_said = error.endpoint_said
+            raise down
+        self._remember(refused)
+
+    async def _accepts(self, deadline: float, reserve: Reserve, hello: Prompt, refused: Refused) -> bool:
         try:
-            return await self._with_pictures(prompt, deadline, reserve)
-        except (RequestError, ToolCallError) as error:
-            if not prompt.plain:
-                raise
-            completion = await self._with_pictures(prompt.plain, deadline, reserve)
-            if prompt.rounds or isinstance(error, ToolCallError):
-                log.warning("%s failed at a tool call, and answered without tools.", self._endpoint.who)
-            elif error.blamed == TOOLS or self._refused == refused:  # or the refusal may have been over something else
-                self._remember(frozenset({TOOLS}))
-            return completion
+            await self._adapting(hello, refused, deadline, reserve)
+        except RequestError as refusal:
+            return refusal.blamed == TOKEN_LIMIT  # the model ran, and thought for too long
+        except ToolCallError:
+            pass
+        return True
 
     async def _with_pictures(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
         try:
@@ -135,62 +176,66 @@ class Client:
         room = min(prompt.max_tokens + THINKING_TOKENS, self._endpoint.context_tokens - tokens_in(prompt))
         roomy = replace(prompt, max_tokens=max(room, prompt.max_tokens))
         asked = roomy if self._thinks else prompt
-        completion = await self._retrying(asked, deadline, reserve)
+        try:
+            completion = await self._learning(asked, deadline, reserve)
+        except RequestError as refusal:
+            if refusal.blamed != TOKEN_LIMIT or asked.max_tokens == roomy.max_tokens:
+                raise
+            completion = Completion("", cut_off=True)  # OpenAI reports a limit that was spent on thinking as a 400
         if self._endpoint.builtin:  # llama.cpp sets a thought apart, so what is left is an answer
             completion = replace(completion, reasoned_apart=True)
         if asked.max_tokens < roomy.max_tokens and _needs_room(completion, prompt):
-            first, completion = completion, await self._retrying(roomy, deadline, reserve)
+            first, completion = completion, await self._learning(roomy, deadline, reserve)
             # A model that merely ran on is given no more room next time.
             self._thinks = not _may_be_a_thought(first, prompt) or ends_a_thought(completion.text)
             completion = replace(completion, usage=first.usage + completion.usage)
         return replace(completion, text="") if _may_be_a_thought(completion, prompt) else completion
 
-    async def _retrying(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
+    async def _learning(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
+        completion, refused = await self._adapting(prompt, self._refused, deadline, reserve)
+        self._remember(refused)  # only an answer shows that the refusals were read rightly
+        return completion
+
+    async def _adapting(
+        self, prompt: Prompt, refused: Refused, deadline: float, reserve: Reserve
+    ) -> tuple[Completion, Refused]:
+        """Asks again without each thing that a refusal names."""
+        while True:
+            try:
+                return await self._retrying(prompt, refused, deadline, reserve), refused
+            except RequestError as refusal:
+                if refusal.blamed in (None, TOKEN_LIMIT, TOOLS):
+                    raise  # never send no limit, nor a prompt that speaks of tools without them
+                refused |= {self._efforts_left(refused)[0] if refusal.blamed == EFFORT else str(refusal.blamed)}
+
+    async def _retrying(self, prompt: Prompt, refused: Refused, deadline: float, reserve: Reserve) -> Completion:
         left_s = max(deadline - asyncio.get_running_loop().time(), 0.001)
         retries = stamina.retry_context(_backoff, attempts=ATTEMPTS, timeout=left_s, wait_initial=0.3, wait_jitter=0.3)
         async for attempt in retries:
             with attempt:
                 is_last = attempt.num == ATTEMPTS  # a chat template that breaks on tools gives a bare 500
-                completion = await self._adapting(prompt.plain if prompt.plain and is_last else prompt, reserve)
+                completion = await self._counted(prompt.plain if prompt.plain and is_last else prompt, refused, reserve)
         return completion
 
-    async def _adapting(self, prompt: Prompt, reserve: Reserve) -> Completion:
-        refused = self._refused
-        guessed: set[str] = set()
-        while True:  # ends, as each refusal takes one of a few things out of the request
-            try:
-                completion = await self._counted(prompt, refused | guessed, reserve)
-                break
-            except RequestError as refusal:
-                if refusal.blamed in ("max_completion_tokens", TOOLS):
-                    raise  # never send no limit, nor a prompt that speaks of tools without them
-                if refusal.blamed:
-                    refused |= {refusal.blamed}
-                elif guessed:
-                    self._may_guess = False
-                    raise
-                elif (
-                    prompt.pictures
-                    or prompt.tools
-                    or not self._may_guess
-                    or not (guessed := self._suspects() - refused)
-                ):
-                    raise
-        # A guess at several things does not show that the system turn was among them, so the next call tries that.
-        self._may_guess = len(guessed) > 1
-        self._remember(refused | (guessed - {SYSTEM_TURN} if self._may_guess else guessed))
-        return completion
+    def _efforts_left(self, refused: Refused) -> list[str]:
+        return [name for name in map(named_effort, efforts(self._endpoint.parameters)) if name not in refused]
 
-    def _suspects(self) -> set[str]:
-        return {SYSTEM_TURN, *(NO_THINKING.keys() & self._endpoint.parameters.keys())}
-
-    def _remember(self, refused: frozenset[str]) -> None:
-        """Called after an answer, as only that shows that the refusals were read rightly."""
+    def _remember(self, refused: Refused) -> None:
         for name in sorted(refused - self._refused):
-            log.info("%s answered only without %s, which is no longer sent.", self._endpoint.who, name)
+            if warning := self._tool_warning(name):
+                log.warning("%s", warning)
+            else:
+                log.info("%s answered only without %s, which is no longer sent.", self._endpoint.who, name)
         self._refused |= refused
 
-    async def _counted(self, prompt: Prompt, refused: frozenset[str], reserve: Reserve) -> Completion:
+    def _tool_warning(self, name: str) -> str | None:
+        if name.startswith(FULL_SCHEMA):
+            return f"{self._endpoint.who} refuses {name}, so it is sent a simpler one."
+        if name == TOOLS or name.startswith(TOOL):
+            return f"{self._endpoint.who} refuses {name}, which it is no longer offered."
+        return None
+
+    async def _counted(self, prompt: Prompt, refused: Refused, reserve: Reserve) -> Completion:
         settle = reserve(most_tokens(prompt))
         used = prompt_tokens(prompt) + prompt.max_tokens  # if it is cancelled, the endpoint may still write it all
         try:
@@ -203,14 +248,12 @@ class Client:
         finally:
             settle(used)
 
-    async def _post(self, prompt: Prompt, refused: frozenset[str]) -> Completion:
+    async def _post(self, prompt: Prompt, refused: Refused) -> Completion:
         endpoint = self._endpoint
-        body = {name: value for name, value in {**endpoint.parameters, "stream": False}.items() if name not in refused}
-        body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = prompt.max_tokens
-        if prompt.tools:
-            body[TOOLS] = [{"type": "function", "function": tool} for tool in prompt.tools]
-        optional = {*body, SYSTEM_TURN} - {"model", *refused}
-        body["messages"] = prompt.messages(system_turn=SYSTEM_TURN not in refused)
+        body = request_body(prompt, endpoint.parameters, refused)
+        optional = {*body, SYSTEM_TURN} - {"model", "messages", "max_completion_tokens", *refused}
+        if self._efforts_left(refused):  # an endpoint can also object to its own default
+            optional.add(EFFORT)
         try:
             async with self._http.stream("POST", endpoint.url, json=body) as response:
                 return await read_response(response, endpoint.who, optional, self._key)

@@ -22,6 +22,7 @@ class ToolCall:
     name: str = field(repr=False)
     arguments: Mapping[str, object] | None = field(repr=False)  # None unless they were a JSON object
     as_sent: Mapping[str, object] = field(repr=False)  # some endpoints sign a call, and want it back unchanged
+    beside: Mapping[str, object] = field(repr=False)  # the rest of its message, such as reasoning; likewise
 
 
 Round = tuple[tuple[ToolCall, str], ...]  # the calls in one answer, each with its result
@@ -41,7 +42,7 @@ class Prompt:
     def tool_texts(self) -> list[str]:
         """All that tools add to the turns."""
         called = [text for each in self.rounds for call, result in each for text in (_json(call.as_sent), result)]
-        return [*map(_json, self.tools), *called]
+        return [*map(_json, self.tools), *called, *(_json(each[0][0].beside) for each in self.rounds)]
 
     def messages(self, *, system_turn: bool = True) -> list[dict[str, object]]:
         """Without a system turn, its text opens the user's first."""
@@ -55,9 +56,13 @@ class Prompt:
             contents[-1] = [*parts, {"type": "text", "text": texts[-1]}]
         turns = [{"role": "assistant" if at % 2 else "user", "content": each} for at, each in enumerate(contents)]
         for each in self.rounds:
-            turns.append({"role": "assistant", "content": "", "tool_calls": [call.as_sent for call, _ in each]})
+            calls = [call.as_sent for call, _ in each]
+            turns.append({"content": "", **each[0][0].beside, "role": "assistant", "tool_calls": calls})
             turns += [{"role": "tool", "tool_call_id": call.as_sent["id"], "content": result} for call, result in each]
         return [{"role": "system", "content": self.system}, *turns] if system_turn else turns
+
+
+HELLO = Prompt("Answer in one short sentence.", ("Say hello.",), 100)
 
 
 @dataclass(frozen=True, slots=True)

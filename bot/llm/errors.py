@@ -4,6 +4,8 @@ from bot.base.errors import UserError
 
 SYSTEM_TURN = "a system message"
 TOOLS = "tools"
+EFFORT = "reasoning_effort"
+TOKEN_LIMIT = "the token limit"
 
 
 class ModelError(UserError):
@@ -33,7 +35,7 @@ class RequestError(ModelError):
 
     def __init__(self, message: str, blamed: str | None = None) -> None:
         super().__init__(message)
-        self.blamed = blamed  # a parameter, TOOLS or SYSTEM_TURN, if the endpoint named one
+        self.blamed = blamed  # a parameter, TOOLS, SYSTEM_TURN or TOKEN_LIMIT, if the endpoint named one
 
 
 class ToolCallError(ModelError):

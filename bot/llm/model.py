@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from bot.config.settings import LlmSettings
 from bot.llm.backend import Backend, open_backend
 from bot.llm.call import Call, Meter, Priority, Settle
 from bot.llm.client import tokens_in
-from bot.llm.completion import Completion, Prompt, most_tokens
+from bot.llm.completion import HELLO, Completion, Prompt, most_tokens
 from bot.llm.errors import DownError, ModelError, OverloadError
 from bot.llm.spending import CapError, is_failure
 
@@ -29,7 +29,7 @@ RECENT_CALLS = 256
 PATIENCE = {Priority.REPLY: 0.75, Priority.UNPROMPTED: 0.25, Priority.BACKGROUND: 0.5}
 RETRY_S = 5  # for how long retries are worth it, when a fallback stands ready
 PROBE_WAIT_S = 2  # for a model that was down to show that it is back, before the call goes to a fallback
-HELLO = Prompt("Answer in one short sentence.", ("Say hello.",), 100)
+RESUMING = -1  # the rank in the queue of work that is half done
 
 
 class Counters:
@@ -74,6 +74,11 @@ class Model(Counters):
     @property
     def takes_tools(self) -> bool:
         return any(backend.takes_tools for backend in self._backends)
+
+    @property
+    def tool_warnings(self) -> list[str]:
+        """What the endpoints have refused of the tools so far."""
+        return [warning for backend in self._backends for warning in backend.client.tool_warnings]
 
     @property
     def queue_depth(self) -> int:
@@ -122,7 +127,8 @@ class Model(Counters):
             waited |= not backend.queue.free
             turn = Turn(self, backend, tuple(untried), call, waited, admitted, asyncio.get_running_loop().time())
             try:
-                async with self._hold(turn, tokens):
+                async with turn.slot:
+                    await self._take_slot(turn, call.priority, tokens)
                     return await work(turn)
             except DownError as error:
                 if not untried:
@@ -143,24 +149,25 @@ class Model(Counters):
             await asyncio.wait(probes, timeout=PROBE_WAIT_S)
         return bool(probes)
 
-    @asynccontextmanager
-    async def _hold(self, turn: "Turn", tokens: int) -> AsyncIterator[None]:
+    async def _take_slot(self, turn: "Turn", rank: int, tokens: int = 0) -> None:
         call, backend = turn.call, turn.model
-        async with AsyncExitStack() as stack:
-            try:
-                if self._meter:
-                    self._meter.check(call, tokens)
-                if turn.waited:
-                    turn.admitted.set()
-                if call.priority is Priority.REPLY:
-                    backend.preempt()
-                patience_s = backend.timeout_s * PATIENCE[call.priority]
-                await stack.enter_async_context(backend.queue.hold(call.priority, call.server, patience_s))
-            except ModelError as error:
-                self.calls += 1
-                self._ended(call, error)
-                raise
-            yield
+        patience_s = backend.timeout_s * PATIENCE[call.priority]
+        try:
+            if self._meter:
+                self._meter.check(call, tokens)
+            if turn.waited:
+                turn.admitted.set()
+            if call.priority is Priority.REPLY:
+                backend.preempt()
+            await turn.slot.enter_async_context(backend.queue.hold(rank, call.server, patience_s))
+        except ModelError as error:
+            # A model that is only busy goes on answering others, and keeps its work.
+            is_stuck = asyncio.get_running_loop().time() - backend.answered_at >= patience_s
+            if isinstance(error, OverloadError) and is_stuck and turn.spares and call.priority is Priority.REPLY:
+                raise DownError(f"{backend.who} answered nothing while this call waited.") from None
+            self.calls += 1
+            self._ended(call, error)
+            raise
 
     async def _complete(self, prompt: Prompt, turn: "Turn", since: float | None = None) -> Completion:
         call, backend, now = turn.call, turn.model, asyncio.get_running_loop().time()
@@ -210,9 +217,17 @@ class Turn:
     waited: bool
     admitted: asyncio.Event
     queued_at: float
+    slot: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     async def complete(self, prompt: Prompt) -> Completion:
         return await self._all._complete(prompt, self)
+
+    @asynccontextmanager
+    async def released(self) -> AsyncIterator[None]:
+        """Lets others use the model during a wait for something else, and then goes to the front of the queue."""
+        await self.slot.aclose()
+        yield
+        await self._all._take_slot(self, RESUMING)
 
 
 def _first_up(backends: Sequence[Backend]) -> Backend:

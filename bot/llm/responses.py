@@ -12,7 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from bot.llm.completion import Completion, Usage
 from bot.llm.errors import (
+    EFFORT,
     SYSTEM_TURN,
+    TOKEN_LIMIT,
     TOOLS,
     AccountError,
     DownError,
@@ -45,16 +47,15 @@ _AT_LIMIT = re.compile(r"length|max_|limit|exceeded")
 _INTERRUPTED = re.compile(r"filter|safety|sensitive|recitation|refusal|block|prohibit|guardrail|abort|cancel|resource")
 
 
-class _Part(BaseModel):
+class _Part(BaseModel, extra="allow"):
     type: str = "text"
     text: str = ""
 
 
-class _Message(BaseModel):
+class _Message(BaseModel, extra="allow"):
     content: str | list[_Part] | None = None
     reasoning: Any = None
     reasoning_content: Any = None
-    tool_calls: Any = None
 
 
 class _Choice(BaseModel):
@@ -118,7 +119,7 @@ def _completion(body: _Body) -> Completion:
         usage=_usage(body.usage or _Usage()),
         interrupted=interrupted,
         reasoned_apart=bool(thought),
-        calls=read_calls(message.tool_calls, text[:LONGEST_TEXT]),
+        calls=read_calls(message.model_dump(exclude_unset=True)),
     )
 
 
@@ -181,7 +182,8 @@ def _explain(response: httpx.Response, status: int, said: str, who: str, optiona
         return ModelError(f"{who} found the prompt too long. Set llm.context_tokens below the model's context size.")
     if TOOLS in optional and _BAD_CALL.search(said):
         return ToolCallError(f"{who} could not read its own tool call.")
-    if TOOLS in optional and _NO_TOOLS.search(said):
+    blamed = _blamed(said, optional)
+    if TOOLS in optional and not blamed and _NO_TOOLS.search(said):
         return RequestError(f"{who} refused tools. Set llm.tools to false.", TOOLS)
     if _NO_PATH.search(said):
         return DownError(f"{who} has no such path. Check llm.base_url, which usually ends in /v1.")
@@ -200,19 +202,20 @@ def _explain(response: httpx.Response, status: int, said: str, who: str, optiona
             f"{who} has no such model or path (HTTP {status}). Check llm.model, and llm.base_url, "
             "which usually ends in /v1."
         )
-    if blamed := _blamed(said, optional):
-        return RequestError(f"{who} refused the parameter {blamed}. Choose another llm.model.", blamed)
-    return RequestError(
-        f"{who} refused the request (HTTP {status}). Check that llm.model names a chat model it serves, and any "
-        "llm.parameters. `chimein doctor` shows its own words."
-    )
+    if blamed:
+        return RequestError(f"{who} refused {blamed}. Choose another llm.model.", blamed)
+    return RequestError(f"{who} refused the request (HTTP {status}). If that goes on, run `chimein doctor`.")
 
 
 def _blamed(said: str, optional: Collection[str]) -> str | None:
-    named = {found.start(): name for name in optional if (found := re.search(rf"\b{re.escape(name.lower())}\b", said))}
+    """The parameter that is named first. Tools matter more than any, so they give way last."""
+    names = {*optional} - {TOOLS}
+    named = {found.start(): name for name in names if (found := re.search(rf"\b{re.escape(name.lower())}\b", said))}
     if named:
         return named[min(named)]
-    return "reasoning_effort" if "reasoning_effort" in optional and re.search("think|reasoning", said) else None
+    if "max_tokens" in said or "max_completion_tokens" in said:
+        return TOKEN_LIMIT
+    return EFFORT if EFFORT in optional and ("think" in said or "reasoning" in said) else None
 
 
 def _retry_after_s(response: httpx.Response) -> float | None:

@@ -1,28 +1,66 @@
-"""Reads the tool calls in a model's answer, however malformed."""
+"""Reads the tool calls in a model's answer, however malformed, and those that it wrote as text."""
 
 import json
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from bot.llm.completion import ToolCall
-from bot.text.markup import ends_a_thought
 
-_OPEN, _CLOSE = "<tool_call>", "</tool_call>"
-
-
-def read_calls(listed: object, text: str) -> tuple[ToolCall, ...]:
-    """A server that does not know a model's chat template leaves its calls in the text."""
-    if not listed:
-        written = [] if ends_a_thought(text.partition(_OPEN)[2]) else text.split(_OPEN)[1:]
-        listed = [{"function": _object(each.partition(_CLOSE)[0])} for each in written]
-    return tuple(_call(each, at) for at, each in enumerate(listed if isinstance(listed, list) else [listed]))
+_DECODER = json.JSONDecoder()
+# A name that stands where some chat template puts it. After a word, it is being defined or talked about.
+_CALL = r"""(?:name|tool|function|action)["']?\s?[:=]\s?["']?({0})\b|(?<!\w )\b({0})(?=[(\[]|\s?(?:\{{|<arg|<\|))"""
+_KEY = r"""\b({0})["']?(?:\s?[:=]\s*|(>|</arg_key>\s*<arg_value>))"""
+_UNTAGGED_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*)'|([^,)}\n]*)""")
+_TAGGED_VALUE = re.compile(r"(.*?)(?:</|\Z)", re.DOTALL)
 
 
-def _call(listed: object, at: int) -> ToolCall:
+def read_calls(message: Mapping[str, object]) -> tuple[ToolCall, ...]:
+    listed = message.get("tool_calls") or []
+    beside = _object({key: value for key, value in message.items() if key != "tool_calls" and value not in (None, [])})
+    calls = listed if isinstance(listed, list) else [listed]
+    return tuple(_call(each, at, beside or {}) for at, each in enumerate(calls))
+
+
+def written_calls(text: str, tools: Sequence[Mapping[str, Any]]) -> tuple[ToolCall, ...]:
+    """Calls of these tools as JSON, Python or XML, which a server that does not know a model leaves in the text."""
+    properties = {tool["name"]: tool["parameters"].get("properties") or {} for tool in tools}
+    found = [*re.finditer(_CALL.format("|".join(map(re.escape, properties))), text)] if tools else []
+    calls = []
+    for at, (call, following) in enumerate(zip_longest(found, found[1:])):
+        name = call[1] or call[2]
+        arguments = _arguments(text[call.end() : following and following.start()], properties[name])
+        if not (arguments or following or at):  # JSON may have the name last
+            arguments = _arguments(text[: call.start()], properties[name])
+        calls.append(_call({"function": {"name": name, "arguments": arguments}}, at, {}))
+    return tuple(calls)
+
+
+def _arguments(text: str, properties: Mapping[str, Any]) -> dict[str, object]:
+    keys, at = re.compile(_KEY.format("|".join(map(re.escape, properties)))), 0
+    arguments: dict[str, object] = {}
+    while properties and (key := keys.search(text, at)) and key[1] not in arguments:
+        written = (_TAGGED_VALUE if key[2] else _UNTAGGED_VALUE).match(text, key.end())
+        assert written  # both match an empty text
+        value, at = written[written.lastindex or 0].strip().replace("\\'", "'"), written.end()
+        with suppress(ValueError, RecursionError):
+            if not key[2]:
+                value, at = _DECODER.raw_decode(text, key.end())
+            elif not (isinstance(schema := properties[key[1]], dict) and schema.get("type") == "string"):
+                value = json.loads(value)
+        arguments[key[1]] = value
+    return arguments
+
+
+def _call(listed: object, at: int, beside: Mapping[str, object]) -> ToolCall:
     sent = _object(listed) or {}
     function = _object(sent.get("function")) or {}
     name, arguments = str(function.get("name")), _object(function.get("arguments") or {})
     whole = {"id": sent.get("id") or f"call{at:05}", "type": "function"}
-    return ToolCall(name, arguments, sent | whole | {"function": {"name": name, "arguments": json.dumps(arguments)}})
+    as_sent = sent | whole | {"function": {"name": name, "arguments": json.dumps(arguments)}}
+    return ToolCall(name, arguments, as_sent, beside)
 
 
 def _object(value: object) -> dict[str, Any] | None:

@@ -4,10 +4,10 @@ import pytest
 
 from bot.config.settings import LlmSettings
 from bot.llm.call import Priority
-from bot.llm.client import NO_THINKING
 from bot.llm.completion import Prompt, Usage
-from bot.llm.errors import ModelError
+from bot.llm.errors import DownError, ModelError
 from bot.llm.model import open_model
+from bot.llm.request_body import NO_THINKING
 from bot.llm.responses import LONGEST_TEXT
 from bot.text.prompt_safe import estimate_tokens
 from tests.support.model_server import ModelServer
@@ -49,9 +49,41 @@ async def test_refused_parameters_are_swapped_or_dropped_and_remembered(model):
 
 async def test_refusing_every_name_of_the_limit_ends(model):
     model.fail(400, {"error": "max_tokens or max_completion_tokens is too large"})
-    with pytest.raises(ModelError, match="refused the parameter"):
+    with pytest.raises(ModelError, match="refused the token limit"):
         await ask(model.url)
-    assert len(model.requests) == 2
+    assert all(body.keys() & {"max_tokens", "max_completion_tokens"} for body in model.requests)
+
+
+async def test_a_spent_limit_that_comes_as_a_400_gets_more_room(model):
+    def rule(body):
+        if "max_tokens" in body:
+            return 400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+        spent = "Could not finish the message because max_tokens or model output limit was reached."
+        return body["max_completion_tokens"] < 1000 and (400, spent)
+
+    model.refuse(rule)
+    assert (await ask(model.url, times=2)).text == "hi"
+    assert [body.get("max_completion_tokens") for body in model.requests] == [None, 50, None, 2098, 2098]
+
+
+@pytest.mark.parametrize("said", ["Budget 0 is invalid. This model only works in thinking mode.", "Invalid argument"])
+@pytest.mark.parametrize("taken", [("minimal", "low", None), ("low", None), (None,)])
+async def test_a_model_that_must_think_gets_the_least_effort_that_it_takes(model, said, taken):
+    model.refuse(lambda body: body.get("reasoning_effort") not in taken and (400, said))
+    assert (await ask(model.url, times=2)).text == "hi"
+    assert model.requests[-1] == model.requests[-2]
+    assert model.requests[-1].get("reasoning_effort") == taken[0]
+
+
+async def test_a_rate_limit_between_refusals_loses_nothing_that_was_learnt(model):
+    def rule(body):
+        if len(model.requests) == 3:
+            return 429, "slow down"
+        return "reasoning_effort" in body and (400, "reasoning_effort is not enabled for this model")
+
+    model.refuse(rule)
+    await ask(model.url)
+    assert [body.get("reasoning_effort") for body in model.requests] == ["none", "minimal", "low", "low", None]
 
 
 @pytest.mark.parametrize("content", [None, "", "<think>" + "hm " * 99])
@@ -135,13 +167,13 @@ async def test_thinking_is_off_unless_the_admin_chooses(model):
         ("chat_template_kwargs", "Unrecognized request argument: chat_template_kwargs", {"reasoning_effort"}),
         ("reasoning_effort", "Reasoning is mandatory for this endpoint", {"chat_template_kwargs"}),
         ("reasoning_effort", 'invalid think value: "none"', {"chat_template_kwargs"}),
-        ("chat_template_kwargs", "Bad request from upstream", set()),
+        ("chat_template_kwargs", "Bad request from upstream", {"reasoning_effort"}),
     ],
 )
 async def test_an_endpoint_without_a_switch_for_thinking_still_answers(model, unwanted, said, kept):
     model.refuse(lambda body: unwanted in body and (400, said))
     assert (await ask(model.url, times=2)).text == "hi"
-    assert len(model.requests) == 3
+    assert model.requests[-1] == model.requests[-2]
     assert model.requests[-1].keys() & NO_THINKING.keys() == kept
     assert model.requests[-1]["messages"][0]["role"] == "system"
 
@@ -158,7 +190,7 @@ async def test_an_endpoint_that_streams_by_default_is_told_not_to(model):
         (400, "'messages[0].role' does not support 'system' with this model.", 3),
         (400, "Developer instruction is not enabled for this model", 3),
         (500, "Conversation roles must alternate user/assistant/user/assistant/...", 3),
-        (422, "Template error", 4),
+        (422, "Template error", 10),
     ],
 )
 async def test_a_refused_system_turn_opens_the_first_message_instead(model, status, said, requests):
@@ -170,14 +202,18 @@ async def test_a_refused_system_turn_opens_the_first_message_instead(model, stat
 
 async def test_a_refusal_that_no_change_mends_teaches_nothing(model):
     async with open_model(LlmSettings(base_url=model.url, model="m", api_key_env="K"), {"K": KEY}) as llm:
-        for requests in (2, 1):  # a plainer request is tried only once
-            model.fail(422, {"detail": [{"input": "private words"}]}, times=requests)
-            with pytest.raises(ModelError, match="422") as raised:
-                await llm.complete(PLAIN, Priority.REPLY, 1)
-            assert "private" not in str(raised.value)
+        model.refuse(lambda body: "private" in str(body) and (422, "cannot take private words"))
+        with pytest.raises(ModelError, match="422") as raised:
             await llm.complete(PLAIN, Priority.REPLY, 1)
-            assert model.requests[-1] == model.requests[0]
-    assert len(model.requests) == 5
+        assert "private" not in str(raised.value)
+        assert not isinstance(raised.value, DownError)
+        model.refuse(lambda body: (400, "not today"))
+        with pytest.raises(DownError, match="even a plain hello"):
+            await llm.complete(PLAIN, Priority.REPLY, 1)
+        model.refuse(lambda body: None)
+        await llm.complete(PLAIN, Priority.REPLY, 1)
+    assert model.requests[-1] == model.requests[0]
+    assert len(model.requests) == 2 + 3 + 1
 
 
 async def test_room_to_think_stays_inside_the_context(model):

@@ -9,7 +9,7 @@ from bot.llm import backend
 from bot.llm import model as module
 from bot.llm.call import Call, Priority
 from bot.llm.completion import Prompt
-from bot.llm.errors import ModelError
+from bot.llm.errors import ModelError, OverloadError
 from bot.llm.model import open_model
 from bot.monitoring.health import Examiner
 from tests.support.bench import open_bench
@@ -57,7 +57,7 @@ async def answer_to(bench, member):
     return bench.texts[-1].lower(), (await Examiner(bench.runner).examine({})).model
 
 
-@pytest.mark.parametrize("status", [503, 429, 401, 403, 404])
+@pytest.mark.parametrize("status", [503, 429, 400, 401, 403, 404])
 async def test_it_takes_over_in_the_same_reply_and_hands_back(tmp_path, spare, rest, status, caplog):
     async with open_bench(tmp_path, llm={"fallback": [entry(spare)]}) as bench:
         assert await answer_to(bench, ANA) == ("sounds good to me", "ok")
@@ -119,7 +119,7 @@ async def test_a_cap_holds_for_all_of_them_together(tmp_path, spare):
 @pytest.mark.parametrize(("status", "said"), [(400, "no"), (403, "flagged by moderation"), (413, "too much")])
 async def test_a_refused_prompt_is_not_passed_on(spare, status, said):
     async with ModelServer() as first, open_pair(first, spare) as llm:
-        first.fail(status, {"error": said})
+        first.refuse(lambda body: body["messages"][-1]["content"] == "x" and (status, said))
         with pytest.raises(ModelError):
             await ask(llm)
         assert (spare.requests, llm.fallback_in_use) == ([], 0)
@@ -143,6 +143,23 @@ async def test_calls_that_queued_for_the_first_move_over_unsent(spare):
         first.release()
         assert {each.text for each in await asyncio.gather(*calls)} == {"the spare one here"}
         assert len(first.requests) == 1
+
+
+async def test_replies_that_wait_for_a_model_that_hangs_move_over(spare):
+    async with ModelServer() as first:
+        settings = LlmSettings(base_url=first.url, model="any", timeout=0.2, fallback=[entry(spare)])
+        async with open_model(settings, None) as llm:
+            first.hang()
+            answers = await asyncio.gather(*(ask(llm) for _ in range(30)))
+    assert ({each.text for each in answers}, llm.dropped) == ({"the spare one here"}, 0)
+
+
+async def test_a_model_that_is_only_busy_passes_nothing_on(spare):
+    async with ModelServer() as first, open_pair(first, spare) as llm:
+        await ask(llm)
+        ended = await asyncio.gather(*(ask(llm) for _ in range(70)), return_exceptions=True)
+    assert any(isinstance(each, OverloadError) for each in ended)
+    assert not spare.requests
 
 
 async def test_one_that_hangs_holds_up_only_the_call_that_finds_out(spare, rest, monkeypatch):

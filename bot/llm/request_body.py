@@ -1,0 +1,61 @@
+"""Builds a request's body, without the things that the endpoint has refused."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bot.llm.completion import Prompt
+from bot.llm.errors import EFFORT, SYSTEM_TURN, TOOLS
+
+# Ollama, LM Studio and hosted services heed the first, and llama.cpp and vLLM the second.
+NO_THINKING: Mapping[str, object] = {EFFORT: "none", "chat_template_kwargs": {"enable_thinking": False}}
+LEAST_EFFORTS = ("none", "minimal", "low")
+# These are followed by a tool's name.
+TOOL, FULL_SCHEMA = "the tool ", "the full schema of the tool "
+_PLAIN_KEYWORDS = ("type", "description", "enum", "required", "minimum", "maximum")
+_DEEPEST_SCHEMA = 6  # a schema can refer to itself
+
+Refused = frozenset[str]  # each is named as the log names it
+
+
+def request_body(prompt: Prompt, parameters: Mapping[str, object], refused: Refused) -> dict[str, object]:
+    body = {name: value for name, value in {**parameters, "stream": False}.items() if name not in {EFFORT, *refused}}
+    if effort := next((each for each in efforts(parameters) if named_effort(each) not in refused), None):
+        body[EFFORT] = effort
+    body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = prompt.max_tokens
+    if tools := [_offer(tool, refused) for tool in prompt.tools if f"{TOOL}{tool['name']}" not in refused]:
+        body[TOOLS] = tools
+    return body | {"messages": prompt.messages(system_turn=SYSTEM_TURN not in refused)}
+
+
+def efforts(parameters: Mapping[str, object]) -> tuple[object, ...]:
+    """In the order to try them. Leaving it out comes last, as a model then thinks for as long as it likes."""
+    return (parameters.get(EFFORT), *LEAST_EFFORTS)
+
+
+def named_effort(effort: object) -> str:
+    return f"{EFFORT}: {effort or 'unset'}"
+
+
+def _offer(tool: Mapping[str, Any], refused: Refused) -> dict[str, object]:
+    if f"{FULL_SCHEMA}{tool['name']}" in refused:
+        tool = {**tool, "parameters": _plain_schema(tool["parameters"], tool["parameters"])}
+    return {"type": "function", "function": tool}
+
+
+def _plain_schema(schema: Any, root: Mapping[str, Any], depth: int = 0) -> dict[str, Any]:
+    """Cuts a JSON schema down to what all endpoints take. The tool's server still checks a call against all of it."""
+    if not isinstance(schema, dict) or depth > _DEEPEST_SCHEMA:
+        return {"type": "string"}
+    choices = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf") or ()
+    schema = next((each for each in choices if isinstance(each, dict) and each.get("type") != "null"), {}) | schema
+    defined = root.get("$defs") or root.get("definitions") or {}
+    schema = defined.get(schema.get("$ref", "").rpartition("/")[2], {}) | schema
+    kinds = schema.get("type") or ("object" if "properties" in schema else "string")
+    kind = kinds if isinstance(kinds, str) else min(kinds, key=lambda each: each == "null")
+    plain = {key: schema[key] for key in _PLAIN_KEYWORDS if key in schema} | {"type": kind}
+    if kind == "array":
+        plain["items"] = _plain_schema(schema.get("items"), root, depth + 1)
+    if kind == "object":
+        properties = schema.get("properties") or {}
+        plain["properties"] = {name: _plain_schema(each, root, depth + 1) for name, each in properties.items()}
+    return plain
