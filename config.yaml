@@ -54,11 +54,12 @@ mcp_servers:
 #   time:
 #     command: mcp-server-time
 #     args: [--local-timezone, Europe/Berlin]
-#     env: []                 # the names of variables in .env that it needs
+#     env: {LOG_LEVEL: info, TIME_KEY: "${TIME_KEY}"}   # ${NAME} comes from .env, where secrets go
 #     tools: [get_current_time, convert_time]
 #   web:
 #     url: https://search.example.com/mcp
 #     token_env: SEARCH_TOKEN
+#     headers: {X-Api-Key: "${SEARCH_KEY}"}
 #     tools: [search, read_page]
 #     read_only: true         # none of these changes anything, so one's result may lead to the next
 #     timeout: 15s

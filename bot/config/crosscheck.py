@@ -8,9 +8,12 @@ from urllib.parse import parse_qs, urlsplit
 
 from bot.config.problems import SECRET_PASTED, Problem, quote, suggest
 from bot.config.reader import Document
-from bot.config.settings import BUILTIN_REVISIONS, ModelSettings, Settings
+from bot.config.settings import BUILTIN_REVISIONS, McpServer, ModelSettings, Settings
+from bot.config.values import VARIABLE_REFERENCE
 
 _HUB_FILE = re.compile(r"\w[\w.-]*/\w[\w.-]*/.+\.gguf", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(?:keys?|token|secret|pass(?:word)?|pwd|auth|authorization|cookie|_pat)$", re.IGNORECASE)
+_SECRET_VALUE = re.compile(r"[A-Za-z0-9]{24}|://[^/:@]*:[^/@]+@")  # a long unbroken run, or a password in an address
 _OWN_PARAMETERS = {
     "model": "set llm.model instead",
     "messages": "the bot writes them",
@@ -70,16 +73,37 @@ def _check_model(document: Document[Settings], folder: Path, llm: ModelSettings,
 
 def check_mcp_servers(document: Document[Settings]) -> Iterator[Problem]:
     for name, server in document.value.mcp_servers.items():
-        causes = [("env", _variable_problem("env", variable)) for variable in server.env]
-        if server.token_env:
-            causes.append(("token_env", _variable_problem("token_env", server.token_env)))
-        if server.url:
-            causes.append(("url", _url_problem("url", server.url, "http://localhost:8000/mcp")))
-        if bool(server.command or server.args or server.env) == bool(server.url or server.token_env) or not (
-            server.command or server.url
-        ):
-            causes.append(("", "an MCP server takes either a command, with args and env, or a url, with token_env"))
-        yield from (Problem(document.line_of("mcp_servers", name, key), cause) for key, cause in causes if cause)
+        causes = _mcp_problems(server)
+        yield from (Problem(document.line_of("mcp_servers", name, *at), cause) for *at, cause in causes if cause)
+
+
+def _mcp_problems(server: McpServer) -> Iterator[tuple[str, ...]]:
+    """Each is the keys that lead to a value, and what is wrong with it, if anything."""
+    is_program, is_address = (
+        server.command or server.args or server.env,
+        server.url or server.token_env or server.headers,
+    )
+    if bool(is_program) == bool(is_address) or not (server.command or server.url):
+        yield ("an MCP server takes either a command, with args and env, or a url, with headers or token_env",)
+    if server.token_env:
+        yield "token_env", _variable_problem("token_env", server.token_env) or ""
+    if server.url:
+        cause = _url_problem("url", VARIABLE_REFERENCE.sub("", server.url), "http://localhost:8000/mcp") or ""
+        yield "url", _to_dotenv("url", "MCP_KEY") if cause == SECRET_PASTED else cause
+    for name, value in server.env.items():
+        yield "env", name, _variable_problem("env", name) or _value_problem(name, value, name)
+    for name, value in server.headers.items():
+        yield "headers", name, _value_problem(name, value, "MCP_KEY")
+
+
+def _value_problem(name: str, value: str, variable: str) -> str:
+    written = VARIABLE_REFERENCE.sub(r"\g<default>", value)
+    is_secret = _SECRET_NAME.search(name) and written == value and value
+    return _to_dotenv(name, variable) if is_secret or "${" in written or _SECRET_VALUE.search(written) else ""
+
+
+def _to_dotenv(name: str, variable: str) -> str:
+    return f'secrets never go in YAML; in {name}, write "${{{variable}}}" for the secret, and put {variable}=… in .env'
 
 
 def local_gguf(typed: str, folder: Path) -> Path | None:

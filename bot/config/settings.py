@@ -3,14 +3,26 @@
 from enum import StrEnum
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
 from bot.config.feeds import FeedAddresses
 from bot.config.lore import LoreEntry
-from bot.config.values import AnyCase, Count, DiscordId, Duration, Fraction, Hours, HourSpan, Name, Phrases, Zone
+from bot.config.values import (
+    AnyCase,
+    Count,
+    DiscordId,
+    Duration,
+    Fraction,
+    Hours,
+    HourSpan,
+    Name,
+    Phrases,
+    Variables,
+    Zone,
+)
 
 USUAL_HOURS = Hours(9 * 60, 21 * 60)
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
@@ -203,12 +215,19 @@ class LlmSettings(ModelSettings):
 class McpServer(Section):
     """A program to start, or else an address."""
 
+    # What servers' READMEs write for other programs: our key for it, or None where none is needed.
+    foreign_keys: ClassVar[dict[str, str | None]] = {
+        **dict.fromkeys(("serverurl", "httpurl", "baseurl"), "url"),
+        **dict.fromkeys(("type", "transport", "transporttype", "name", "description", "autoapprove", "alwaysallow")),
+    }
+
     command: str | None = None
     args: tuple[str, ...] = ()
-    env: Phrases = ()  # the names of the variables that the program is given
+    env: Variables = {}
     url: str | None = None
+    headers: dict[str, str] = {}
     token_env: str | None = None
-    tools: Annotated[Phrases, Field(min_length=1)]
+    tools: Phrases = ()
     read_only: bool = False  # the host's word for tools that do not say so themselves
     timeout: Annotated[Duration, Field(gt=0, le=MINUTE_S)] = 15
 
@@ -239,6 +258,8 @@ class PersonaEntry(Section):
 
 
 class Settings(Rules):
+    foreign_keys: ClassVar[dict[str, str | None]] = {"mcpservers": "mcp_servers"}
+
     data_dir: Path | None = None
     privacy_url: str | None = None
     contact: str | None = None

@@ -33,6 +33,8 @@ class Shaper:
             return self._list(node, get_args(expected)[0], at, split)
         if expected == dict[str, JsonValue]:
             return self._json_table(node, at)
+        if expected == dict[str, str] and split and not isinstance(node, MappingNode):
+            return self._list(node, str, at, split)
         if get_origin(expected) is dict:
             return self._table(node, get_args(expected)[1], at)
         if _is_model(expected):
@@ -45,10 +47,14 @@ class Shaper:
     def _section(self, node: Node, model: type[BaseModel], at: Location) -> Any:
         if isinstance(node, ScalarNode):
             return {} if _is_blank(node) else node.value  # some sections have a one-word form
-        data = {}
-        for key, (key_node, value) in self._pairs(node, at).items():
+        data: dict[str, Any] = {}
+        for typed, (key_node, value) in self._pairs(node, at).items():
+            if (key := getattr(model, "foreign_keys", {}).get(typed, typed)) is None:
+                continue
             field = _fields(model).get(key)
-            if field is None:
+            if key in data and not _is_blank(value):
+                self._refuse(key_node, f"{quote(key)} is already set on line {self.lines[*at, key]}; join the two")
+            elif field is None:
                 # Looking for the nearest key is slow, and a file of some other kind has thousands of unknown ones.
                 is_shown = len(self.problems) < MOST_SHOWN
                 self._refuse(key_node, self._unknown_key(key, model) if is_shown else f"unknown key {quote(key)}")
@@ -59,9 +65,12 @@ class Shaper:
 
     def _table(self, node: Node, expected: Any, at: Location) -> dict[str, Any]:
         data = {}
-        for key, (key_node, value) in self._pairs(node, at).items():
+        for key, (key_node, value) in self._pairs(node, at, as_typed=expected is str).items():
             self.lines[*at, key] = _line(key_node)
-            data[key] = self.shape(value, expected, (*at, key))
+            if key == "mcpservers":
+                self._refuse(key_node, "mcpServers takes the place of mcp_servers; move it to the top level")
+            else:
+                data[key] = self.shape(value, expected, (*at, key))
         return data
 
     def _json_table(self, node: Node, at: Location) -> dict[str, JsonValue]:
@@ -136,6 +145,8 @@ class Shaper:
             return f"a comma splits a number before {quote(key)}; write numbers like 0.6 or 1000"
         if ":" in key:
             return "a space is missing after the colon"
+        if None in getattr(model, "foreign_keys", {}).values():  # it was likely written for another program
+            return f"unknown key {quote(key)}; remove it, or {suggest(key, _fields(model), cutoff=0.75)}"
         longer = [name for name in _fields(model) if name.endswith(f"_{key}") or name.startswith(f"{key}_")]
         hint = suggest(key, longer, cutoff=0) if longer else suggest(key, _fields(model))
         homes = [home for home, section in _sections(self._model) if key in _fields(section)]

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, PlainValidator
 from bot.base.durations import parse_duration
 
 _CLOCK_TIME = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
+VARIABLE_REFERENCE = re.compile(r"\$\{(?:env:)?(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^{}]*))?\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,10 @@ def _fold(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _names_as_references(value: object) -> object:
+    return {name: f"${{{name}}}" for name in value} if isinstance(value, list | tuple) else value
+
+
 # Marks a list of short items, which YAML may also give on one line as `a, b`. A list of sentences may not.
 COMMA_SEPARATED = object()
 
@@ -83,4 +88,5 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
 Phrases = Annotated[tuple[str, ...], COMMA_SEPARATED]
+Variables = Annotated[dict[str, str], BeforeValidator(_names_as_references), COMMA_SEPARATED]
 Name = Annotated[str, AnyCase, Field(min_length=1, max_length=64)]

@@ -6,17 +6,14 @@ import logging
 import os
 import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TextIO
 
 from bot.base.errors import UserError
 from bot.config.bundle import Config
-from bot.config.crosscheck import beside
-from bot.config.secrets import read_secret
 from bot.text.prompt_safe import one_line
 from bot.tools.tool import Effect, Result, Tool, ToolError
 
@@ -28,6 +25,7 @@ log = logging.getLogger(__name__)
 START_S = 60  # a launcher may have to fetch the server first
 FIRST_WAIT_S, LONGEST_WAIT_S = 1, 300
 DESCRIPTION_TOKENS = 150
+FAILED = "The call failed. Do not say that it worked. The tool said: {}"
 
 
 class McpConnection:
@@ -36,11 +34,17 @@ class McpConnection:
         self.tools: dict[str, Tool] = {}  # by the server's names for them; none while it is down
         self._settings = config.settings.mcp_servers[name]
         self._config = config
-        self._broken = asyncio.Event()
+        self._listed: list[str] = []
+        self._in_doubt = asyncio.Event()
 
     @property
-    def missing(self) -> list[str]:
-        return [name for name in self._settings.tools if name not in self.tools]
+    def mistake(self) -> str | None:
+        """What is wrong with `tools`, once it is connected."""
+        has = ", ".join(self._listed)
+        if not self._settings.tools:
+            return f"no tool of it is allowed. Add `tools: [{has}]` to it, with only those that members may use."
+        missing = " or ".join(name for name in self._settings.tools if name not in self.tools)
+        return f"it has no tool {missing}. Correct `tools`; it has {has}." if missing else None
 
     async def keep_connected(self) -> None:
         """An outage is logged once: here, or by the reply that ran into it."""
@@ -48,64 +52,63 @@ class McpConnection:
         while True:
             try:
                 with Path(os.devnull).open("w") as nowhere:  # noqa: ASYNC230 (a server may log what it is asked)
-                    async with self.connect(nowhere):
-                        if self.missing:
-                            log.warning("The MCP server %s has no tool %s.", self.name, " or ".join(self.missing))
+                    async with self.connect(nowhere) as client:
+                        if self.mistake:
+                            log.warning("The MCP server %s: %s", self.name, self.mistake)
                         wait_s = FIRST_WAIT_S
-                        self._broken.clear()
-                        await self._broken.wait()
+                        await self._watch(client)
             except UserError as error:
-                if not self._broken.is_set():
+                if not self._in_doubt.is_set():
                     log.warning("Going without the MCP server %s: %s `chimein doctor` tests it.", self.name, error)
-                self._broken.set()
+                self._in_doubt.set()
             await asyncio.sleep(wait_s)
             wait_s = min(2 * wait_s, LONGEST_WAIT_S)
 
+    async def _watch(self, client: "mcp.Client") -> None:
+        """Raises once the server answers nothing at all. One call that fails is no reason to end the others."""
+        while True:
+            self._in_doubt.clear()
+            await self._in_doubt.wait()
+            async with asyncio.timeout(START_S):
+                await client.list_tools(cache_mode="bypass")
+
     @asynccontextmanager
-    async def connect(self, errors: TextIO) -> AsyncIterator[None]:
+    async def connect(self, errors: TextIO) -> AsyncIterator["mcp.Client"]:
         """Raises UserError. `errors` takes what a program writes to its standard error."""
-        await asyncio.to_thread(import_module, "mcp")
-        logging.getLogger("mcp").setLevel(logging.CRITICAL)  # it quotes what it cannot read
+        await asyncio.to_thread(import_module, "bot.tools.mcp_transports")  # slow, so only once a server is named
+        for library in ("mcp", "httpx2"):  # they quote what they cannot read, and addresses
+            logging.getLogger(library).setLevel(logging.CRITICAL)
         try:
             async with asyncio.timeout(START_S) as starting, AsyncExitStack() as stack:
-                client = await stack.enter_async_context(self._client(stack, errors))
+                client = await self._client(stack, errors)
                 page = await client.list_tools()
                 listed = [*page.tools]
                 while page.next_cursor:
                     page = await client.list_tools(cursor=page.next_cursor)
                     listed += page.tools
                 starting.reschedule(None)
+                self._listed = [one_line(each.name, DESCRIPTION_TOKENS) for each in listed]
                 self.tools = {
                     each.name: self._tool(client, each) for each in listed if each.name in self._settings.tools
                 }
                 stack.callback(self.tools.clear)
-                yield
+                yield client
         except UserError:
             raise
         except Exception as error:  # those of a process, of HTTP and of the protocol share no base
-            raise UserError(f"it cannot be reached ({_kind(error)}). Check its command or url.") from None
+            to_check = "url and headers" if self._settings.url else "command, args and env"
+            raise UserError(f"it cannot be reached ({_kind(error)}). Check its {to_check}.") from None
 
-    def _client(self, stack: AsyncExitStack, errors: TextIO) -> "mcp.Client":
-        from mcp import Client, StdioServerParameters, stdio_client
-        from mcp.client.oauth import BearerAuth
+    async def _client(self, stack: AsyncExitStack, errors: TextIO) -> "mcp.Client":
+        from mcp import Client
 
-        settings, command = self._settings, self._settings.command or ""
-        if settings.url:
-            token = settings.token_env and self._secret(settings.token_env)
-            auth = BearerAuth(token, allow_insecure_http=True) if token else None
-            return Client(settings.url, auth=auth, keep_open_on_network_error=True)
-        program = StdioServerParameters(
-            command=command if Path(command).name == command else str(beside(self._config.folder, command).absolute()),
-            args=[*settings.args],
-            env={name: self._secret(name) for name in settings.env},  # mcp adds PATH, HOME and the like, and no more
-            cwd=stack.enter_context(TemporaryDirectory()),  # many servers load any .env that they find there
-        )
-        return Client(stdio_client(program, errors))
+        from bot.tools.mcp_transports import transports
 
-    def _secret(self, variable: str) -> str:
-        if not (value := read_secret(self._config, variable)):
-            raise UserError(f"{variable} is not set. Put {variable}=… in {self._config.folder / '.env'}.")
-        return value
+        *others, last = transports(self._settings, self._config, errors)
+        for transport in others:
+            with suppress(Exception):
+                return await stack.enter_async_context(Client(transport))
+        return await stack.enter_async_context(Client(last))
 
     def _tool(self, client: "mcp.Client", listed: "mcp.Tool") -> Tool:
         reads = self._settings.read_only or (listed.annotations and listed.annotations.read_only_hint)
@@ -119,19 +122,18 @@ class McpConnection:
 
     async def _call(self, client: "mcp.Client", tool: str, arguments: Mapping[str, Any]) -> Result:
         from mcp import MCPError
-        from mcp.types import INVALID_PARAMS
 
         try:
             async with asyncio.timeout(self._settings.timeout):
                 result = await client.call_tool(tool, dict(arguments))
         except Exception as error:
-            if not (isinstance(error, MCPError) and error.code == INVALID_PARAMS):
-                self._broken.set()
+            self._in_doubt.set()
+            if type(error) is MCPError:  # the server's own answer; its subclasses are faults of the connection
+                return Result(FAILED.format(error.message))
             raise ToolError(f"the MCP server {self.name} did not answer {tool} ({_kind(error)})") from None
-        if result.is_error:
-            raise ToolError(f"the MCP server {self.name} reported that {tool} failed")
         parts = (getattr(getattr(part, "resource", part), "text", "") for part in result.content)
-        return Result("\n".join(filter(None, parts)) or json.dumps(result.structured_content or "No text came back."))
+        text = "\n".join(filter(None, parts)) or json.dumps(result.structured_content or "No text came back.")
+        return Result(FAILED.format(text) if result.is_error else text)
 
 
 def _kind(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""A small MCP server: `python mcp_server.py FOLDER [PORT]`. It notes its process id and each deed in the folder."""
+"""A small MCP server: `python mcp_server.py FOLDER [PORT [TRANSPORT]]`. It notes its start and deeds in the folder."""
 
 import json
 import os
@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import anyio
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 FOLDER = Path(sys.argv[1])
@@ -29,6 +30,8 @@ def find() -> str:
 @reading
 async def stall() -> str:
     """Never answers."""
+    with (FOLDER / "stalled").open("a") as calls:
+        print(file=calls)
     await anyio.sleep_forever()
 
 
@@ -39,9 +42,15 @@ def crash() -> str:
 
 
 @reading
-def fail() -> str:
-    """Reports a failure."""
-    raise ValueError("no such page")
+def header(name: str, context: Context) -> str:
+    """Gives a header of the request."""
+    return context.request_context.request.headers[name]
+
+
+@server.tool()
+def add_song(title: str) -> str:
+    """Adds a song to the playlist."""
+    raise ToolError("The playlist is full")
 
 
 @server.tool()
@@ -54,6 +63,6 @@ def order(dish: str) -> str:
 
 (FOLDER / "started").write_text(json.dumps({"pid": os.getpid(), "env": dict(os.environ), "files": os.listdir()}))  # noqa: PTH208
 if len(sys.argv) > 2:
-    server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[2]))
+    server.run(sys.argv[3] if len(sys.argv) > 3 else "streamable-http", host="127.0.0.1", port=int(sys.argv[2]))
 else:
     server.run()

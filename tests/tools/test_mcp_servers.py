@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import asynccontextmanager
@@ -100,27 +101,33 @@ async def test_a_tool_that_changes_things_runs_once_and_only_on_the_members_word
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tool", ["crash", "stall", "fail"])
-async def test_a_server_that_fails_leaves_an_ordinary_answer_and_one_log_line_and_comes_back(tmp_path, caplog, tool):
+@pytest.mark.parametrize("tool", ["crash", "stall"])
+async def test_the_model_hears_of_a_failure_and_only_a_server_that_is_gone_starts_again(tmp_path, caplog, tool):
     async with connected(tmp_path, helper(tmp_path, tool, "page", timeout=3 if tool == "stall" else 60)) as bench:
+        started = (tmp_path / "started").read_text()
         bench.model.call(f"my_{tool}", times=1)
         assert await ask(bench, HELLO) == ORDINARY
+        assert "No result came" in bench.model.prompts[-1]
         await until(lambda: bench.runner.services.mcp_servers[0].tools, timeout_s=90)
         bench.model.call("my_page", text="back again")
         await ask(bench, HELLO)
         assert (result(bench), len(warnings(caplog))) == ("back again", 1)
+        assert ((tmp_path / "started").read_text() == started) == (tool == "stall")
 
 
 @pytest.mark.slow
-async def test_over_http(tmp_path, caplog):
+@pytest.mark.parametrize(("transport", "path"), [("streamable-http", "mcp"), ("sse", "sse")])
+async def test_over_http_with_headers(tmp_path, caplog, transport, path):
     port = unused_port()
-    process = await asyncio.create_subprocess_exec(sys.executable, SCRIPT, tmp_path, str(port))
+    (tmp_path / ".env").write_text("PAGE_KEY=sesame\n")
+    server = {"url": f"http://127.0.0.1:{port}/{path}", "headers": {"X-Api-Key": "${PAGE_KEY}"}, "tools": ["header"]}
+    process = await asyncio.create_subprocess_exec(sys.executable, SCRIPT, tmp_path, str(port), transport)
     try:
         await until(lambda: any(each.status == "LISTEN" for each in psutil.Process(process.pid).net_connections()))
-        async with connected(tmp_path, {"url": f"http://127.0.0.1:{port}/mcp", "tools": ["page"]}) as bench:
-            bench.model.call("my_page", text="over http")
+        async with connected(tmp_path, server) as bench:
+            bench.model.call("my_header", name="x-api-key")
             await ask(bench, HELLO)
-            assert result(bench) == "over http"
+            assert result(bench) == "sesame"
             process.kill()
             await process.wait()
             assert (await ask(bench, HELLO), len(warnings(caplog))) == (ORDINARY, 1)
@@ -128,6 +135,43 @@ async def test_over_http(tmp_path, caplog):
         if process.returncode is None:
             process.kill()
             await process.wait()
+
+
+@pytest.mark.slow
+async def test_a_block_from_a_readme_works_with_the_bots_own_programs_and_relative_paths(tmp_path, monkeypatch):
+    shutil.copy(SCRIPT, tmp_path / "srv.py")
+    (tmp_path / "python").write_text("#!/bin/sh\nexit 1\n")  # the system's, which lacks the server's packages
+    (tmp_path / "python").chmod(0o755)
+    (tmp_path / "notes").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / ".env").write_text("MINE=sesame\n")
+    env = {"Log_Level": "debug", "API_KEY": "${MINE}", "ZONE": "${env:UNSET:-UTC}", "ALL": "./"}
+    servers = {
+        "script": {"type": "stdio", "command": "python", "args": ["./srv.py", "./notes"], "env": env, "tools": "page"},
+        "installed": {"command": "mcp-server-time", "autoApprove": ["convert_time"]},
+    }
+    block = json.dumps(servers, indent=2)
+    (tmp_path / "config.yaml").write_text(f'mcp_servers:\n# none yet\n"mcpServers": {block}\n')
+    tools = []
+    *_, script, installed = [each async for each in check_mcp_servers(load_config(tmp_path / "config.yaml"), tools)]
+    assert (script.verdict, [tool.name for tool in tools]) == (Verdict.OK, ["script_page"])
+    assert "Add `tools: [get_current_time, convert_time]`" in installed.text
+    given = json.loads((tmp_path / "notes" / "started").read_text())["env"]
+    assert [given[name] for name in env] == ["debug", "sesame", "UTC", "./"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('timezone: UTC\n{\n  "mcpServers": {"a": {"command": "a"}}\n}\n', "without the braces"),
+        ('mcp_servers:\n  "mcpServers": {"a": {"command": "a"}}\n', "move it to the top level"),
+        ("mcp_servers: {a: {command: a}}\nmcpServers: {b: {command: b}}\n", "already set on line 1"),
+    ],
+)
+def test_a_block_that_is_pasted_in_the_wrong_way_is_explained(tmp_path, text, cause):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(ConfigError, match=cause):
+        load_config(tmp_path / "config.yaml")
 
 
 async def test_a_server_that_never_starts_leaves_ordinary_answers_and_one_log_line(tmp_path, caplog):
@@ -153,7 +197,7 @@ async def test_doctor_checks_each_server(tmp_path, monkeypatch):
             "keyless": helper(tmp_path, "page", env=["UNSET_KEY"]),
             "refusing": {"url": str(refusing.make_url("/mcp")), "token_env": "PAGE_TOKEN", "tools": ["page"]},
         }
-        findings = [each async for each in check_mcp_servers(config_with(tmp_path, servers))]
+        findings = [each async for each in check_mcp_servers(config_with(tmp_path, servers), [])]
     assert [each.verdict for each in findings] == [Verdict.OK, *[Verdict.FAILURE] * 3]
     assert ("pgae" in findings[1].text, "UNSET_KEY" in findings[2].text) == (True, True)
     assert set(tokens) == {"Bearer sesame"}
@@ -163,7 +207,11 @@ async def test_doctor_checks_each_server(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("server", "cause"),
     [
-        ({"command": "a"}, "tools"),
+        ({"command": "a", "env": {"BRAVE_API_KEY": "sesame"}}, 'write "${BRAVE_API_KEY}"'),
+        ({"command": "a", "env": {"DATABASE": "postgres://me:sesame@db/x"}}, "DATABASE=… in .env"),
+        ({"command": "a", "env": {"A": "${input:my-key}"}}, 'write "${A}"'),
+        ({"url": "http://127.0.0.1/mcp", "headers": {"Authorization": "Bearer sesame"}}, "MCP_KEY=… in .env"),
+        ({"command": "a", "disabled": False}, "'disabled'; remove it"),
         ({"tools": ["a"]}, "either a command"),
         ({"command": "a", "url": "http://127.0.0.1/mcp", "tools": ["a"]}, "either a command"),
         ({"command": "a", "token_env": "A", "tools": ["a"]}, "either a command"),
