@@ -3,25 +3,31 @@
 import asyncio
 import os
 import re
+import sys
 
+import prompt_toolkit
+import rich
 import typer
+from prompt_toolkit.completion import WordCompleter
+from rich.columns import Columns
+from rich.text import Text
 
 from bot.base.clock import Clock
 from bot.cli.config_edit import adding
 from bot.config.bundle import Config
 from bot.config.problems import ConfigError, suggest
 from bot.config.secrets import save_secret
-from bot.doctor.finding import failure, ok
-from bot.doctor.model import alone, with_its_words
+from bot.doctor.finding import failure, ok, warning
+from bot.doctor.model import alone, hello_with_tools, with_its_words
 from bot.llm.call import Priority
 from bot.llm.client import list_models
+from bot.llm.completion import HELLO
 from bot.llm.errors import ModelError
-from bot.llm.model import HELLO, open_model
+from bot.llm.model import open_model
 from bot.llm.standalone import CommandMeter
 from bot.text.markup import without_reasoning
 
 KEY_VARIABLE = "LLM_API_KEY"
-MOST_LISTED = 20
 LOCAL = {"Ollama": "http://localhost:11434/v1", "LM Studio": "http://localhost:1234/v1"}
 HOSTED = {
     "OpenAI": "https://api.openai.com/v1",
@@ -70,14 +76,7 @@ def _set_endpoint(config: Config, choice: str) -> None:
     key, variable = key.strip().strip("\"'"), config.settings.llm.api_key_env or KEY_VARIABLE
     if key and os.environ.get(variable, "").strip() not in ("", key):
         raise ModelError(f"{variable} holds another key in the environment, which the bot would send. Unset it first.")
-    names = asyncio.run(list_models(url, key))
-    if 0 < len(names) <= MOST_LISTED:
-        print("It has:", ", ".join(names))
-    name = typer.prompt("The model's name", default=names[0] if len(names) == 1 else None).strip()
-    if len(names) > MOST_LISTED and name not in names:
-        print(f"It lists no such model; {suggest(name, names, cutoff=0)}")
-        name = typer.prompt("The model's name", default=name).strip()
-    llm = {"base_url": url, "model": name}
+    llm = {"base_url": url, "model": _pick(asyncio.run(list_models(url, key)))}
     if key and not config.settings.llm.api_key_env:
         llm["api_key_env"] = variable
     with adding(config, llm, "llm") as changed:
@@ -86,10 +85,32 @@ def _set_endpoint(config: Config, choice: str) -> None:
             print(f"Saved the key in {save_secret(config, variable, key)}.")
 
 
+def _pick(names: list[str]) -> str:
+    if names:
+        print("It has these. Type any part of a name, and Tab completes it.")
+        rich.print(Columns(map(Text, names), padding=(0, 2), column_first=True))
+    name = _ask_name(names, names[0] if len(names) == 1 else "")
+    if names and name not in names:
+        print(f"It lists no such model; {suggest(name, names, cutoff=0)}")
+        name = _ask_name(names, name)  # an alias may work though it is not listed
+    return name
+
+
+def _ask_name(names: list[str], default: str) -> str:
+    if not (names and sys.stdin.isatty()):
+        return str(typer.prompt("The model's name", default=default or None)).strip()
+    completer = WordCompleter(names, ignore_case=True, match_middle=True, sentence=True)
+    return prompt_toolkit.prompt("The model's name: ", completer=completer, default=default).strip()
+
+
 def _try(config: Config, keys: dict[str, str]) -> None:
     async def greet() -> str:
         llm = alone(config, config.settings.llm).settings.llm
         async with open_model(llm, keys, CommandMeter(config, Clock())) as model:
+            if model.takes_tools:
+                await model.complete(hello_with_tools(), Priority.REPLY, server=0)
+            for refusal in model.tool_warnings:
+                print(warning("tools", refusal))
             return without_reasoning((await model.complete(HELLO, Priority.REPLY, server=0)).text).strip()
 
     print("Trying it...")

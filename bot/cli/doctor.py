@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import AsyncIterator
 
     from bot.config.bundle import Config
+    from bot.tools.tool import Tool
 
 
 def doctor(config: ConfigOption = None) -> None:
@@ -35,17 +36,18 @@ async def _examine(config: "Config") -> Counter[Verdict]:
     from bot.doctor.model import check_fallback, check_model
     from cogs.doctor.accounts import check_discord
 
-    stored = Stored()
-    # One at a time, so that the model is timed on an idle process. The database goes first, as it fills in `stored`.
+    stored, fallbacks = Stored(), range(1, len(config.settings.llm.models))
+    tools: list[Tool] = []
+    # One at a time, so that the model is timed on an idle process. Earlier checks fill in `stored` and `tools`.
     checks = {
         "database": check_database(config, stored),
         "disk": check_disk(config),
         "Discord": check_discord(config, stored.servers),
-        "model": check_model(config, stored),
-        **{f"fallback {at}": check_fallback(config, stored, at) for at in range(1, len(config.settings.llm.models))},
+        "MCP servers": check_mcp_servers(config, tools),
+        "model": check_model(config, stored, tools),
+        **{f"fallback {at}": check_fallback(config, stored, at, tools) for at in fallbacks},
         "embeddings": check_encoder(config),
         "feeds": check_feeds(config.settings),
-        "MCP servers": check_mcp_servers(config),
     }
     verdicts: Counter[Verdict] = Counter()
     for subject, check in checks.items():

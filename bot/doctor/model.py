@@ -1,7 +1,7 @@
 """One real reply from the model, timed, and whether that speed suits the traffic."""
 
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 
 from bot.base.durations import HOUR_S
@@ -12,8 +12,11 @@ from bot.doctor.finding import Finding, Verdict, failure, ok, warning
 from bot.domain.actions import Action, Cause
 from bot.domain.brief import Brief, Line
 from bot.llm.call import Priority
+from bot.llm.completion import HELLO, Prompt
 from bot.llm.errors import ModelError
 from bot.llm.standalone import open_metered_model
+from bot.tools import own
+from bot.tools.tool import Tool
 from bot.writer.draft import Unfit, finish
 from bot.writer.fit import any_reply
 from bot.writer.prompt import build_prompt
@@ -34,13 +37,15 @@ TALK = (
 )
 
 
-async def check_model(config: Config, stored: Stored) -> AsyncIterator[Finding]:
+async def check_model(config: Config, stored: Stored, mcp_tools: Sequence[Tool] = ()) -> AsyncIterator[Finding]:
     """Only the first. A fallback must not hide that it is down."""
     config, brief = alone(config, config.settings.llm), _brief(config)
     async with open_metered_model(config) as model:
         prompt = build_prompt(brief, model.context_tokens, size_of(model.small))
         try:
             await model.read_ahead(any_reply(config))  # that happens once, and is not typical
+            if model.takes_tools:
+                await model.complete(hello_with_tools(mcp_tools), Priority.REPLY, server=0)
             began = time.monotonic()
             completion = await model.complete(prompt, Priority.REPLY, server=0)
         except ModelError as error:
@@ -57,15 +62,23 @@ async def check_model(config: Config, stored: Stored) -> AsyncIterator[Finding]:
         )
     else:
         yield ok("model", f"it wrote a reply in {call_s:.1f} s")
+    for refusal in model.tool_warnings:
+        yield warning("tools", refusal)
     for finding in judge_speed(call_s, config.settings, stored.busiest_day_calls):
         yield finding
 
 
-async def check_fallback(config: Config, stored: Stored, place: int) -> AsyncIterator[Finding]:
-    async for finding in check_model(alone(config, config.settings.llm.models[place]), stored):
+async def check_fallback(
+    config: Config, stored: Stored, place: int, mcp_tools: Sequence[Tool] = ()
+) -> AsyncIterator[Finding]:
+    async for finding in check_model(alone(config, config.settings.llm.models[place]), stored, mcp_tools):
         # Being slow for the length of an outage is better than being away.
         verdict = Verdict.WARNING if finding.subject == "speed" and finding.verdict is Verdict.FAILURE else None
         yield Finding(verdict or finding.verdict, f"fallback {place}, {finding.subject}", finding.text)
+
+
+def hello_with_tools(mcp_tools: Sequence[Tool] = ()) -> Prompt:
+    return replace(HELLO, tools=(*own.offers(), *(tool.offer for tool in mcp_tools)), plain=HELLO)
 
 
 def alone(config: Config, llm: ModelSettings) -> Config:

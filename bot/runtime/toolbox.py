@@ -46,7 +46,7 @@ class Toolbox:
         rounds: Rounds = Rounds(
             tools,
             partial(self._favours.local_time, asker),
-            partial(own.seems_a_request, self._meanings),
+            self._meanings,
             self._engine.config.settings.llm.timeout,
             lambda: services.gatherer.still_stands(write, with_findings(context, rounds)),
             self._done(brief.preset, first.id),

@@ -63,6 +63,7 @@ _MARKUP = re.compile(
     r"|\[(?:BEGIN|START|END) [A-Z ]{1,40}\]|\A\[[A-Z]{3,20}\][\w{]"
     r'|"name": ?"[\w.-]{1,64}",\s{0,20}"(?:arguments|parameters)":'  # a tool call with no tags
 )
+_TOOL_CALL_START = re.compile("|".join(start for start, _ in _TOOL_CALLS), re.IGNORECASE)
 _FENCED_ASIDE = re.compile(rf"```(?:tool_(?:code|call|outputs?)|{_THOUGHT})\n")
 
 
@@ -81,6 +82,14 @@ def ends_a_thought(text: str) -> bool:
     return bool(_THOUGHT_END.search(text))
 
 
+def after_thoughts(text: str) -> str:
+    return text[_end_of_thoughts(text) :]
+
+
+def holds_a_tool_call(text: str) -> bool:
+    return bool(_TOOL_CALL_START.search(_prose(text)))
+
+
 def holds_markup(text: str) -> bool:
     """Whether there is anything shaped like a model's markup, of whatever family. In code it is only text."""
     prose = re.sub(_TAG_IN_TALK, " ", _prose(text))
@@ -96,7 +105,7 @@ def _without_asides(text: str) -> str:
     kept: list[str] = []
     at = 0
     if text.count("`") % 2:  # a stray backtick in a thought would make its end look like code
-        at = max((end.end() for end in _THOUGHT_END.finditer(text)), default=0)
+        at = _end_of_thoughts(text)
     while found := _CODE_OR_ASIDE.search(text, at):
         kind = found.lastgroup or ""
         if kind == "thought_end":
@@ -111,6 +120,10 @@ def _without_asides(text: str) -> str:
             kept.append(text[at : found.end()])
             at = found.end()
     return "".join([*kept, text[at:]])
+
+
+def _end_of_thoughts(text: str) -> int:
+    return max((end.end() for end in _THOUGHT_END.finditer(text)), default=0)
 
 
 def _prose(text: str) -> str:

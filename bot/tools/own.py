@@ -11,51 +11,52 @@ from bot.domain.actions import Move
 from bot.domain.requests import Write
 from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import Lookup
-from bot.lookup.ranking import Meanings
 from bot.tools.tool import Effect, Result, Tool, ToolError
 
 _DICE = re.compile(r"([1-9]|1[0-9]|20)?d([1-9][0-9]{0,5})([+-][0-9]{1,6})?")
 _WHEN = "In English, like: in 20m, tomorrow 9am, friday 6pm, 3 march 10am, every monday 8am"
 _WHICH = "Words from it, or its #number. Omit if they name none"
+_FOR_ALL = "True if it is for the group (us, everyone), and not only for them"
+_SWITCHES = ("for_all",)  # all other arguments are texts
 # By name: what it does, what it needs, and what it can do without. Every reply pays for these words.
-FAVOURS = {
-    "set_reminder": ("Remind them later", {"when": _WHEN, "text": "Of what, in their language"}, {}),
+_Descriptions = dict[str, tuple[str, dict[str, str], dict[str, str]]]
+FAVOURS: _Descriptions = {
+    "set_reminder": (
+        "Remind, tell, call or wake them at a later time",
+        {"when": _WHEN},
+        {"text": "Of what, in their language", "for_all": _FOR_ALL},
+    ),
     "change_reminder": ("Move their reminder", {"when": "The new time, in English"}, {"which": _WHICH}),
     "cancel_reminder": ("Cancel their reminder", {}, {"which": _WHICH}),
     "remember": ("Keep a fact, if they ask you to", {"text": "The fact, in their words"}, {}),
     "forget": ("Erase a fact about them, if they ask you to", {"text": "The fact"}, {}),
 }
-# Compared by meaning, so they stand for the same in other words and languages.
-OPENINGS = (
-    *("remind me", "remind me tomorrow", "move my reminder", "cancel my reminder", "remember that", "forget that"),
-    *("roll 2d6", "roll a d20", "roll the dice"),
-)
-OPENING_LIKENESS = 0.74
+_TOOLS: _Descriptions = FAVOURS | {
+    "roll_dice": ("Roll dice", {"dice": "Like d20 or 2d6+3"}, {}),
+    "search_chat": ("Search this server's old messages, pins, events and lore", {"query": "A few key words"}, {}),
+}
 
 
-async def seems_a_request(meanings: Meanings, text: str) -> bool:
-    """By its first words, as its subject would drown them. A wrong guess costs one call."""
-    starts = [" ".join(text.split()[:count]) for count in (2, 3)]
-    await meanings.learn([*starts, *OPENINGS])
-    return any((meanings.likeness(start, each) or 0) >= OPENING_LIKENESS for start in starts for each in OPENINGS)
+def offers() -> list[dict[str, object]]:
+    """As a reply sends them, for trying an endpoint."""
+    return [{"name": name, "description": _TOOLS[name][0], "parameters": _schema(name)} for name in _TOOLS]
 
 
 def favour(name: str, do: Callable[..., Awaitable[str]]) -> Tool:
     """`do` takes the tool's arguments by name, and gives the words that confirm or refuse it."""
 
-    async def confirmed(**arguments: str) -> Result:
+    async def confirmed(**arguments: str | bool) -> Result:
         return Result(await do(**arguments))
 
-    return _tool(name, Effect.ACTS, confirmed, *FAVOURS[name])
+    return _tool(name, Effect.ACTS, confirmed)
 
 
 def dice(rng: Random) -> Tool:
-    return _tool("roll_dice", Effect.READS, partial(_roll, rng), "Roll dice", {"dice": "Like d20 or 2d6+3"}, {})
+    return _tool("roll_dice", Effect.READS, partial(_roll, rng))
 
 
 def search(lookup: Lookup, write: Write) -> Tool:
-    what = "Search this server's old messages, pins, events and lore"
-    return _tool("search_chat", Effect.READS, partial(_search, lookup, write), what, {"query": "A few key words"}, {})
+    return _tool("search_chat", Effect.READS, partial(_search, lookup, write))
 
 
 async def _roll(rng: Random, dice: str) -> Result:
@@ -77,17 +78,20 @@ async def _search(lookup: Lookup, write: Write, query: str) -> Result:
     return Result(text or "Nothing was found.", findings=replace(findings, passages=passages))
 
 
-def _tool(
-    name: str,
-    effect: Effect,
-    do: Callable[..., Awaitable[Result]],
-    description: str,
-    required: dict[str, str],
-    optional: dict[str, str],
-) -> Tool:
-    properties = {key: {"type": "string", "description": text} for key, text in (required | optional).items()}
+def _tool(name: str, effect: Effect, do: Callable[..., Awaitable[Result]]) -> Tool:
+    schema = _schema(name)
 
     async def run(arguments: Mapping[str, Any]) -> Result:
-        return await do(**{key: str(arguments.get(key) or "") for key in properties})
+        texts = {key: str(arguments.get(key) or "") for key in schema["properties"]}
+        return await do(**{key: text.lower() == "true" if key in _SWITCHES else text for key, text in texts.items()})
 
-    return Tool(name, description, {"type": "object", "properties": properties, "required": [*required]}, effect, run)
+    return Tool(name, _TOOLS[name][0], schema, effect, run)
+
+
+def _schema(name: str) -> dict[str, Any]:
+    _, required, optional = _TOOLS[name]
+    properties = {
+        key: {"type": "boolean" if key in _SWITCHES else "string", "description": text}
+        for key, text in (required | optional).items()
+    }
+    return {"type": "object", "properties": properties, "required": [*required]}

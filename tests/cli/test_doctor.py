@@ -57,13 +57,13 @@ async def test_beside_a_running_bot_it_checks_what_slash_commands_chose_and_only
     assert {call.method for call in scene.discord.calls[posted:]} == {"GET"}
     assert not [call for call in scene.discord.calls[posted:] if "gateway" in call.path]
     assert scene.discord.gateway.identified == [juno]
-    assert len(scene.model.requests) == 2
+    assert len(scene.model.requests) == 3
     assert await scene.ask()
 
     await scene.end()
     scene.general.set_permissions(juno, read_message_history=False)
     alerts.delete()
-    scene.configure(spending={"calls_per_day": 2})
+    scene.configure(spending={"calls_per_day": 4})
     status, verdict = await examine(scene)
     assert status == 1
     assert verdict("#general", "juno lacks Read Message History") == "FAIL"

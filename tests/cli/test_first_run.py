@@ -5,6 +5,9 @@ import sys
 
 import pytest
 import typer
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
 
 from bot.base.errors import UserError
 from bot.cli import choose_model, first_run
@@ -12,8 +15,9 @@ from bot.cli.config_edit import adding
 from bot.config.files import packaged_folder
 from bot.config.load import load_config
 from bot.llm import weights
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, offered
 from tests.support.small_model import SMALL_MODEL, small_model_file
+from tests.support.waiting import until
 
 LLM = {"base_url": "http://localhost:11434/v1", "model": "qwen3:8b"}
 MINE = "# mine\ndata_dir: data\n"
@@ -64,6 +68,29 @@ async def test_enter_takes_a_local_servers_address_its_only_model_and_the_machin
     settings, _ = await walk("2", "", "", "")
     assert (settings.llm.model, settings.llm.api_key_env, settings.timezone) == ("qwen3:8b", None, None)
     assert not (tmp_path / ".env").exists()
+
+
+async def test_a_long_list_is_shown_whole_even_where_it_needs_headers_of_its_own(walk, model):
+    model.names, model.lists_like_anthropic = [f"claude-[b]{number:02}" for number in range(45)], True
+    _, shown = await walk("anthropic", "sk-hush", "claude-[b]44")
+    assert all(name in shown for name in model.names)
+
+
+async def test_in_a_terminal_tab_completes_a_part_of_a_name(monkeypatch):
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()) as session:
+        picking = asyncio.create_task(asyncio.to_thread(choose_model._pick, ["maker/big", "maker/flash-2"]))
+        keys.send_text("FLA")
+        await until(lambda: session.app and session.app.current_buffer.complete_state)
+        keys.send_text("\t\r")
+        assert await picking == "maker/flash-2"
+
+
+async def test_the_real_tools_are_tried(walk, model):
+    model.refuse(lambda body: offered(body) and (400, "this model does not support tools"))
+    settings, shown = await walk("openai", "sk-hush", "any")
+    assert {"set_reminder", "search_chat"} <= {*offered(model.requests[0])}
+    assert (settings.llm.model, "refuses tools" in shown) == ("any", True)
 
 
 async def test_a_misspelt_model_among_many_gets_the_nearest(walk, model):

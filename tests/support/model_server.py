@@ -35,6 +35,7 @@ class ModelServer:
         self.requests = []  # the JSON body of each request
         self.headers = []
         self.names = []  # what /models lists
+        self.lists_like_anthropic = False  # only with its own headers, and 20 to a page
         self.in_flight = 0
         self.delay_s = 0
         self.streams_by_default = False
@@ -115,8 +116,13 @@ class ModelServer:
         finally:
             self.in_flight -= 1
 
-    async def _list(self, _):
-        return web.json_response({"object": "list", "data": [{"id": name} for name in self.names]})
+    async def _list(self, request):
+        names = self.names
+        if self.lists_like_anthropic:
+            if not all(header in request.headers for header in ("x-api-key", "anthropic-version")):
+                return web.json_response({"error": {"message": "anthropic-version: header is required"}}, status=400)
+            names = names[: int(request.query.get("limit", 20))]
+        return web.json_response({"object": "list", "data": [{"id": name} for name in names]})
 
     async def __aenter__(self):
         app = web.Application()

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from bot.domain.events import Message, MessagesDeleted
-from bot.tools.rounds import MOST_CALLS, MOST_ROUNDS
+from bot.tools.rounds import MOST_CALLS, MOST_ROUNDS, NOT_SET
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, NOON
 from tests.support.model_server import offered, tool_call
@@ -172,13 +172,61 @@ async def test_the_answer_to_its_question_completes_the_request(bench):
     assert len(await held(bench)) == 1
 
 
-async def test_a_promise_is_kept_by_a_call_or_not_sent(bench):
-    bench.model.answer("Klar, ich erinnere dich!", times=1)
-    bench.model.call("set_reminder", **BINS)
-    assert "I'll remind you" in await ask(bench)
-    bench.model.answer("Klar, ich erinnere dich!")
-    assert await ask(bench) == ""
+PROMISED = [
+    ("明天早上八点叫我去取快递", "好的，明天早上八点我会提醒你去取快递！"),
+    ("sag mir in zwei Stunden Bescheid wegen dem Müll", "Klar, ich erinnere dich!"),
+    ("avísame a las seis para sacar al perro", "¡Claro! Te aviso a las seis para que saques al perro."),
+    ("내일 아침 9시에 약 먹으라고 알려줘", "알겠어요, 내일 아침 9시에 약 드시라고 알려드릴게요!"),
+    ("the bins go out soon and i always forget", "you got it, will poke you in an hour"),
+]
+
+
+def in_character(draft, *, alone="none", verdict="yes"):
+    """A model that only talks while it plays its part."""
+
+    def respond(body):
+        system = body["messages"][0]["content"]
+        return alone if system.startswith("Call the tool") else verdict if "yes or no" in system else draft
+
+    return respond
+
+
+@pytest.mark.parametrize(("asked", "draft"), [*PROMISED, ("明天早上八点叫我去取快递", "好的！")])
+async def test_a_reminder_that_is_agreed_to_in_any_language_is_set(bench, asked, draft):
+    bench.model.answer(in_character(draft, alone={"tool_calls": [tool_call("set_reminder", **BINS)]}))
+    assert "I'll remind you" in await ask(bench, f"@Juno {asked}")
     assert len(await held(bench)) == 1
+
+
+@pytest.mark.parametrize(("asked", "draft"), PROMISED)
+async def test_a_promise_that_no_call_keeps_is_not_sent(bench, asked, draft):
+    bench.model.answer(in_character(draft))
+    assert (await ask(bench, f"@Juno {asked}"), await held(bench)) == (NOT_SET, [])
+
+
+async def test_nor_is_one_from_a_model_that_gives_no_verdict(bench):
+    bench.model.answer(PROMISED[0][1])
+    assert await ask(bench, f"@Juno {PROMISED[0][0]}") == NOT_SET
+
+
+async def test_a_promise_is_written_again_before_it_is_given_up(bench):
+    promising = in_character(PROMISED[0][1])
+    bench.model.answer(lambda body: ORDINARY if "no tools now" in str(body) else promising(body))
+    assert await ask(bench, f"@Juno {PROMISED[0][0]}") == ORDINARY
+
+
+@pytest.mark.parametrize("draft", ["ping me if you need anything", "das erinnert mich an Zelda", "明天早上八点开门"])
+async def test_a_draft_that_only_resembles_a_promise_is_sent(bench, draft):
+    bench.model.answer(in_character(draft, verdict="No."))
+    assert await ask(bench, "@Juno erinnert mich an früher") == draft
+
+
+@pytest.mark.parametrize(("for_all", "is_for_all"), [(True, True), ("true", True), (False, False), ("false", False)])
+async def test_a_reminder_can_be_for_the_group(bench, for_all, is_for_all):
+    bench.model.call("set_reminder", when="thursday 6pm", for_all=for_all)
+    await ask(bench, "@Juno erinnere uns am Donnerstag")
+    [reminder] = (await bench.runner.services.reminders.about(ANA)).reminders
+    assert reminder.for_all == is_for_all
 
 
 @pytest.mark.parametrize("claim", ["I've rescheduled your reminder", "I'll remember that"])
@@ -188,10 +236,63 @@ async def test_a_claim_that_it_is_done_leads_to_the_call(bench, claim):
     assert "I'll remind you" in await ask(bench)
 
 
-async def test_a_call_that_the_server_left_in_the_text_counts(bench):
-    bench.model.answer(f"<tool_call>\n{json.dumps({'name': 'set_reminder', 'arguments': BINS})}\n</tool_call>")
-    await ask(bench)
-    assert len(await held(bench)) == 1
+@pytest.mark.parametrize(
+    "written",
+    [
+        '<tool_call>\n{"name": "set_reminder", "arguments": {"when": "in 2h", "text": "Müll"}}\n</tool_call>',
+        '```json\n{"arguments": {"when": "in 2h", "text": "Müll"}, "name": "set_reminder"}\n```',
+        "[set_reminder(when=\"in 2h\", text='Müll', for_all=False)]",
+        "Okay! <tool_call>\n<function=set_reminder>\n<parameter=when>\nin 2h\n</parameter>\n"
+        "<parameter=text>\nMüll\n</parameter>\n</function>\n</tool_call>",
+        '<invoke name="set_reminder"><parameter name="when">in 2h</parameter><parameter name="text">Müll</parameter>',
+        "<tool_call>set_reminder\n<arg_key>when</arg_key>\n<arg_value>in 2h</arg_value>\n"
+        "<arg_key>text</arg_key>\n<arg_value>Müll</arg_value></tool_call>",
+        '[TOOL_CALLS]set_reminder[ARGS]{"when": "in 2h", "text": "Müll"}',
+        '<think>not cancel_reminder()</think>{"type": "function", "name": "set_reminder", '
+        '"parameters": {"when": "in 2h", "text": "M\\u00fcll"}}',
+    ],
+    ids=range(8),
+)
+async def test_a_call_that_is_written_as_text_is_run(bench, written):
+    bench.model.answer(written)
+    assert "I'll remind you" in await ask(bench)
+    assert await held(bench) == [("Müll", pytest.approx(7200, abs=60))]
+
+
+async def test_dice_that_are_called_in_text_are_rolled_and_the_call_is_never_posted(bench):
+    bench.model.answer('[roll_dice(dice="d20")]')
+    assert all(line.startswith("🎲 d20") for line in (await ask(bench, "@Juno roll for me")).split("\n"))
+
+
+@pytest.mark.parametrize(
+    "written", ['roll_dice("d20")', "Using search_chat now", 'Done! <tool_call>{"name": "ban"}</tool_call>']
+)
+async def test_a_draft_with_a_call_that_cannot_be_run_is_written_again(bench, written):
+    bench.model.answer(lambda body: written if offered(body) else ORDINARY)
+    assert await ask(bench, "@Juno nice weather today") == ORDINARY
+
+
+@pytest.mark.parametrize(
+    "draft",
+    ["i remember (and never forget) a good pun", '```py\ndef roll_dice(dice):\n    ...\nroll_dice(dice="d6")\n```'],
+)
+async def test_a_word_or_the_members_own_code_is_no_call(bench, draft):
+    bench.model.answer(draft)
+    assert await ask(bench, "@Juno how would you write roll_dice in python?") == draft
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"content": "", "reasoning_content": "they want a roll"},
+        {"content": "rolling", "reasoning_details": [{"type": "reasoning.encrypted", "data": "abc", "index": 0}]},
+    ],
+)
+async def test_the_assistants_turn_goes_back_as_it_came(bench, beside):
+    came = {"role": "assistant", **beside, "tool_calls": [tool_call("roll_dice", dice="d6") | {"extra_content": {}}]}
+    bench.model.answer(lambda _: came | {"refusal": None}, times=1)
+    await ask(bench, "@Juno you pick a number")
+    assert bench.model.requests[-1]["messages"][-2] == came
 
 
 async def test_code_rolls_the_dice_and_shows_them(bench):
@@ -227,7 +328,7 @@ def raw(name, arguments):
     [
         raw("ban_member", "{}"),
         raw("set_reminder", '{"when": "in 2h", "te'),
-        raw("set_reminder", '{"when": "in 2h"}'),
+        raw("set_reminder", '{"text": "Müll"}'),
         raw("set_reminder", '{"when": ["in 2h"], "text": {}}'),
         raw("set_reminder", '{"when": "in 2h", "text": "\\ud83d"}'),
         raw("cancel_reminder", "[" * 5000),
@@ -256,9 +357,28 @@ async def test_a_malformed_or_invented_call_leaves_an_ordinary_answer_and_one_lo
 async def test_an_endpoint_that_refuses_tools_works_as_before_and_is_not_asked_again(bench, refusal):
     bench.model.refuse(lambda body: refusal if "tools" in body else None)
     assert [await ask(bench), await ask(bench)] == [ORDINARY] * 2
-    assert [bool(offered(body)) for body in bench.model.requests] == [True, False, False]
-    assert all("reasoning_effort" in body for body in bench.model.requests)
-    assert not any("You have tools" in prompt for prompt in bench.model.prompts[1:])
+    replies = [body for body in bench.model.requests if "Müll" in str(body)]
+    assert [bool(offered(body)) for body in replies] == [True, False, False]
+    assert all("reasoning_effort" in body and "You have tools" not in str(body) for body in replies[1:])
+
+
+EFFORT_REFUSED = "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions."
+
+
+@pytest.mark.parametrize(
+    ("chosen", "taken", "said"),
+    [
+        ("low", "none", EFFORT_REFUSED),
+        (None, "none", EFFORT_REFUSED),
+        ("low", None, EFFORT_REFUSED),
+        ("none", None, "Bad request"),
+    ],
+)
+async def test_a_parameter_that_is_refused_beside_tools_gives_way(tmp_path, chosen, taken, said):
+    async with open_bench(tmp_path, llm={"parameters": {"reasoning_effort": chosen}}) as bench:
+        bench.model.refuse(lambda body: offered(body) and body.get("reasoning_effort") != taken and (400, said))
+        bench.model.call("set_reminder", **BINS)
+        assert "I'll remind you" in await ask(bench)
 
 
 @pytest.mark.parametrize(

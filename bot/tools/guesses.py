@@ -1,0 +1,63 @@
+"""Guesses by meaning, in any language, that a message asks for a deed or that a draft promises one.
+
+A guess only leads to a question to the model, so a wrong one costs a call.
+"""
+
+import re
+from collections.abc import Sequence
+
+from bot.lookup.ranking import Meanings
+
+OPENINGS = (
+    *("remind me", "remind me tomorrow", "move my reminder", "cancel my reminder", "remember that", "forget that"),
+    *("roll 2d6", "roll a d20", "roll the dice"),
+)
+REMINDER_REQUESTS = (
+    *("remind me", "remind me tomorrow", "remind us on Friday", "wake me up at 7", "call me tomorrow morning"),
+    *("tell me in ten minutes", "ping me in an hour", "let me know at 8"),
+)
+PROMISES = (
+    *("I'll remind you", "I'll remind you tomorrow", "I'll remind you in ten minutes", "I'll let you know at 8"),
+    *("I'll call you tomorrow morning", "I'll wake you up at 7", "I'll ping you in an hour"),
+    *("I'll notify you on Friday", "your reminder is set", "I have changed your reminder", "I'll remember that"),
+)
+# In cosines.
+OPENING_LIKENESS, REQUEST_LIKENESS, PROMISE_LIKENESS = 0.74, 0.64, 0.57
+WORTH_A_CLOSER_LOOK = 0.4
+CLAUSES_AT_EACH_END = 3
+MOST_WINDOWS = 8
+WINDOW_WORDS, WINDOW_CHARACTERS = 4, 6
+
+_CLAUSE = re.compile(r"[^,.!?;\n，。！？；、～।،؟]+[?？؟]?")
+
+
+async def opens_with_a_request(meanings: Meanings, text: str) -> bool:
+    """By its first words, as its subject would drown them."""
+    starts = [" ".join(text.split()[:count]) for count in (2, 3)]
+    return (await _nearest(meanings, starts, OPENINGS))[0] >= OPENING_LIKENESS
+
+
+async def asks_for_a_reminder(meanings: Meanings, text: str) -> bool:
+    return await _likeness(meanings, _CLAUSE.findall(text), REMINDER_REQUESTS) >= REQUEST_LIKENESS
+
+
+async def makes_a_promise(meanings: Meanings, text: str) -> bool:
+    statements = [clause for clause in _CLAUSE.findall(text) if clause[-1] not in "?？؟"]
+    return await _likeness(meanings, statements, PROMISES) >= PROMISE_LIKENESS
+
+
+async def _likeness(meanings: Meanings, clauses: Sequence[str], examples: Sequence[str]) -> float:
+    """The nearest clause is read again a few words at a time, which sets its verb apart from its subject."""
+    ends = {each.strip() for each in (*clauses[:CLAUSES_AT_EACH_END], *clauses[-CLAUSES_AT_EACH_END:])} - {""}
+    likeness, clause = await _nearest(meanings, [*ends], examples)
+    if likeness < WORTH_A_CLOSER_LOOK:
+        return likeness
+    # Chinese, Japanese and Thai have no spaces.
+    units, size, gap = (clause.split(), WINDOW_WORDS, " ") if " " in clause else ([*clause], WINDOW_CHARACTERS, "")
+    windows = [gap.join(units[at : at + size]) for at in range(0, len(units) - size // 2, size // 2)]
+    return max(likeness, (await _nearest(meanings, windows[:MOST_WINDOWS], examples))[0])
+
+
+async def _nearest(meanings: Meanings, texts: Sequence[str], examples: Sequence[str]) -> tuple[float, str]:
+    await meanings.learn([*texts, *examples])
+    return max(((meanings.likeness(text, each) or 0, text) for text in texts for each in examples), default=(0, ""))
