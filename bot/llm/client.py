@@ -145,8 +145,8 @@ class Client:
         diagnosis = Diagnosis(partial(self._accepts, deadline, reserve), self._endpoint.parameters)
         if (refused := await diagnosis.run(prompt.tools, self._refused)) is None:
             down = DownError(
-                f"{self._endpoint.who} refuses even a plain hello. Check that it still serves llm.model, the account's "
-                "limits and region, and any llm.parameters. `chimein doctor` shows its own words."
+                f"{self._endpoint.who} refused the request, and even a plain hello. Check that it still serves "
+                "llm.model, the account's limits and region, and any llm.parameters. `chimein doctor` shows its words."
             )
             down.endpoint_said = error.endpoint_said
             raise down

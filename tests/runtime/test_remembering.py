@@ -49,7 +49,7 @@ async def test_a_failed_summary_is_tried_later_even_after_a_restart(tmp_path):
         bench.model.fail(400)
         bench.say(ANA, EXAM)
         await bench.wait(HOUR)
-        assert 1 < len(bench.model.requests) < 6
+        assert 1 < sum(EXAM in prompt for prompt in bench.model.prompts) < 6
         history = bench.transport.messages
     async with open_bench(tmp_path, start=NOON + DAY, ids=count(5000), **QUIET) as bench:
         bench.transport.messages += history
