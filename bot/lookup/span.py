@@ -5,22 +5,45 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from bot.base.durations import parse_duration
+from bot.lookup.terms import terms
+from bot.text.mentions import concealed
 from bot.text.times.vocabulary import WEEKDAYS
 
 _COUNTS = {"a": 1, "an": 1, "last": 1, "past": 1, "this": 1, "all": 1, "two": 2, "couple": 2, "three": 3, "few": 3}
-_AMOUNT = re.compile(
-    rf"(?<![\d.])(\d{{1,4}}(?:\.\d)?) ?([a-z]+)|\b({'|'.join(_COUNTS)}) (?:of )?(?=(hour|day|week)s?\b)"
+_DAYS_AGO = {"yesterday": 1, "last night": 1, "today": 0, "this morning": 0}
+_SPAN = re.compile(
+    r"(?<![\w.])(?P<lead>(?:since|last|past|for|gone|away) (?:the |about )?)??"
+    r"(?:(?P<figures>(?:\d{1,4}(?:\.\d)? ?(?:[smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?)(?![a-z]) ?){1,4})"
+    rf"|(?P<count>{'|'.join(_COUNTS)}) (?:of )?(?P<unit>hour|day|week)s?\b"
+    rf"|(?P<day>{'|'.join([*_DAYS_AGO, *map(str.lower, WEEKDAYS)])})(?: (?:morning|afternoon|evening|night))?\b)"
+    r"(?P<ago> ?(?:ago|back)\b)?(?=[ -]?(?P<next>[a-z]{0,30}))"
 )
 
 
 def span_start(text: str, now: datetime) -> float | None:
     """From "2h", "the last 3 days", "since yesterday" and their like. None if the text gives no span."""
-    text, seconds = text.lower(), 0.0
-    for figure, unit, word, noun in _AMOUNT.findall(text):
-        with suppress(ValueError):  # a number of something else
-            seconds += parse_duration(f"{figure or _COUNTS[word]} {unit or noun}")
-    days_ago = {"yesterday": 1, "last night": 1, "today": 0, "this morning": 0}
-    days_ago |= {day.lower(): (now.weekday() - at) % 7 or 7 for at, day in enumerate(WEEKDAYS)}
-    if seconds or not (named := [days for day, days in days_ago.items() if day in text]):
+    text, seconds, days = concealed(text).lower(), 0.0, []
+    days_ago = _DAYS_AGO | {day.lower(): (now.weekday() - at) % 7 or 7 for at, day in enumerate(WEEKDAYS)}
+    subject_at = len(text.partition(" about ")[0])
+    for found in _SPAN.finditer(text):
+        if _describes_the_next_word(found) or (found.start() > subject_at and not _looks_back(found)):
+            continue
+        if found["day"]:
+            days.append(days_ago[found["day"]])
+        else:
+            with suppress(ValueError):  # over a year
+                seconds += parse_duration(found["figures"] or f"{_COUNTS[found['count']]} {found['unit']}")
+    if seconds or not days:
         return now.timestamp() - seconds if seconds else None
-    return (now - timedelta(max(named))).replace(hour=0, minute=0, second=0).timestamp()
+    return (now - timedelta(max(days))).replace(hour=0, minute=0, second=0).timestamp()
+
+
+def _describes_the_next_word(found: re.Match[str]) -> bool:
+    """True for "3d printer" and "Sunday roast". A plural, as in "3 days", never does."""
+    is_plural = found[0].rstrip().endswith("s") and found[0].rstrip()[-2].isalpha()
+    return bool(terms(found["next"])) and not (is_plural or found["ago"] or found["lead"] == "since ")
+
+
+def _looks_back(found: re.Match[str]) -> bool:
+    """True for "since Sunday" and "yesterday". A bare "Sunday" or "3d" may be the subject itself."""
+    return bool(found["lead"] or found["ago"] or found["day"] in _DAYS_AGO or found["count"] not in (None, "a", "an"))

@@ -7,6 +7,7 @@ from bot.config.persona import Persona
 from bot.domain.events import ForgetRoom, Message, SetCharacter, SetOptOut
 from bot.lookup.span import span_start
 from bot.runtime.catch_up import MOST_MESSAGES
+from bot.text.mentions import marked
 from bot.text.quoting import quoted
 
 HOUR_S = 3600
@@ -174,6 +175,28 @@ NOW = datetime(2031, 3, 7, 20, tzinfo=UTC)  # a Friday
         ("since monday", 116),
         ("what did I miss in those 300 messages?", None),
         ("400d", None),
+        ("what did I miss about the 3d printer", None),
+        ("what did I miss on the 3D-printer?", None),
+        ("what did I miss about printing in 3d?", None),
+        ("catch me up on the 2m tall sunflower", None),
+        ("recap the Sunday Roast drama", None),
+        ("what did I miss about sunday?", None),
+        ("what happened with the 24 hour stream", None),
+        ("what happened at the last 5h raid", None),
+        ("tldr of the saturday night fever thing", None),
+        ("what did I miss about a day in the life", None),
+        ("what did I miss on ps5s or win11s", None),
+        (f"what did I miss from {marked('@since monday')} and {marked('#2h')}?", None),
+        ("what did I miss about the 3d printer in the last 2h?", 2),
+        ("what did I miss about the Sunday Roast yesterday", 44),
+        ("anything about the raid since monday guys?", 116),
+        ("i was gone for 3d, what did I miss", 72),
+        ("left 3h ago what did i miss", 3),
+        ("catch me up, 90m please", 1.5),
+        ("what happened today in here", 20),
+        ("summarise the past week", 168),
+        ("recap the last 2 hours folks", 2),
+        ("what happened on monday evening?", 116),
     ],
 )
 def test_a_span_is_read_as_people_say_it(text, hours):
