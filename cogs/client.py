@@ -11,6 +11,7 @@ from cogs.internals import dispatch_refused_member_lists, divert_messages
 from cogs.listeners.chat import ChatListener
 from cogs.listeners.members import MemberListener
 from cogs.listeners.servers import ServerListener
+from cogs.lookup.recurrence import watch_recurrences
 from cogs.messages import is_plain, time_of
 from cogs.rest import RestClient
 from cogs.shared import Shared
@@ -29,6 +30,7 @@ class PersonaClient(RestClient):
         )
         dispatch_refused_member_lists(self)
         divert_messages(self, self._take_plain)
+        watch_recurrences(self, shared.roster.recurrences)
         self.persona = persona
         self.tree = build_tree(self, persona, shared)
         members = MemberListener(persona, intents, shared)

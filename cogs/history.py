@@ -8,12 +8,13 @@ import discord
 
 from bot.domain.events import Message
 from bot.domain.place import Place
-from bot.domain.transport import Fetched
+from bot.domain.transport import Fetched, MessageLink
 from bot.engine.state.policy import resolve_policy
 from bot.engine.state.server import Server
 from cogs.access import Call
 from cogs.internals import role_ids
 from cogs.lookup.attachments import text_files
+from cogs.lookup.details import read_details
 from cogs.messages import is_chat, time_of, translate
 from cogs.roster import Roster
 
@@ -21,6 +22,7 @@ MOST_NOTICES = 300  # talk that lies behind more than these is not recent
 PAGE = 100
 MOST_SINGLE_FETCHES = 2
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
+COMMAND_ANSWERS = (discord.MessageType.chat_input_command, discord.MessageType.context_menu_command)
 
 
 async def read_history(
@@ -62,10 +64,14 @@ async def read_message(
     channel: discord.PartialMessageable, place: Place, roster: Roster, persona: str, id_: int
 ) -> Fetched | None:
     message = await _fetch(channel, id_)
-    if message is None or not is_chat(message):
+    if message is None or not (is_chat(message) or message.type in COMMAND_ANSWERS):
         return None
     [translated] = await with_roles([translate(message, place, roster)], roster, persona)
-    return Fetched(translated, text_files(message))
+    if used := message.interaction_metadata:  # the answer to a command may repeat what its user typed
+        translated = replace(translated, addressees=translated.addressees | {used.user.id})
+    source = message.reference if message.message_snapshots else None
+    forwards = MessageLink(source.guild_id or 0, source.channel_id, source.message_id or 0) if source else None
+    return Fetched(translated, text_files(message), read_details(message, roster), forwards)
 
 
 async def read_thread_title(place: Place, roster: Roster, persona: str) -> Message | None:

@@ -63,14 +63,14 @@ def thread_from(guild: discord.Guild, data: Any) -> discord.Thread:
 
 
 def watch_gateway(client: discord.Client, events: Iterable[str], note: Callable[[Any], object]) -> None:
-    """Shows `note` each such event raw, as discord.py drops a change of pins in a channel that it has not cached."""
+    """Shows `note` each such event raw, as discord.py drops some fields, and some events altogether."""
 
     def parse(original: Callable[[Any], None], data: Any) -> None:
         note(data)
         original(data)
 
     parsers = client._connection.parsers
-    parsers.update({event: partial(parse, parsers[event]) for event in events})
+    parsers.update({event: partial(parse, parsers.get(event, lambda _: None)) for event in events})
 
 
 def divert_messages(client: discord.Client, take: Callable[[Any, discord.Guild], bool]) -> None:

@@ -8,6 +8,7 @@ import discord
 
 from bot.domain.events import Message
 from bot.domain.place import Place
+from bot.domain.transport import FORWARD_LABEL
 from bot.text.mentions import marked, unmarked
 from bot.text.quoting import clipped
 from cogs.internals import role_ids
@@ -194,7 +195,7 @@ def pictures(message: discord.Message) -> tuple[str, ...]:
 
 def _extras(message: discord.Message) -> Iterator[str]:
     if message.message_snapshots:
-        yield "[forwarded message]"  # its words are from elsewhere, and by someone who may have opted out
+        yield FORWARD_LABEL  # its words are from elsewhere, and by someone who may have opted out
     if message.poll:
         answers = " / ".join(answer.text for answer in message.poll.answers)
         yield _label("poll", f"{message.poll.question} {answers}")

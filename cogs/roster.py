@@ -7,6 +7,7 @@ import discord
 from bot.base.clock import SyncedClock
 from bot.config.bundle import Config
 from bot.config.persona import Persona
+from cogs.lookup.recurrence import Recurrence
 
 MOST_DMS = 10_000  # one that is forgotten is asked of Discord again
 
@@ -21,6 +22,7 @@ class Roster:
         # The engine knows a DM by its member, and Discord by a channel id; a deletion names only the latter.
         self.dm_channels: dict[tuple[str, int], int] = {}
         self.dm_members: dict[int, int] = {}
+        self.recurrences: dict[int, Recurrence] = {}  # by scheduled event
 
     def name(self, persona: str, server: int = 0) -> str:
         return self.persona_in(persona, server).name

@@ -13,7 +13,7 @@ from bot.domain.brief import Setting
 from bot.domain.events import Message, SendFault
 from bot.domain.offer import Button
 from bot.domain.place import Place
-from bot.domain.transport import Fetched, ScheduledEvent, SendError, TextFile
+from bot.domain.transport import Fetched, MessageLink, Pin, ScheduledEvent, SendError, TextFile
 from cogs.access import own_permissions
 from cogs.audience import views_allow_quote
 from cogs.buttons import view_of
@@ -28,6 +28,7 @@ from cogs.history import (
 )
 from cogs.lookup.attachments import read_start
 from cogs.lookup.events import read_events
+from cogs.lookup.links import place_of_opening, quotable_source
 from cogs.lookup.pins import Pins
 from cogs.lookup.search import readable_places, search
 from cogs.lookup.setting import local_emoji, read_setting
@@ -102,6 +103,14 @@ class Sender:
         async with as_send_error():
             return await read_thread_title(place, self._roster, self._reader(place))
 
+    async def thread_opening(self, place: Place) -> Fetched | None:
+        source = place_of_opening(self._roster, self._reader(place), place)
+        return await self.message(source, place.channel) if source else None  # a thread has its opening message's id
+
+    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
+        async with as_send_error():
+            return await quotable_source(self._roster, persona, link, destination)
+
     async def message(self, place: Place, message: int) -> Fetched | None:
         persona = self._reader(place)
         async with as_send_error():
@@ -114,7 +123,7 @@ class Sender:
         async with as_send_error():
             return await read_start(client, file, most_bytes)
 
-    async def pins(self, place: Place) -> tuple[Message, ...]:
+    async def pins(self, place: Place) -> tuple[Pin, ...]:
         persona = self._reader(place)
         async with as_send_error():
             return await self._pins.read(await self._reach(persona, place), place, persona)

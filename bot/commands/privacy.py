@@ -83,7 +83,10 @@ class Privacy:
 
     async def forget(self, place: Place) -> str:
         await self._runner.apply(ForgetRoom(place))
-        return "Done. I have erased my memories of this channel and its threads."
+        return (
+            "Done. I have erased my memories of this channel and its threads. "
+            "That includes the pins: pin again any that I should still know."
+        )
 
     def _notice(self, place: Place) -> list[str]:
         settings = self._runner.config.settings

@@ -10,6 +10,8 @@ from bot.domain.place import Place
 
 SEARCH_PAGE = 25
 FILE_LABEL = "[file"  # in the text of a message with an upload that may be a text file
+FORWARD_LABEL = "[forwarded message]"
+POLL_LABEL = "[poll"
 
 
 class TextFile(NamedTuple):
@@ -18,16 +20,38 @@ class TextFile(NamedTuple):
     size: int
 
 
+class MessageLink(NamedTuple):
+    server: int  # 0 for a DM
+    channel: int
+    message: int
+
+
 class Fetched(NamedTuple):
     message: Message
     files: tuple[TextFile, ...] = ()
+    details: str = ""  # what it shows besides its text: a bot's embeds, a poll's votes
+    forwards: MessageLink | None = None
+
+
+class Pin(NamedTuple):
+    message: Message
+    pinned_at: float
+
+
+class EventChange(NamedTuple):
+    """One date of a repeating event that is cancelled or moved."""
+
+    planned_at: float
+    moved_to: float | None  # None if it is cancelled
 
 
 class ScheduledEvent(NamedTuple):
     name: str
-    starts_at: float
+    starts: Sequence[float]  # the next first; several if it repeats
     where: str
     description: Message  # by the member who made the event
+    repeats: str = ""  # "every week"
+    changes: Sequence[EventChange] = ()
 
 
 class SendError(Exception):
@@ -39,7 +63,7 @@ class SendError(Exception):
 class Archive(Protocol):
     """What can be looked up."""
 
-    async def pins(self, place: Place) -> tuple[Message, ...]: ...
+    async def pins(self, place: Place) -> tuple[Pin, ...]: ...
 
     async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
         """Those that are not over and that everyone here can see, the soonest first."""
@@ -55,6 +79,8 @@ class Archive(Protocol):
 
     async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
         """The chat on both sides of a message."""
+
+    async def may_read_history(self, persona: str, place: Place, member: int) -> bool: ...
 
     def can_quote(self, source: Place, destination: Place) -> bool:
         """Whether everyone who can read `destination` can read `source`, as things stand now. No when in doubt."""
@@ -79,13 +105,17 @@ class Transport(Archive, Protocol):
     async def thread_title(self, place: Place) -> Message | None:
         """As a message by the member who opened the thread."""
 
+    async def thread_opening(self, place: Place) -> Fetched | None:
+        """The message that a thread was made from, or the first of a forum's post."""
+
+    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
+        """Where a link leads, if that may be repeated in `destination`. For a DM, check its member's rights too."""
+
     async def message(self, place: Place, message: int) -> Fetched | None:
-        """As it stands now. None if it is deleted, or is not chat."""
+        """As it stands now. None if it is deleted, or is a notice."""
 
     async def read_file(self, file: TextFile, most_bytes: int) -> str:
         """Its start. Empty if it turns out not to be text."""
-
-    async def may_read_history(self, persona: str, place: Place, member: int) -> bool: ...
 
     async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         """Chat messages, oldest first: the latest, or with `after` the first that follow that id."""

@@ -19,7 +19,7 @@ class Deadline:
     def __init__(self, place: Place) -> None:
         self._place = place
         self._at = asyncio.get_running_loop().time() + WAIT_S
-        self._missed: set[str] = set()
+        self.missed: dict[str, str] = {}  # the cause, by what was to be fetched
 
     async def fetch(self, what: str, request: Awaitable[T]) -> T | None:
         """None if it is refused or late, which is logged once for each `what`."""
@@ -27,7 +27,7 @@ class Deadline:
             async with asyncio.timeout_at(self._at):
                 return await request
         except (SendError, TimeoutError) as error:
-            if what not in self._missed:
-                self._missed.add(what)
-                log.info("Writing in %s without %s: %s", self._place.label, what, str(error) or "it took too long")
+            if what not in self.missed:
+                self.missed[what] = str(error) or "it took too long"
+                log.info("Writing in %s without %s: %s", self._place.label, what, self.missed[what])
             return None

@@ -3,10 +3,11 @@
 import asyncio
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.domain.actions import Move
+from bot.domain.brief import Brief
 from bot.domain.events import Message
 from bot.domain.place import Place
 from bot.domain.requests import Write
@@ -20,7 +21,8 @@ from bot.lookup.old_talk import OldTalk, may_recall
 from bot.lookup.passage import Passage
 from bot.lookup.question import SMALL_TALK, Question, question_in
 from bot.lookup.ranking import Meanings, Ranking
-from bot.lookup.standing import SOURCES
+from bot.lookup.reach import Reach, reach_of
+from bot.lookup.standing import events, pins
 from bot.lookup.terms import stems_of
 
 EMBEDDED_STANDING = 10  # new ones for a question; the vectors are kept, so all pins are soon known
@@ -60,7 +62,11 @@ class Lookup:
         self._meanings = Meanings(encoder)
         self.lore = Lore(engine, encoder, self._meanings)
 
-    async def find(self, write: Write, deadline: Deadline) -> Findings:
+    async def reach(self, write: Write, deadline: Deadline) -> Reach:
+        return await reach_of(self._archive, write, deadline)
+
+    async def find(self, write: Write, deadline: Deadline, *, reads_history: bool) -> Findings:
+        """Leaves out this channel's pins and old talk for an asker who may not read its history."""
         members = self._archive.member_names(write.brief.preset, write.place)
         question = question_in(write.brief, members, self.model.small)
         entries = self._engine.lore_for(write.place, write.brief.preset)
@@ -68,9 +74,13 @@ class Lookup:
             return NOTHING_FOUND
         is_small_talk = await self._is_small_talk(question)
         ranking = Ranking(question, self._meanings)
+        # Both are guesses, so they only save the search. A pin or an event that fits closely still comes up.
+        seems_chat = is_small_talk or (write.brief.move is Move.REPLY and not question.is_asked)
         lore, fetched = await asyncio.gather(
             self.lore.find(entries, question, by_meaning=not is_small_talk),
-            asyncio.sleep(0, {}) if question.only_lore or is_small_talk else self._fetch(write, ranking, deadline),
+            asyncio.sleep(0, {})
+            if question.only_lore
+            else self._fetch(write, ranking, deadline, reads_history, seems_chat),
         )
         passages = _fitting(fetched | lore, ranking)
         if write.brief.move is Move.REPLY:
@@ -83,12 +93,17 @@ class Lookup:
             ]
         return Findings(question, tuple(passages[: self._most_passages(question)]))
 
-    async def _fetch(self, write: Write, ranking: Ranking, deadline: Deadline) -> dict[Passage, float]:
+    async def _fetch(
+        self, write: Write, ranking: Ranking, deadline: Deadline, reads_history: bool, seems_chat: bool
+    ) -> dict[Passage, float]:
+        search = OldTalk(self._engine, self._archive, write, ranking, deadline, reads_history)
         old_talk, standing = await asyncio.gather(
-            OldTalk(self._engine, self._archive, write, ranking, deadline).find(),
-            self._read_standing(write, ranking.question, deadline),
+            asyncio.sleep(0, {}) if seems_chat else search.find(),
+            self._read_standing(write, ranking.question, deadline, reads_history),
         )
         scores = {each: s + STANDING_BONUS for each, s in (await ranking.score(standing, EMBEDDED_STANDING)).items()}
+        if seems_chat:
+            return {passage: score for passage, score in scores.items() if score >= STRONG}
         pinned = {message.id for passage in scores for message in passage.messages}
         return scores | {passage: score for passage, score in old_talk.items() if passage.messages[0].id not in pinned}
 
@@ -99,24 +114,30 @@ class Lookup:
             for passage in passages
             if len(self._engine.usable_lines(passage.messages)) == len(passage.messages)
             if not passage.is_old_talk or self._may_recall(passage.messages[0], here)
+            if not (passage.pinned_at and self._engine.is_forgotten(replace(passage.messages[0], at=passage.pinned_at)))
         ]
 
     def _may_recall(self, message: Message, here: Place) -> bool:
         return may_recall(self._engine, self._archive, message.place, here) and not self._engine.is_forgotten(message)
 
-    async def link_for(self, text: str, findings: Findings) -> str:
-        """To the message that a draft rests on, if any. Words that only repeat the question prove nothing."""
+    async def link_for(self, text: str, findings: Findings, brief: Brief) -> str:
+        """To the message that a draft rests on, if any.
+
+        Words that only repeat the question prove nothing, and neither do those that something else in the prompt
+        accounts for as well.
+        """
         if not (findings.question and any(passage.link for passage in findings.passages)):
             return ""
         added = stems_of(text) - stems_of(" ".join([findings.question.text, *findings.question.names]))
         await self._meanings.learn([text, *(passage.text for passage in findings.passages)])
         fewest = 2 if _NEGATION.search(text) else 1  # "I couldn't find when she ran" shares a word by chance
+        rival = max((len(added & stems_of(other)) for other in _other_sources(brief, findings)), default=0)
         support = {}
         for passage in findings.passages:
             own_words = passage.messages[0].text if passage.link else passage.text  # less what it is an answer to
             echoed = len(added & stems_of(f"{passage.source}\n{own_words}"))
             share, likeness = echoed / (len(added) or 1), self._meanings.likeness(text, passage.text) or 0
-            if echoed >= fewest and (share >= ECHOED_SHARE or likeness >= ECHO):
+            if echoed >= max(fewest, rival + 1) and (share >= ECHOED_SHARE or likeness >= ECHO):
                 support[passage] = share + likeness
         return max(support, key=lambda passage: support[passage]).link if support else ""
 
@@ -125,8 +146,11 @@ class Lookup:
         likeness = max(self._meanings.likeness(question.text, example) or 0 for example in SMALL_TALK)
         return likeness >= SMALL_TALK_LIKENESS and not question.names
 
-    async def _read_standing(self, write: Write, question: Question, deadline: Deadline) -> Sequence[Passage]:
-        reading = (deadline.fetch(what, read(self._archive, write, question)) for what, read in SOURCES.items())
+    async def _read_standing(
+        self, write: Write, question: Question, deadline: Deadline, reads_history: bool
+    ) -> Sequence[Passage]:
+        sources = {"the pins": pins, "the events": events} if reads_history else {"the events": events}
+        reading = (deadline.fetch(what, read(self._archive, write, question)) for what, read in sources.items())
         return self.usable(chain(*filter(None, await asyncio.gather(*reading))), write.place)
 
     def _most_passages(self, question: Question) -> int:
@@ -135,6 +159,15 @@ class Lookup:
         if self.model.small:
             return SMALL_PASSAGES
         return min(self.model.context_tokens // CONTEXT_TOKENS_EACH, MOST_PASSAGES)
+
+
+def _other_sources(brief: Brief, findings: Findings) -> list[str]:
+    """What the model was shown, less the passages, its own lines, and notes, which may be made from a passage."""
+    ids = {passage.messages[0].id for passage in findings.passages if passage.messages}
+    texts = {passage.text for passage in findings.passages}
+    lines = (line for line in (*brief.lines, *brief.focus, *brief.replied_to) if not (line.persona or line.id in ids))
+    excerpts = (f"{each.source}\n{each.text}" for each in brief.excerpts if each.text not in texts)
+    return [*(f"{line.name}\n{line.text}" for line in lines), *excerpts, brief.setting.topic]
 
 
 def _fitting(scores: dict[Passage, float], ranking: Ranking) -> list[Passage]:

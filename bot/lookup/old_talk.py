@@ -56,6 +56,7 @@ class OldTalk:
     write: Write
     ranking: Ranking
     deadline: Deadline
+    reads_history: bool  # whether the asker may, here
 
     async def find(self) -> dict[Passage, float]:
         hits = await self.ranking.score(self._passages(await self._search()), EMBEDDED_HITS, hits=True)
@@ -89,7 +90,12 @@ class OldTalk:
         if here.is_dm or not self.write.recalls_summaries:
             return []
         places = sorted(self.archive.places(self.write.brief.preset, here.server), key=lambda p: p.key != here.key)
-        return [place for place in places if may_recall(self.engine, self.archive, place, here)][:MOST_CHANNELS]
+        return list(filter(self._may_use, places))[:MOST_CHANNELS]
+
+    def _may_use(self, source: Place) -> bool:
+        """Another channel passes only if all who are here can read back in it, so that covers the asker."""
+        here = self.write.place
+        return (self.reads_history or source.key != here.key) and may_recall(self.engine, self.archive, source, here)
 
     async def _search_for(self, words: str, within: list[Place]) -> tuple[Message, ...] | None:
         brief = self.write.brief
@@ -111,7 +117,7 @@ class OldTalk:
 
     def _passages(self, messages: Iterable[Message]) -> list[Passage]:
         """People's words only, as what a persona said is no evidence, and neither is a question put to one."""
-        brief, here = self.write.brief, self.write.place
+        brief = self.write.brief
         shown = {line.id for line in (*brief.lines, *brief.focus)}
         fresh = {
             message.id: message
@@ -123,7 +129,7 @@ class OldTalk:
             if not (message.mentions and asks(without_names(message.text, brief.persona.names)))
         }
         places = {message.place for message in fresh.values()}
-        allowed = {place for place in places if may_recall(self.engine, self.archive, place, here)}
+        allowed = set(filter(self._may_use, places))
         usable = self.engine.usable_lines(message for message in fresh.values() if message.place in allowed)
         passages = (passage_of(fresh[line.id], self.ranking.question, self.write.zone) for line in usable)
         return [replace(passage, is_old_talk=True) for passage in passages]

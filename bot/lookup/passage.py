@@ -24,6 +24,7 @@ class Passage:
     link: str = ""
     keywords: str = ""  # that find it, though its text lacks them
     is_old_talk: bool = False  # and so bound by memory's scope
+    pinned_at: float = 0
 
 
 def passage_of(message: Message, question: Question, zone: ZoneInfo) -> Passage:

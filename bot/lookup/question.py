@@ -10,7 +10,7 @@ from bot.lookup.terms import terms
 from bot.text import asking
 from bot.text.addressing import without_names
 from bot.text.names import key_word
-from bot.text.words import LINK, UPLOAD_LABEL, fold, word_set, words
+from bot.text.words import LINK, UPLOAD_LABEL, fold, words
 
 MOST_CHARACTERS = 400
 MOST_TERMS = 12
@@ -40,7 +40,6 @@ SMALL_TALK = (
 
 _JOINS = (Move.FREE, Move.ASK, Move.COMMENT, Move.CHEER)  # for these, a small model is shown the hook alone
 _MENTION = re.compile(r"@\w+")
-_YOU = word_set("you u your ur youre yours yourself")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +49,7 @@ class Question:
     names: frozenset[str] = field(repr=False)  # the `key_word` of each member whom it names
     is_asked: bool  # otherwise it is only what the talk is about
     said: str = field(repr=False)  # the text with its names
-    only_lore: bool = False  # it calls for no search
+    only_lore: bool = False  # it has no word to look for
 
 
 def question_in(brief: Brief, members: Collection[str], small: bool) -> Question | None:
@@ -59,11 +58,9 @@ def question_in(brief: Brief, members: Collection[str], small: bool) -> Question
     if not (is_asked or brief.move in (Move.REPLY, Move.RECALL) or (brief.move in _JOINS and not small)):
         return None
     text = _said(brief, brief.focus or brief.lines[-TALK_LINES:])
-    if brief.move is Move.REPLY and (not is_asked or _is_about_the_bot(text)):
-        return Question(text, (), frozenset(), is_asked, text, only_lore=True)
-    if not is_asked:
+    if not is_asked and brief.move is not Move.REPLY:
         text = _MENTION.sub("", text)  # whom the talk is for says nothing of its subject
-    elif not terms(text):
+    elif is_asked and not terms(text):
         text = _said(brief, [*_antecedent(brief, text), *brief.focus])
     if all(map(str.isdigit, found := terms(text))):
         return Question(text, (), frozenset(), is_asked, text, only_lore=True)
@@ -77,12 +74,6 @@ def question_in(brief: Brief, members: Collection[str], small: bool) -> Question
 def _said(brief: Brief, lines: Sequence[Line]) -> str:
     text = UPLOAD_LABEL.sub(" ", "\n".join(line.text for line in lines if not line.persona))
     return " ".join(LINK.sub(" ", without_names(text, brief.persona.names)).split())[-MOST_CHARACTERS:]
-
-
-def _is_about_the_bot(text: str) -> bool:
-    """As "what's your favourite film?" is, and "do you know when we start?" is not."""
-    said = words(fold(text))
-    return not _YOU.isdisjoint(said) and asking.KNOWING.isdisjoint(said) and "we" not in said
 
 
 def _antecedent(brief: Brief, text: str) -> list[Line]:

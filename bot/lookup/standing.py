@@ -1,6 +1,5 @@
-"""The sources that are read whole, with no search. Another is one more function in `SOURCES`."""
+"""The sources that are read whole, with no search: pins and scheduled events."""
 
-from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,14 +9,13 @@ from bot.lookup.passage import Passage, best_part, passage_of
 from bot.lookup.question import Question
 from bot.text.times.days import with_dates
 
-Source = Callable[[Archive, Write, Question], Awaitable[list[Passage]]]
-
+MOST_CHANGES = 3
 _SATURDAY = 5
 
 
 async def pins(archive: Archive, write: Write, question: Question) -> list[Passage]:
-    passages = (passage_of(message, question, write.zone) for message in await archive.pins(write.place))
-    return [replace(passage, source=f"a pin by {passage.source}", keywords="pinned") for passage in passages]
+    found = ((passage_of(message, question, write.zone), at) for message, at in await archive.pins(write.place))
+    return [replace(each, source=f"a pin by {each.source}", keywords="pinned", pinned_at=at) for each, at in found]
 
 
 async def events(archive: Archive, write: Write, question: Question) -> list[Passage]:
@@ -25,16 +23,25 @@ async def events(archive: Archive, write: Write, question: Question) -> list[Pas
     return [_describe(event, write, question) for event in scheduled]
 
 
-SOURCES: Mapping[str, Source] = {"the pins": pins, "the events": events}
-
-
 def _describe(event: ScheduledEvent, write: Write, question: Question) -> Passage:
-    start = datetime.fromtimestamp(event.starts_at, write.zone)
-    when = f"{start:%A} {start.day} {start:%B %Y at %H:%M %Z}"
+    def local(at: float) -> datetime:
+        return datetime.fromtimestamp(at, write.zone)
+
+    def when(at: float) -> str:
+        return f"{local(at):%A} {local(at).day} {local(at):%B %Y at %H:%M %Z}"
+
     where = f", in {event.where}" if event.where else ""
-    text = f"{event.name}: {when}{where}. {best_part(event.description.text, question)}".strip()
-    keywords = f"event scheduled planned upcoming happening {'weekend' if start.weekday() >= _SATURDAY else 'week'}"
+    sentences = [f"{event.name}: {when(event.starts[0])}{where}."]
+    sentences += [f"It repeats {event.repeats}."] if event.repeats else []
+    for planned_at, moved_to in event.changes[:MOST_CHANGES]:
+        sentences.append(
+            f"The one on {when(planned_at)} is {f'moved to {when(moved_to)}' if moved_to else 'cancelled'}."
+        )
+    text = " ".join([*sentences, best_part(event.description.text, question)]).strip()
+    part_of_week = "weekend" if local(event.starts[0]).weekday() >= _SATURDAY else "week"
+    keywords = f"event scheduled planned upcoming happening {part_of_week}"
     _, days = with_dates(question.said, write.brief.now) if write.brief.now else ("", [])
-    if any(span.first <= start.date() <= span.last for span in days):  # it asks about that day, in whatever words
-        keywords += f" {question.text}"
+    times = (*event.starts, *(change.planned_at for change in event.changes))
+    if any(span.first <= local(at).date() <= span.last for span in days for at in times):
+        keywords += f" {question.text}"  # it asks about one of its days, in whatever words
     return Passage("an event on this server's calendar", text, (event.description,), keywords=keywords)

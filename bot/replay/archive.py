@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.domain.events import Message
 from bot.domain.place import Place
-from bot.domain.transport import SEARCH_PAGE, ScheduledEvent
+from bot.domain.transport import SEARCH_PAGE, Pin, ScheduledEvent
 from bot.replay.player import ID_STEP, Player
 from bot.replay.records import Entry
 from bot.text.words import fold
@@ -33,7 +33,7 @@ class LogArchive:
         numbers = range(max(middle - limit // 2, 1), min(middle + limit // 2, self.known) + 1)
         return tuple(self.message(number * ID_STEP) for number in numbers)
 
-    async def pins(self, place: Place) -> tuple[Message, ...]:
+    async def pins(self, place: Place) -> tuple[Pin, ...]:
         return ()
 
     async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
@@ -44,6 +44,9 @@ class LogArchive:
 
     def places(self, persona: str, server: int) -> list[Place]:
         return [self.player.place]
+
+    async def may_read_history(self, persona: str, place: Place, member: int) -> bool:
+        return True
 
     def can_quote(self, source: Place, destination: Place) -> bool:
         return source == destination

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.base.clock import Clock
 from bot.base.errors import UserError
@@ -16,25 +17,28 @@ from bot.domain.decision import Reason
 from bot.domain.events import Message
 from bot.domain.place import Place
 from bot.domain.requests import Write
-from bot.domain.transport import FILE_LABEL, Transport
+from bot.domain.transport import FILE_LABEL, FORWARD_LABEL, Transport
 from bot.engine.engine import Engine
 from bot.feeds.feeds import Feeds
 from bot.llm.model import Turn
 from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import NOTHING_FOUND, Findings, Lookup
-from bot.lookup.referents import Referents
+from bot.lookup.reach import Reach
+from bot.lookup.referents import Referents, just_before, links_in
 from bot.lookup.span import span_start
 from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.runtime.abilities import Abilities, abilities_in
 from bot.runtime.catch_up import Absence, CatchUp
 from bot.store.errors import StoreError
+from bot.text.addressing import without_names
+from bot.text.words import UPLOAD_LABEL
 from bot.tools.mcp_servers import McpConnection
 from bot.writer.talk import heard, is_grave
 
 log = logging.getLogger(__name__)
 
-BESIDE_A_FILE = 1  # passages; the question is about the file, which needs the room
+BESIDE_A_SUBJECT = 1  # passages; the question is about a file or a linked message, which needs the room
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +82,20 @@ class Gatherer:
         if _asks_to_catch_up(write) and (recap := await self._recap(write, turn)):
             return recap
         setting = self.transport.setting(write.brief.preset, write.place)
-        write = replace(write, brief=replace(write.brief, setting=setting))
-        steps = {Source.TALK: self._look_around, Source.MEMORY: self._find_thread, Source.FEED: self._find_item}
+        reach = await self.lookup.reach(write, deadline := Deadline(write.place))
+        lines = tuple(filter(reach.covers, write.brief.lines))
+        write = replace(write, brief=replace(write.brief, setting=setting, lines=lines))
+        steps: dict[Source, Callable[[Write], Awaitable[Context | Reason]]] = {
+            Source.TALK: partial(self._look_around, reach, deadline),
+            Source.MEMORY: self._find_thread,
+            Source.FEED: self._find_item,
+        }
         context = await steps[write.brief.action.rules.source](write)
         return Reason.NO_HOOK if isinstance(context, Context) and context.brief.is_beyond(llm) else context
 
     async def cite(self, context: Context, text: str) -> Context:
         """Adds the link to the message that a draft rests on, where both fit in one message."""
-        link = await self.lookup.link_for(text, context.findings)
+        link = await self.lookup.link_for(text, context.findings, context.brief)
         return replace(context, link=link) if link and len(text) + len(link) < MESSAGE_LIMIT else context
 
     def still_stands(self, write: Write, context: Context) -> bool:
@@ -111,7 +121,8 @@ class Gatherer:
         brief, place = write.brief, write.place
         lines = [*(line for line in brief.lines if line.id < brief.focus[-1].id), brief.focus[-1]]
         said = [Message(each.id, place, each.at, each.author, each.name, each.text, each.persona) for each in lines]
-        since = span_start(" ".join(line.text for line in brief.focus), brief.now) if brief.now else None
+        asked = without_names(UPLOAD_LABEL.sub("", "\n".join(line.text for line in brief.focus)), brief.persona.names)
+        since = span_start(asked, brief.now) if brief.now else None
         away = Absence(brief.preset, place, write.member, brief.member_name, since, said)
         try:
             text, missed = await self.catch_up.tell(away, turn)
@@ -119,11 +130,12 @@ class Gatherer:
             return Context(brief, str(refusal))
         return Context(brief, text, referents=missed) if missed or self.lookup.model.small else None
 
-    async def _look_around(self, write: Write) -> Context:
-        deadline = Deadline(write.place)
-        referents = Referents(self.engine, self.transport, write.place, deadline)
+    async def _look_around(self, reach: Reach, deadline: Deadline, write: Write) -> Context:
+        referents = Referents(self.engine, self.transport, write.brief, reach, deadline, self.lookup.model.small)
         memories, findings, _ = await asyncio.gather(
-            self._recall(write), self.lookup.find(write, deadline), referents.fetch(write.brief)
+            self._recall(write, reach),
+            self.lookup.find(write, deadline, reads_history=reach.reads_history),
+            referents.fetch(),
         )
         # Nothing is awaited from here to the model's call, so what may be used is judged as it stands.
         brief = referents.add_to(write.brief)
@@ -132,15 +144,15 @@ class Gatherer:
         quoted = {line.id for line in brief.replied_to}
         usable = self.lookup.usable(findings.passages, write.place)
         fresh = [passage for passage in usable if not any(said.id in quoted for said in passage.messages[:1])]
-        passages = tuple(fresh[:BESIDE_A_FILE] if brief.excerpts else fresh)
-        excerpts = (*brief.excerpts, *(Excerpt(passage.source, passage.text) for passage in passages))
+        passages = tuple(fresh[:BESIDE_A_SUBJECT] if brief.excerpts else fresh)
+        excerpts = (*brief.excerpts, *referents.background(), *(Excerpt(each.source, each.text) for each in passages))
         brief = replace(brief, memories=memories, excerpts=excerpts)
         return Context(brief, findings=replace(findings, passages=passages), referents=referents.used())
 
-    async def _recall(self, write: Write) -> tuple[str, ...]:
-        now = self.clock.now()
+    async def _recall(self, write: Write, reach: Reach) -> tuple[str, ...]:
+        now, with_notes = self.clock.now(), write.recalls_summaries and reach.reads_history
         try:
-            return await self.memory.recall(write.place, write.brief, now, write.zone, write.recalls_summaries)
+            return await self.memory.recall(write.place, write.brief, now, write.zone, with_notes)
         except StoreError as error:
             log.warning("Writing without memories: %s", error)
             return ()
@@ -166,5 +178,7 @@ def _asks_to_catch_up(write: Write) -> bool:
     """A request for the gist of a file or of somebody's message is about that, and not about the channel."""
     brief = write.brief
     own = {0, *(line.id for line in brief.lines if line.persona)}
-    points_at = any(line.reply_to not in own or FILE_LABEL in line.text for line in brief.focus)
+    points_at = any(line.reply_to not in own or FILE_LABEL in line.text or links_in(line.text) for line in brief.focus)
+    theirs = (line for line in just_before(brief) if line.author == write.member)
+    points_at = points_at or any(FORWARD_LABEL in line.text for line in (*theirs, *brief.focus))
     return heard(brief, Cue.CATCH_UP) and not (write.place.is_dm or points_at or is_grave(brief))

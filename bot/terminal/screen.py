@@ -12,7 +12,7 @@ from bot.domain.brief import Setting
 from bot.domain.events import Message
 from bot.domain.offer import Button
 from bot.domain.place import Place
-from bot.domain.transport import Fetched, ScheduledEvent, TextFile
+from bot.domain.transport import Fetched, MessageLink, Pin, ScheduledEvent, TextFile
 from bot.explain import When
 
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
@@ -64,13 +64,19 @@ class Screen:
     async def thread_title(self, place: Place) -> Message | None:
         return None
 
+    async def thread_opening(self, place: Place) -> Fetched | None:
+        return None
+
+    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
+        return None
+
     async def message(self, place: Place, message: int) -> Fetched | None:
         return None
 
     async def read_file(self, file: TextFile, most_bytes: int) -> str:
         return ""
 
-    async def pins(self, place: Place) -> tuple[Message, ...]:
+    async def pins(self, place: Place) -> tuple[Pin, ...]:
         return ()
 
     async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:

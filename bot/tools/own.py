@@ -72,9 +72,13 @@ async def _search(lookup: Lookup, write: Write, query: str) -> Result:
     """As if the member had asked that, so under the same rules."""
     brief = write.brief
     asked = replace(brief, move=Move.ANSWER, focus=(replace(brief.focus[-1], text=query),))
-    findings = await lookup.find(replace(write, brief=asked), Deadline(write.place))
+    reach = await lookup.reach(write, deadline := Deadline(write.place))
+    findings = await lookup.find(replace(write, brief=asked), deadline, reads_history=reach.reads_history)
     passages = tuple(lookup.usable(findings.passages, write.place))
-    text = "\n".join(f"{passage.source}: {passage.text}" for passage in passages)
+    lines = [f"You cannot search {what} yet, as {cause}." for what, cause in deadline.missed.items()]
+    if not (reach.reads_history or lines):
+        lines.append("This channel was not searched, as they may not read its history.")
+    text = "\n".join([*lines, *(f"{passage.source}: {passage.text}" for passage in passages)])
     return Result(text or "Nothing was found.", findings=replace(findings, passages=passages))
 
 

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.base.durations import DAY_S, HOUR_S
 from bot.domain.events import Message
 from bot.domain.place import Place, channel_key
 from bot.domain.transport import ScheduledEvent
@@ -10,17 +11,25 @@ from cogs.history import with_roles
 from cogs.messages import NO_PERSONAS, spell_out, time_of
 from cogs.roster import Roster
 
+LATE_START_S = HOUR_S
 _NOT_OVER = (discord.EventStatus.scheduled, discord.EventStatus.active)
 
 
 async def read_events(guild: discord.Guild, place: Place, roster: Roster, persona: str) -> list[ScheduledEvent]:
     events = [event for event in guild.scheduled_events if event.status in _NOT_OVER and _shows(event, place, roster)]
-    events.sort(key=lambda event: event.start_time)
     written = await with_roles([_as_message(event, place, roster) for event in events], roster, persona)
-    return [
-        ScheduledEvent(event.name, event.start_time.timestamp(), _where(event), message)
-        for event, message in zip(events, written, strict=True)
-    ]
+    dated = (_dated(event, message, roster) for event, message in zip(events, written, strict=True))
+    return sorted((event for event in dated if event.starts), key=lambda event: event.starts[0])
+
+
+def _dated(event: discord.ScheduledEvent, description: Message, roster: Roster) -> ScheduledEvent:
+    """A repeating event's own start time is the planned one, even if that date is cancelled or moved."""
+    if not (recurrence := roster.recurrences.get(event.id)):
+        return ScheduledEvent(event.name, [event.start_time.timestamp()], _where(event), description)
+    since = roster.clock.now() - (DAY_S if event.status is discord.EventStatus.active else LATE_START_S)
+    starts = recurrence.starts(event.start_time, since)
+    changes = [each for each in recurrence.changes() if max(each.planned_at, each.moved_to or 0) >= since]
+    return ScheduledEvent(event.name, starts, _where(event), description, str(recurrence), changes)
 
 
 def _shows(event: discord.ScheduledEvent, place: Place, roster: Roster) -> bool:

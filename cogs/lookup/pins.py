@@ -11,6 +11,7 @@ import discord
 from bot.base.durations import MINUTE_S
 from bot.domain.events import Message
 from bot.domain.place import Place
+from bot.domain.transport import Pin
 from cogs.history import with_roles
 from cogs.internals import watch_gateway
 from cogs.messages import is_chat, translate
@@ -24,6 +25,7 @@ KEPT_S = 10 * MINUTE_S
 class _Held:
     server: int
     messages: tuple[Message, ...] | None = None  # None while they are fetched
+    pinned_at: tuple[float, ...] = ()  # of each
     changed: set[int] = field(default_factory=set)  # meanwhile
 
 
@@ -33,7 +35,7 @@ class Pins:
         self._held: dict[int, _Held] = {}  # by channel
         self._watched: WeakSet[discord.Client] = WeakSet()
 
-    async def read(self, channel: discord.PartialMessageable, place: Place, persona: str) -> tuple[Message, ...]:
+    async def read(self, channel: discord.PartialMessageable, place: Place, persona: str) -> tuple[Pin, ...]:
         self._watch(self._roster.clients[persona])
         held = self._held.get(channel.id)
         if held is None or held.messages is None:
@@ -42,9 +44,11 @@ class Pins:
             pinned = [message async for message in channel.pins(limit=MOST_PINS) if is_chat(message)]
             current = [message for message in pinned if message.id not in held.changed]
             held.messages = tuple(translate(message, place, self._roster) for message in current)
+            held.pinned_at = tuple(message.pinned_at.timestamp() for message in current)
             if len(current) < len(pinned):
                 self._held.pop(channel.id, None)
-        return await with_roles([replace(message, place=place) for message in held.messages], self._roster, persona)
+        messages = await with_roles([replace(message, place=place) for message in held.messages], self._roster, persona)
+        return tuple(map(Pin, messages, held.pinned_at))
 
     def _watch(self, client: discord.Client) -> None:
         if client in self._watched:

@@ -21,7 +21,7 @@ def readable_places(guild: discord.Guild, roster: Roster) -> list[Place]:
     """Those whose history the persona can read, the latest to be written in first."""
     channels = [each for each in (*guild.channels, *guild.threads) if not isinstance(each, discord.CategoryChannel)]
     channels.sort(key=lambda channel: channel.last_message_id or 0, reverse=True)
-    places = map(_places(roster).of, channels)
+    places = map(passing_places(roster).of, channels)
     return [place for place in places if own_permissions(guild, place.channel, place.parent).read_message_history]
 
 
@@ -38,9 +38,9 @@ async def search(
         "include_nsfw": "true",  # `can_quote` has kept such a channel out where it does not belong
     }
     answer = await request_search(guild, [*query.items(), *(("channel_id", place.channel) for place in within)])
-    if "messages" not in answer:
+    if "messages" not in answer or (answer.get("doing_deep_historical_index") and not answer["messages"]):
         raise SendError(SendFault.TRANSIENT, "Discord has not indexed the server yet")
-    known, places = {place.channel: place for place in within}, _places(roster)
+    known, places = {place.channel: place for place in within}, passing_places(roster)
     for data in answer.get("threads") or ():  # an archived one is in no cache
         if (thread := thread_from(guild, data)).id not in known and thread.parent_id in known:
             known[thread.id] = places.of(thread)
@@ -53,6 +53,6 @@ async def search(
     return await with_roles(found, roster, persona)
 
 
-def _places(roster: Roster) -> Places:
+def passing_places(roster: Roster) -> Places:
     """One that is thrown away, as the shared one would follow each of these channels from now on."""
     return Places(roster, lambda _: None)

@@ -168,11 +168,20 @@ async def test_a_move_that_is_beyond_a_small_model_recalls_nothing(scene, monkey
     assert not recalled
 
 
-async def test_small_talk_makes_no_search(scene, archive):
+async def test_small_talk_makes_no_search_and_brings_up_no_pin(scene, archive, briefs):
+    old_pin(scene, scene.ben, "Be kind, and have a good day. The wifi password is tangerine42")
     await scene.run()
-    for text in ("how are you?", "i have pancakes for breakfast", "what's your favourite film?", "what day is it?"):
+    for text in ("how are you?", "i have pancakes for breakfast", "what day is it?"):
         await scene.ask(text=text)
-    assert not scene.discord.calls_to("GET", "/(search|pins)$")
+    assert not scene.discord.calls_to("GET", "/search$")
+    assert not any(brief.excerpts for brief in briefs)
+
+
+async def test_a_question_that_looks_like_small_talk_still_finds_todays_event(scene):
+    scene.server.add_event("Karaoke", time.time(), creator=scene.ben, location="Town")
+    await scene.run()
+    await scene.shared.runner.services.encoder.embed(["hello"])
+    assert "Karaoke" in await prompt_for(scene, "what's happening today?")
 
 
 @pytest.mark.parametrize("trouble", ["not indexed", "refused", "rate limited", "slow"])

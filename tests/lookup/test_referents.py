@@ -6,6 +6,7 @@ from bot.domain.brief import Excerpt, Setting
 from bot.domain.events import EraseMember, SetOptOut
 from bot.lookup import deadline
 from bot.lookup.referents import FILE_BYTES
+from bot.text.mentions import marked
 from tests.support.standin.faults import ALWAYS
 
 YEAR_S = 365 * 86400
@@ -32,7 +33,7 @@ async def test_it_is_told_the_server_the_channel_and_the_emoji_that_it_may_use(s
     later = scene.server.add_emoji("dice")
     await scene.ask()
     await scene.ask(scene.ben.dm(scene.juno), member=scene.ben)
-    topic = "Board games. Rules in #lobby, ask @someone"
+    topic = f"Board games. Rules in {marked('#lobby')}, ask {marked('@someone')}"
     assert [brief.setting for brief in briefs] == [Setting("Home", "general", topic, (first, later)), Setting()]
 
 
@@ -57,13 +58,15 @@ async def test_the_message_replied_to_is_read_as_it_stands_however_old(scene, br
     assert not scene.discord.calls_to("GET", f"/messages/({asked.id}|{answer.id})")
 
 
-@pytest.mark.parametrize("why", ["deleted", "opted out", "erased", "ignored", "role", "bot", "refused", "slow"])
+@pytest.mark.parametrize("why", ["deleted", "opted out", "erased", "ignored", "role", "ignored bot", "refused", "slow"])
 async def test_a_target_that_cannot_be_used_costs_only_itself(scene, briefs, why, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "bot.lookup")
     muted = scene.server.add_role("muted")
-    dee = scene.server.add_member("dee", roles=[muted], bot=why == "bot")
+    dee = scene.server.add_member("dee", roles=[muted], bot=why == "ignored bot")
     old = bury(scene, dee, "my secret", attachments=[scene.discord.upload("diary.txt", b"more secrets")])
-    scene.configure(ignore={"ignored": {"members": [dee.id]}, "role": {"roles": [muted.id]}}.get(why, {}))
+    scene.configure(
+        ignore={"members": [dee.id]} if "ignored" in why else {"roles": [muted.id]} if why == "role" else {}
+    )
     await scene.run()
     if why == "deleted":
         old.delete()

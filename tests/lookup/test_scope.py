@@ -84,7 +84,7 @@ async def test_only_what_may_be_quoted_here_reaches_a_prompt(scene, seed):
         await here.next_from(scene.juno)
         for mark in re.findall(r"mark\d+", scene.model.prompts[-1]):
             message, kind = said[mark]
-            assert kind in ("plain", "crew"), (mark, kind)
+            assert kind in ("plain", "crew") or (kind == "bot" and message is target), (mark, kind)
             if message.channel is here and (message.pinned_at or message is target):
                 reached["reply target" if message is target else "pin"] += 1
             else:

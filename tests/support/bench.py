@@ -74,6 +74,12 @@ class RecordingTransport:
     async def thread_title(self, place):
         return None
 
+    async def thread_opening(self, place):
+        return None
+
+    async def quotable_source(self, persona, link, destination):
+        return None
+
     async def message(self, place, message):
         held = (each for each in self.messages if each.id == message and self.changed.get(message) != math.inf)
         return next(map(Fetched, held), None)

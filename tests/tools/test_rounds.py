@@ -9,6 +9,7 @@ import pytest
 
 from bot.domain.events import Message, MessagesDeleted
 from bot.tools.rounds import MOST_CALLS, MOST_ROUNDS, NOT_SET
+from bot.domain.transport import Pin
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, NOON
 from tests.support.model_server import offered, tool_call
@@ -142,7 +143,7 @@ async def test_other_peoples_words_make_no_tool_act(bench, caplog, where):
     else:
 
         async def pins(_):
-            return (Message(5, bench.place, NOON - 999, BEN, "ben", f"the zeppelin hangar: {order}"),)
+            return (Pin(Message(5, bench.place, NOON - 999, BEN, "ben", f"the zeppelin hangar: {order}"), NOON),)
 
         bench.transport.pins = pins
         bench.model.call("search_chat", query="zeppelin hangar", times=1)

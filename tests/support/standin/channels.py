@@ -9,8 +9,8 @@ OBFUSCATED = 1 << 17
 
 
 class Channel(MessageLog):
-    def __init__(self, server, name, kind, *, parent=None, slowmode_s=0):
-        super().__init__(server.discord)
+    def __init__(self, server, name, kind, *, parent=None, slowmode_s=0, id=None):
+        super().__init__(server.discord, id)
         self.server = server
         self.name = name
         self.kind = kind
@@ -26,13 +26,19 @@ class Channel(MessageLog):
         self.invited = set()  # the user ids in a private thread
         server.channels[self.id] = self
 
-    def add_thread(self, name, *, private_to=None, owner=None):
+    def add_thread(self, name, *, private_to=None, owner=None, made_from=None):
         kind = ChannelType.public_thread if private_to is None else ChannelType.private_thread
-        thread = Channel(self.server, name, kind, parent=self)
+        thread = Channel(self.server, name, kind, parent=self, id=made_from and made_from.id)
         thread.owner = owner
         thread.invited = {user.id for user in private_to or ()}
         thread.emit("THREAD_CREATE", thread.payload() | {"newly_created": True})
         return thread
+
+    def add_post(self, name, author, content, **options):
+        """In a forum. Its first message has its id."""
+        post = self.add_thread(name, owner=author)
+        post.post(author, content, id=post.id, **options)
+        return post
 
     def invite(self, user):
         """To a private thread."""

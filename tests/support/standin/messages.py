@@ -10,9 +10,9 @@ DEFAULT, REPLY = 0, 19
 
 
 class Message:
-    def __init__(self, channel, author, content, *, reply_to=None, age_s=0, request=None, **fields):
+    def __init__(self, channel, author, content, *, reply_to=None, age_s=0, request=None, id=None, **fields):
         """`fields` go into the payload as they are: `type=7`, `sticker_items=[...]`, `webhook_id=...`."""
-        self.id = channel.discord.ids.new(age_s)
+        self.id = id or channel.discord.ids.new(age_s)
         self.channel = channel
         self.author = author
         self.content = content
@@ -24,6 +24,19 @@ class Message:
 
     def __repr__(self):
         return f"<{self.author.name}: {self.content!r}>"
+
+    @property
+    def link(self):
+        server = self.channel.server.id if self.channel.server else "@me"
+        return f"https://discord.com/channels/{server}/{self.channel.id}/{self.id}"
+
+    def forward(self, member, channel):
+        """The copy does not name its author."""
+        server = {"guild_id": str(self.channel.server.id)} if self.channel.server else {}
+        reference = {"type": 1, "message_id": str(self.id), "channel_id": str(self.channel.id), **server}
+        copy = {"type": DEFAULT, "content": self.content, "timestamp": iso(time_of(self.id)), "edited_timestamp": None}
+        copy |= {key: self.fields.get(key, []) for key in ("embeds", "attachments")}
+        return channel.post(member, "", message_reference=reference, message_snapshots=[{"message": copy}])
 
     def announce(self):
         """Called again, it is the same event arriving twice."""
@@ -82,9 +95,9 @@ class Message:
 
 
 class MessageLog:
-    def __init__(self, discord):
+    def __init__(self, discord, id=None):
         self.discord = discord
-        self.id = discord.ids.new()
+        self.id = id or discord.ids.new()
         self.messages = []
         self.typists = []  # each bot that showed typing, once for each time
         self._handed_out = Counter()
