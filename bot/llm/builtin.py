@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from numpy._core._multiarray_umath import __cpu_features__
+
 from bot.config.settings import DEFAULT_MODEL, ModelSettings
 from bot.llm.client import Endpoint, completions_url, request_parameters
 from bot.llm.encoder import in_daemon
@@ -82,6 +84,13 @@ def _start_server(settings: ModelSettings, path: Path, api_key: str) -> Any:
 
 
 def import_llama() -> Any:
+    """Imports llama.cpp, or says why it cannot run here."""
+    is_x86 = __cpu_features__["SSE2"]
+    if is_x86 and not all(__cpu_features__[name] for name in ("AVX2", "FMA3", "F16C")):  # it would kill the process
+        raise ModelError(
+            "The built-in model needs a CPU with AVX2, and this one has none. Set llm.base_url to use an endpoint. "
+            "In a virtual machine, you can instead set the CPU type to 'host'."
+        )
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # spinning threads crawl on busy cores; read on import
     try:
         import xllamacpp

@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 
 from bot.base.durations import HOUR_S
 from bot.base.errors import HostError
+from bot.llm.download import HubFile, download
 from bot.llm.errors import ModelError
-from bot.llm.weights import download, models_folder
+from bot.llm.weights import models_folder
 
 Vectors = NDArray[np.float32]
 T = TypeVar("T")
@@ -33,6 +34,11 @@ WITHOUT_IT = "Until then, the bot answers, but starts nothing and keeps no notes
 _MOST_TOKENS = 128  # what the model was trained on
 _MOST_CHARACTERS = 600  # about as much
 _START, _END, _UNKNOWN = 0, 2, 3
+_SHA256 = {
+    "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+}
 _DOWNLOAD_GB = 0.48
 _CLOSE_WAIT_S = 2
 
@@ -132,13 +138,13 @@ def fetch_model() -> Path:
     path = model_path()
     if path.exists():
         return path
-    from bot.llm.encoder_onnx import SOURCE_FILES, convert
+    from bot.llm.encoder_onnx import convert
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():  # another process may have built it while this one waited
             work = path.with_suffix(".download")
-            download(REPOSITORY, SOURCE_FILES, REVISION, work, _DOWNLOAD_GB)
+            download([HubFile(REPOSITORY, name, REVISION, sha) for name, sha in _SHA256.items()], work, _DOWNLOAD_GB)
             try:
                 convert(work, work / path.name)
                 (work / path.name).replace(path)
@@ -154,7 +160,7 @@ def open_model() -> EncoderSession:
         return EncoderSession(_read_model())
     except ImportError as error:
         raise UnavailableError(f"The sentence encoder cannot run here ({error}). Install chimein again.") from None
-    except (ModelError, OSError, ValueError) as error:  # the last is a damaged download
+    except (ModelError, OSError) as error:
         raise UnavailableError(
             f"The sentence encoder {REPOSITORY} could not be fetched into {models_folder()} "
             f"({type(error.__context__ or error).__name__}). Check the connection to Hugging Face, that folder's "

@@ -11,7 +11,6 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 Floats = NDArray[np.float32]
 
-SOURCE_FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
 _FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
 _LARGEST_WEIGHT = 63  # a CPU without VNNI adds two products in 16 bits, which weights of a full byte would overflow
 _TABLE_PARTS = 64  # the whole word table would take a gigabyte to quantise

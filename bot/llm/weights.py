@@ -1,6 +1,5 @@
 """Finds the built-in model's file, fetching it on first use. A cached model needs no network."""
 
-import logging
 import re
 import shutil
 import sys
@@ -12,6 +11,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from bot.config.settings import BUILTIN_REVISIONS, DEFAULT_MODEL, ModelSettings
+from bot.llm.download import HubFile, NotOnHubError, download
 from bot.llm.errors import ModelError
 
 GB = 10**9
@@ -29,7 +29,7 @@ class Build:
     file_gb: float
     memory_gb: float  # to run it
     sources: tuple[str, ...] = ("model.safetensors",)
-    ready: tuple[str, str] | None = None  # the repository and name of a GGUF file that saves the conversion
+    ready: HubFile | None = None  # a GGUF file that saves the conversion
 
 
 BUILDS = {
@@ -39,7 +39,13 @@ BUILDS = {
         file_gb=1.9,
         memory_gb=2.8,
         sources=("chat_template.jinja", "model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
-        ready=("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"),
+        ready=HubFile(
+            "ggml-org/SmolLM3-3B-GGUF",
+            "SmolLM3-Q4_K_M.gguf",
+            revision="4965cb60b150737b68a0408c36aeefb65078f894",
+            sha256="8334b850b7bd46238c16b0c550df2138f0889bf433809008cc17a8b05761863e",
+            size=1_915_305_312,
+        ),
     ),
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": Build("Q4_0", download_gb=3.4, file_gb=1.0, memory_gb=2.0),
     "HuggingFaceTB/SmolLM2-360M-Instruct": Build("Q8_0", download_gb=0.7, file_gb=0.4, memory_gb=0.6),
@@ -77,7 +83,7 @@ def _builtin(repository: str) -> Path:
     build, revision = BUILDS[repository], BUILTIN_REVISIONS[repository]
     _require(repository, build.memory_gb, _free_memory(), "free memory")
     path = models_folder() / f"{repository.partition('/')[2]}-{revision[:8]}-{build.quantisation}.gguf"
-    places = [path, models_folder() / build.ready[1]] if build.ready else [path]
+    places = [path, models_folder() / build.ready.name] if build.ready else [path]
     if not any(map(Path.exists, places)):
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
@@ -92,18 +98,18 @@ def _fetch(repository: str, path: Path) -> None:
 
     build, work = BUILDS[repository], path.with_suffix(".download")
     if build.ready:
-        source, filename = build.ready
         _require(repository, build.file_gb, _free_disk(work), f"free disk space in {path.parent}")
         try:
-            download(source, (filename,), None, work, build.file_gb)
-        except ModelError:
+            download([build.ready], work, build.file_gb)
+        except NotOnHubError:
             print("That file cannot be had, so the model is built from its published weights.", file=sys.stderr)
         else:
-            (work / filename).replace(path.with_name(filename))
+            (work / build.ready.name).replace(path.with_name(build.ready.name))
             shutil.rmtree(work, ignore_errors=True)
             return
     _require(repository, build.download_gb + build.file_gb, _free_disk(work), f"free disk space in {path.parent}")
-    download(repository, (*_DESCRIPTIONS, *build.sources), BUILTIN_REVISIONS[repository], work, build.download_gb)
+    sources = [HubFile(repository, name, BUILTIN_REVISIONS[repository]) for name in (*_DESCRIPTIONS, *build.sources)]
+    download(sources, work, build.download_gb)
     print(f"Preparing the model, of which {build.file_gb:g} GB stay on disk...", file=sys.stderr)
     try:
         convert(work, work / path.name, build.quantisation)
@@ -140,7 +146,7 @@ def _free_memory() -> int:
 
 def _free_disk(work: Path) -> int:
     """What an interrupted download left in `work` counts as free, since it is not fetched again."""
-    return shutil.disk_usage(work.parent).free + sum(file.stat().st_size for file in work.glob("*.safetensors"))
+    return shutil.disk_usage(work.parent).free + sum(file.stat().st_size for file in work.glob("*"))
 
 
 def _chosen_gguf(choice: str) -> Path:
@@ -155,33 +161,15 @@ def _chosen_gguf(choice: str) -> Path:
         repository, filename = hub_file.groups()
         path = models_folder() / repository / filename
         if not path.exists():
-            download(repository, (filename,), None, models_folder() / repository)
-    with path.open("rb") as file:
-        if file.read(4) != b"GGUF":
-            raise ModelError(f"llm.gguf: {path} is not a GGUF model. Download the model's .gguf file itself.")
+            download([HubFile(repository, filename)], models_folder() / repository)
+            if not _is_gguf(path):
+                path.unlink()
+                raise ModelError(f"llm.gguf: what Hugging Face sent for {choice} is not a GGUF model. Start again.")
+    if not _is_gguf(path):
+        raise ModelError(f"llm.gguf: {path} is not a GGUF model. Download the model's .gguf file itself.")
     return path
 
 
-def download(repository: str, filenames: tuple[str, ...], revision: str | None, folder: Path, gb: float = 0) -> None:
-    """Fetches files from Hugging Face with a progress bar, after saying their size if it is given."""
-    from huggingface_hub import errors, hf_hub_download
-
-    folder.mkdir(parents=True, exist_ok=True)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would report each retry, and advertise tokens
-    size = f" ({gb:g} GB)" if gb else ""
-    print(f"Fetching {repository}{size} into {models_folder()}. This happens once.", file=sys.stderr)
-    for filename in filenames:
-        try:
-            hf_hub_download(repository, filename, revision=revision, local_dir=folder)
-        except (errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError):
-            raise ModelError(
-                f"Hugging Face has no public file {repository}/{filename}. Check the name in llm.gguf; "
-                "for a gated model, set HF_TOKEN."
-            ) from None
-        except Exception as error:  # the hub client lets the errors of several transports through
-            if isinstance(error, OSError) and error.filename:
-                raise
-            raise ModelError(
-                f"{repository} could not be downloaded from Hugging Face ({type(error).__name__}). Check the "
-                "connection and the free disk space and start again, or set llm.base_url to use an endpoint."
-            ) from None
+def _is_gguf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"GGUF"

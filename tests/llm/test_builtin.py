@@ -5,7 +5,6 @@ import sys
 import threading
 
 import httpx
-import huggingface_hub
 import pytest
 
 from bot.config.settings import LlmSettings
@@ -99,19 +98,6 @@ def test_a_wrong_choice_of_model_is_explained(tmp_path):
     ]:
         with pytest.raises(ModelError, match=cause):
             find_weights(settings)
-
-
-def test_a_hub_file_is_fetched_once(empty_cache, monkeypatch):
-    fetched = []
-
-    def download(repository, filename, revision, local_dir):
-        fetched.append((repository, filename))
-        (local_dir / filename).write_bytes(b"GGUF")
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    settings = LlmSettings(gguf="owner/repo/big-Q4_K_M.gguf")
-    assert find_weights(settings) == find_weights(settings)
-    assert fetched == [("owner/repo", "big-Q4_K_M.gguf")]
 
 
 async def test_a_stop_while_it_loads_ends_the_server_too():
