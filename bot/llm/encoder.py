@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import os
 import shutil
 import threading
@@ -27,7 +28,7 @@ T = TypeVar("T")
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-MODEL_ID = f"{REPOSITORY.partition('/')[2]}-{REVISION[:8]}-int8"  # vectors stored under another id must be made again
+MODEL_ID = f"{REPOSITORY.partition('/')[2]}-{REVISION[:8]}-onnx"  # vectors stored under another id must be made again
 DIMENSIONS = 384
 RETRY_S = HOUR_S
 WITHOUT_IT = "Until then, the bot answers, but starts nothing and keeps no notes."
@@ -65,14 +66,16 @@ class EncoderSession:
         self._layers = onnxruntime.InferenceSession(arrays["graph"].tobytes(), options, ["CPUExecutionProvider"])
         self._words, self._word_scales, self._positions = arrays["words"], arrays["word_scales"], arrays["positions"]
 
-    def embed(self, text: str) -> Vectors:
-        """The mean of the tokens' hidden states, at length one."""
-        pieces = self._tokenizer.encode(text)[: _MOST_TOKENS - 2]
-        ids = [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]  # XLM-R's numbers for them
-        embeddings = self._words[ids] * self._word_scales[ids, None] + self._positions[: len(ids)]
-        [[hidden]] = self._layers.run(None, {"embeddings": embeddings[None]})
-        mean = hidden.mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean))
+    def tokenise(self, text: str) -> list[int]:
+        pieces = self._tokenizer.encode(text[:_MOST_CHARACTERS].encode(errors="replace"))[: _MOST_TOKENS - 2]
+        return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]  # XLM-R's numbers for them
+
+    def embed(self, ids: NDArray[np.int64]) -> Vectors:
+        """For each row of token ids, the mean of its hidden states, at length one."""
+        embeddings = self._words[ids] * self._word_scales[ids, None] + self._positions[: ids.shape[1]]
+        [hidden] = self._layers.run(None, {"embeddings": embeddings})
+        means = hidden.mean(axis=1)
+        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
 
 
 class Encoder:
@@ -187,6 +190,11 @@ def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
 
 def encode(model: EncoderSession, texts: Sequence[str]) -> Vectors:
     """A row of length one for each text, of which only the beginning is read. Blocks."""
-    # One at a time: a batch would share its 8-bit range, and so make a text's vector depend on its neighbours.
-    rows = [model.embed(text[:_MOST_CHARACTERS].encode(errors="replace").decode()) for text in texts]
-    return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+    ids = [model.tokenise(text) for text in texts]
+    lengths = np.array([len(row) for row in ids])
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+    for length in set(lengths):  # a batch of one length needs no padding, so its texts cannot affect each other
+        [rows] = np.nonzero(lengths == length)
+        for batch in np.array_split(rows, math.ceil(len(rows) * length / _MOST_TOKENS)):
+            vectors[batch] = model.embed(np.array([ids[row] for row in batch]))
+    return vectors

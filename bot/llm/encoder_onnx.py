@@ -44,7 +44,7 @@ def _quantise(rows: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
 
 
 class _BertGraph:
-    """BERT's layers, from one text's token embeddings to their hidden states. Each method returns its output's name."""
+    """BERT's layers, from token embeddings to their hidden states. Each method returns its output's name."""
 
     def __init__(self, config: dict[str, Any], weights: dict[str, Floats]) -> None:
         self._config = config
@@ -56,7 +56,7 @@ class _BertGraph:
         hidden = self._normalise("embeddings", "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             hidden = self._layer(hidden, f"encoder.layer.{number}")
-        shape: list[int | str] = [1, "tokens", self._config["hidden_size"]]
+        shape: list[int | str] = ["texts", "tokens", self._config["hidden_size"]]
         first, last = (helper.make_tensor_value_info(end, TensorProto.FLOAT, shape) for end in ("embeddings", hidden))
         graph = helper.make_graph(self._nodes, "encoder", [first], [last], self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_FUSED, 1)]
@@ -72,11 +72,13 @@ class _BertGraph:
         return self._normalise(self._node("Add", hidden, self._dense(wide, f"{name}.output.dense")), f"{name}.output")
 
     def _dense(self, hidden: str, *names: str) -> str:
-        """Linear layers side by side, in 8 bits. Each token is scaled alone, or one outlier would blur the rest."""
+        """Linear layers side by side, in 8 bits. Each token has its own scale, so no other affects its rounding."""
         weight, scales = _quantise(np.concatenate([self._weights[f"{name}.weight"] for name in names]), _LARGEST_WEIGHT)
         bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
         peaks = self._node("ReduceMax", self._node("Abs", hidden), np.array([-1], np.int64))
-        product = self._node("DynamicQuantizeMatMul", self._node("Div", hidden, peaks), weight.T, scales, domain=_FUSED)
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self._node("QuantizeLinear", self._node("Div", hidden, peaks), step, zero)
+        product = self._node("MatMulIntegerToFloat", rounded, weight.T, step, scales, zero, domain=_FUSED)
         return self._node("Add", self._node("Mul", product, peaks), bias)
 
     def _normalise(self, hidden: str, name: str) -> str:

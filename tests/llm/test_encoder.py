@@ -28,6 +28,14 @@ async def test_rows_have_length_one_and_do_not_depend_on_their_neighbours():
     assert np.array_equal(alone, vectors[0])
 
 
+async def test_texts_that_share_a_batch_get_the_vectors_that_they_get_alone():
+    texts = [f"{who} {what}" for who in ("I", "you", "we", "they") for what in ("know", "win", "play", "go", "!")] * 3
+    async with loaded_encoder() as encoder:
+        together, alone = await encoder.embed(texts), [await encoder.embed([text]) for text in texts]
+        assert (await encoder.embed([])).shape == (0, module.DIMENSIONS)
+    assert np.array_equal(together, np.concatenate(alone))
+
+
 async def test_it_agrees_with_the_same_model_in_llama_cpp():
     texts = ["my exam is tomorrow", "Morgen habe ich eine Prüfung", "明日は試験です 🫠", "who wants pizza?"]
     async with loaded_encoder() as encoder:
