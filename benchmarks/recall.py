@@ -77,7 +77,7 @@ async def ask(memory: Memory, name: str, text: str) -> tuple[str, ...]:
         Mood(energy=0.5, sociability=0.5, impulsiveness=0.5, voice="Calm."),
     )
     brief = Brief("juno", persona, mood, False, Writing(), 1, Action.REPLY, Cause.MENTIONED, lines, lines)
-    return await memory.recall(CHANNELS[0], brief, NOW, ZONE)
+    return tuple((await memory.recall(CHANNELS[0], brief, NOW, ZONE)).values())
 
 
 async def score(name: str, encoder: Encoder) -> None:

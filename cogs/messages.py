@@ -44,7 +44,8 @@ def translate(message: discord.Message, place: Place, roster: Roster) -> Message
     persona = roster.by_user.get(author.id)
     proxied = _is_proxied(message)
     text, mentions = read_text(message, roster)
-    addressed = [user.id for user in message.mentions]
+    # A group reminder names its member without a ping, and Discord then lists no mention.
+    addressed = [*message.raw_mentions] if persona else [user.id for user in message.mentions]
     reply_to, replied_persona = 0, None
     # Forwards and crossposts have a reference too.
     if message.reference and message.type is discord.MessageType.reply:

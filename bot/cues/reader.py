@@ -38,7 +38,7 @@ def _fitted(added: tuple[tuple[str, CueFile], ...]) -> CueModel:
     vectors = model_path().with_name(f"{MODEL_ID}-examples.db")
     encoder = open_model()
     if not vectors.exists():
-        print("Learning the cues from their examples. This takes a minute or two, and happens once.", file=sys.stderr)
+        print("Learning the cues. This takes about half a minute, and happens once.", file=sys.stderr)
     return CueModel(load_examples(dict(added)), partial(encode, encoder), vectors)
 
 

@@ -191,8 +191,8 @@ class Memory:
 
     async def recall(
         self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True
-    ) -> tuple[str, ...]:
-        """The best items, then the facts of whoever is being answered. Among one person's, the newest come first."""
+    ) -> dict[int, str]:
+        """By id, the best items, then the facts of whoever is being answered. Each person's newest come first."""
         scope, query = scope_of(place), query_of(place, brief)
         today = datetime.fromtimestamp(now, zone).date()
         search = Search(self._db, self._encoder, Visibility(place, self._can_quote), brief.preset, query, now, today)
@@ -201,7 +201,12 @@ class Memory:
         newest_first = sorted(found, key=lambda kept: (-kept.at, -kept.id))
         of_subject = {each.subject: [kept for kept in newest_first if kept.subject == each.subject] for each in found}
         found = [of_subject[kept.subject].pop(0) for kept in found]
-        return tuple(str(recollect(dated(kept, zone), now, zone)) for kept in found)
+        return {kept.id: str(recollect(dated(kept, zone), now, zone)) for kept in found}
+
+    async def all_kept(self, ids: Collection[int]) -> bool:
+        """Whether none of these items has been erased."""
+        select = f"SELECT id FROM memories m WHERE id IN {LISTED} AND {NOT_ERASED}"
+        return not ids or len(await self._db.fetch(select, listed(ids))) == len(ids)
 
     async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:
         for _ in range(THREAD_TRIES):

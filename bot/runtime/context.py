@@ -50,6 +50,7 @@ class Context:
     thread: int = 0  # the id of the memory that a check-in picks up
     findings: Findings = NOTHING_FOUND
     referents: tuple[Message, ...] = ()
+    recalled: tuple[int, ...] = ()  # the ids of the memories in the brief
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,16 +147,17 @@ class Gatherer:
         fresh = [passage for passage in usable if not any(said.id in quoted for said in passage.messages[:1])]
         passages = tuple(fresh[:BESIDE_A_SUBJECT] if brief.excerpts else fresh)
         excerpts = (*brief.excerpts, *referents.background(), *(Excerpt(each.source, each.text) for each in passages))
-        brief = replace(brief, memories=memories, excerpts=excerpts)
-        return Context(brief, findings=replace(findings, passages=passages), referents=referents.used())
+        brief = replace(brief, memories=tuple(memories.values()), excerpts=excerpts)
+        findings = replace(findings, passages=passages)
+        return Context(brief, findings=findings, referents=referents.used(), recalled=tuple(memories))
 
-    async def _recall(self, write: Write, reach: Reach) -> tuple[str, ...]:
+    async def _recall(self, write: Write, reach: Reach) -> dict[int, str]:
         now, with_notes = self.clock.now(), write.recalls_summaries and reach.reads_history
         try:
             return await self.memory.recall(write.place, write.brief, now, write.zone, with_notes)
         except StoreError as error:
             log.warning("Writing without memories: %s", error)
-            return ()
+            return {}
 
     async def _find_thread(self, write: Write) -> Context | Reason:
         brief, now = write.brief, self.clock.now()
@@ -165,7 +167,9 @@ class Gatherer:
         if not (thread or phrases):
             return Reason.NOTHING_TO_PICK_UP
         brief = replace(brief, friendship=brief.friendship and replace(brief.friendship, phrases=phrases))
-        return Context(replace(brief, thread=thread.recollection), thread=thread.id) if thread else Context(brief)
+        if not thread:
+            return Context(brief)
+        return Context(replace(brief, thread=thread.recollection), thread=thread.id, recalled=(thread.id,))
 
     async def _find_item(self, write: Write) -> Context | Reason:
         talk = [line.text for line in write.brief.lines if not line.persona]

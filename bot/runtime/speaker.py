@@ -12,6 +12,7 @@ from bot.base.tasks import Tasks
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.domain.decision import Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
+from bot.domain.offer import Button
 from bot.domain.requests import Send, Write
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
@@ -152,7 +153,7 @@ class Speaker:
             if not awaited:
                 await self._show_typing(write)
             await self._clock.sleep(left_s if awaited else max(left_s, SHORTEST_TYPING_S))
-        if not self._gatherer.still_stands(write, context):
+        if not (await self._gatherer.memory.all_kept(context.recalled) and self._gatherer.still_stands(write, context)):
             return NoDraft(write.pending, Reason.STALE)
         return Drafted(write.pending, text, context.feed_item, *_sources(context))
 
@@ -195,17 +196,21 @@ class Speaker:
     async def _send(self, draft: Draft, reply_to: int) -> None:
         write = draft.write
         sent: list[tuple[int, str]] = []
+        buttons: tuple[Button, ...] = ()
         fault = SendFault.TRANSIENT
         try:
             # An unprompted message that is not on disk could be doubled after a crash. A reply cannot be.
             if await self._saver.commit() or not write.brief.unprompted:
                 if draft.rounds and draft.rounds.deeds:
-                    draft.bubbles = (Bubble((await draft.rounds.carry_out())[:MESSAGE_LIMIT], 0),)
+                    done = await draft.rounds.carry_out()
+                    draft.bubbles, buttons = (Bubble(done.text[:MESSAGE_LIMIT], 0),), done.buttons
                 for bubble in draft.bubbles:
                     if sent:
                         await self._type_next(write, bubble)
                     quoted = 0 if sent else reply_to
-                    message = await self._transport.send(write.brief.preset, write.place, bubble.text, reply_to=quoted)
+                    message = await self._transport.send(
+                        write.brief.preset, write.place, bubble.text, reply_to=quoted, buttons=buttons
+                    )
                     sent.append((message, bubble.text))
                 self._alerts.sent(write.place)
         except SendError as error:
@@ -230,7 +235,7 @@ def _sources(context: Context) -> tuple[frozenset[int], frozenset[int] | None]:
     fetched = [*context.referents, *(message for each in context.findings.passages for message in each.messages)]
     shown = [*brief.lines, *brief.focus, *brief.replied_to]
     messages = frozenset(line.id for line in shown) | {each.id for each in fetched}
-    if any(line.persona and line.written_from is None for line in shown):
+    if context.recalled or any(line.persona and line.written_from is None for line in shown):
         return messages, None
     members = {line.author for line in shown if not line.persona} | {each.author for each in fetched}
     return messages, frozenset(members.union(*(line.written_from or () for line in shown)))

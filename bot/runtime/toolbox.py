@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from random import Random
 
 from bot.domain.actions import Action
-from bot.domain.cues import Cue
 from bot.domain.member import Asker
 from bot.domain.requests import Write
 from bot.engine.engine import Engine
@@ -16,7 +15,7 @@ from bot.runtime.favours import Favours
 from bot.runtime.services import Services
 from bot.tools import own
 from bot.tools.rounds import Answered, Rounds
-from bot.writer.talk import heard
+from bot.writer.set_answers import risk_of
 
 REPLIES_KEPT = 256
 
@@ -36,7 +35,7 @@ class Toolbox:
         brief, services = context.brief, self._services
         if brief.action is not Action.REPLY or not brief.focus:
             return None
-        if heard(brief, Cue.SELF_HARM):  # no confirmation may take the place of the helplines
+        if risk_of(brief):  # no confirmation may take the place of the helplines
             return None
         first = brief.focus[0]
         asker = Asker(brief.preset, write.place, write.member, first.name, first.id, first.reply_to)

@@ -27,6 +27,12 @@ def as_handles(text: str) -> str:
     return MARKED.sub(lambda name: "_".join(name[1].split()), text)
 
 
+def numbered(text: str) -> tuple[str, dict[str, str]]:
+    """Puts a numbered handle in each name's place, for a model that acts on the text. Also returns their names."""
+    handles = {name: f"@member{number:02}" for number, name in enumerate(MARKED.findall(text))}
+    return MARKED.sub(lambda name: handles[name[1]], text), {handle: name for name, handle in handles.items()}
+
+
 def concealed(text: str) -> str:
     """Encodes each name for the readers of requests. `revealed` decodes what they pass on."""
     return MARKED.sub(lambda name: "@" + "".join(chr(_FIRST_SYLLABLE + byte) for byte in name[1].encode()), text)

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from bot.domain.actions import Move
+from bot.domain.offer import Notice
 from bot.domain.requests import Write
 from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import Lookup
@@ -42,11 +43,12 @@ def offers() -> list[dict[str, object]]:
     return [{"name": name, "description": _TOOLS[name][0], "parameters": _schema(name)} for name in _TOOLS]
 
 
-def favour(name: str, do: Callable[..., Awaitable[str]]) -> Tool:
+def favour(name: str, do: Callable[..., Awaitable[Notice | str]]) -> Tool:
     """`do` takes the tool's arguments by name, and gives the words that confirm or refuse it."""
 
     async def confirmed(**arguments: str | bool) -> Result:
-        return Result(await do(**arguments))
+        done = await do(**arguments)
+        return Result(done) if isinstance(done, str) else Result(done.text, buttons=done.buttons)
 
     return _tool(name, Effect.ACTS, confirmed)
 

@@ -8,12 +8,13 @@ nothing else, and the calls in the answer to that one count.
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from bot.domain.brief import Brief, Excerpt
+from bot.domain.offer import Notice
 from bot.llm.client import tokens_in
 from bot.llm.completion import Completion, Prompt, Round, ToolCall
 from bot.llm.errors import RequestError, ToolCallError, TransientError
@@ -22,6 +23,7 @@ from bot.llm.tool_calls import written_calls
 from bot.lookup.ranking import Meanings
 from bot.text.addressing import without_names
 from bot.text.markup import after_thoughts, holds_a_tool_call, without_reasoning
+from bot.text.mentions import numbered
 from bot.text.prompt_safe import as_data, estimate_tokens
 from bot.text.words import UPLOAD_LABEL, ends_in_question, words
 from bot.tools.guesses import asks_for_a_reminder, makes_a_promise, opens_with_a_request
@@ -107,9 +109,10 @@ class Rounds:
                 break
         return await self._without_tools(_informed(brief, rounds), turn, build) if self.stands() else None
 
-    async def carry_out(self) -> str:
-        """Does the deeds, and gives the words that confirm them."""
-        return "\n".join([(await tool.run(call.arguments or {})).text for tool, call in self.deeds])
+    async def carry_out(self) -> Notice:
+        """Does the deeds, and returns their confirmation, with the last one's buttons."""
+        results = [await tool.run(call.arguments or {}) for tool, call in self.deeds]
+        return Notice("\n".join(result.text for result in results), results[-1].buttons)
 
     async def _without_tools(self, brief: Brief, turn: Turn, build: Build) -> tuple[Completion | None, Brief] | None:
         if not (prompt := build(brief, estimate_tokens(_WITHOUT_TOOLS) + 1)):
@@ -169,7 +172,8 @@ class Rounds:
 
     async def _meant(self, brief: Brief, turn: Turn) -> list[Call]:
         """The calls that the member's own words lead to. The model is asked that once."""
-        text = as_data(_own_words(brief), turn.model.context_tokens // 4)
+        text, names = numbered(_own_words(brief))
+        text = as_data(text, turn.model.context_tokens // 4)
         if self._has_asked or not (text and turn.model.takes_tools):
             return []
         self._has_asked = True
@@ -177,7 +181,8 @@ class Rounds:
         text = f"{_NOW.format(now=await self.local_time())}\n{text}"
         with suppress(RequestError, ToolCallError, TransientError):  # the reply's own prompt has a way round these
             asked = Prompt(_OWN_WORDS, (text,), ANSWER_TOKENS, tools=tuple(tool.offer for tool in tools))
-            return _checked(await turn.complete(asked), tools, brief)
+            calls = _checked(await turn.complete(asked), tools, brief)
+            return [(tool, _with_names(call, names)) for tool, call in calls]
         return []
 
     async def _run(self, tool: Tool, call: ToolCall) -> Result:
@@ -195,7 +200,14 @@ class Rounds:
 
 
 def _request(brief: Brief) -> str:
-    return without_names(_own_words(brief), brief.persona.names)
+    return without_names(numbered(_own_words(brief))[0], brief.persona.names)
+
+
+def _with_names(call: ToolCall, names: Mapping[str, str]) -> ToolCall:
+    arguments = dict(call.arguments or {})
+    for handle, name in names.items():
+        arguments |= {key: text.replace(handle, name) for key, text in arguments.items() if isinstance(text, str)}
+    return replace(call, arguments=arguments)
 
 
 def _round(answered: Sequence[Answered], context_tokens: int) -> Round:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from bot.base.errors import UserError
+from bot.domain.offer import Button
 from bot.lookup.lookup import NOTHING_FOUND, Findings
 
 
@@ -24,6 +25,7 @@ class Result:
     text: str = field(repr=False)
     shown: str = ""  # a line that code puts above the model's words
     findings: Findings = NOTHING_FOUND
+    buttons: tuple[Button, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.domain.events import MessageEdited, MessagesDeleted
+from bot.store.errors import StoreError
 
 pytestmark = pytest.mark.slow
 
@@ -53,3 +54,30 @@ async def test_a_draft_is_withdrawn_when_its_source_is(scene, source, change):
     await scene.event(MessagesDeleted if change == "delete" else MessageEdited)
     scene.model.release()
     assert (await scene.general.next_from(scene.juno)).content == "no idea"
+
+
+async def test_a_draft_is_withdrawn_when_a_fact_in_its_prompt_is(scene):
+    await scene.run()
+    await scene.ana.slash(scene.juno, scene.general, "remember", fact="my locker is 4471")
+    scene.model.answer(lambda body: "it is 4471" if "4471" in str(body) else "no idea")
+    scene.model.hang()
+    scene.ana.say(scene.general, f"{scene.juno.mention} which is my locker?")
+    await scene.model.wait_for_requests(1)
+    await scene.ana.slash(scene.juno, scene.general, "me forget", item="locker")
+    scene.model.release()
+    assert (await scene.general.next_from(scene.juno)).content == "no idea"
+
+
+async def test_a_group_reminder_becomes_personal_when_the_opt_out_is_saved_late(scene, monkeypatch):
+    await scene.run()
+    await scene.ben.slash(scene.juno, scene.general, "remind set", when="in 2h", text="secret", everyone=True)
+    runner = scene.shared.runner
+
+    async def refuse(_):
+        raise StoreError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner.services.state, "erase_member", refuse)
+        assert "could not save" in (await scene.ben.slash(scene.juno, scene.general, "me optout")).text
+    await runner.flush()
+    assert [each.for_all for each in (await runner.services.reminders.about(scene.ben.id)).reminders] == [False]

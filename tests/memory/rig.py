@@ -60,6 +60,6 @@ async def rig_on(db, encoder):
             return items
 
         async def recall(text, now=NOON + DAY_S, place=GENERAL, summaries=True, **changes):
-            return await memory.recall(place, asking(text, **changes), now, ZONE, summaries)
+            return tuple((await memory.recall(place, asking(text, **changes), now, ZONE, summaries)).values())
 
         yield SimpleNamespace(db=db, llm=llm, memory=memory, model=model, hidden=hidden, hear=hear, recall=recall)

@@ -50,9 +50,9 @@ async def test_recall_starts_the_model_only_if_something_is_stored_and_never_wai
     monkeypatch.setattr(Encoder, "_load", load_for_ever)
     await stock(wordy_rig)
     memory = Memory(wordy_rig.db, wordy_rig.llm, Encoder(), None, lambda *_: True)
-    assert await memory.recall(dm_place("juno", ANA), asking("my puppy"), NOON + DAY_S, ZONE) == ()
+    assert tuple((await memory.recall(dm_place("juno", ANA), asking("my puppy"), NOON + DAY_S, ZONE)).values()) == ()
     assert not started
-    assert await memory.recall(GENERAL, asking("my puppy"), NOON + DAY_S, ZONE) == (PUPPY,)
+    assert tuple((await memory.recall(GENERAL, asking("my puppy"), NOON + DAY_S, ZONE)).values()) == (PUPPY,)
     await asyncio.sleep(0)
     assert started.pop().cancel()
 
@@ -121,7 +121,10 @@ async def test_a_bare_greeting_recalls_only_that_member_s_event_of_the_day(rig):
 
 async def test_what_is_in_the_prompt_anyway_or_has_expired_is_left_out(rig):
     await rig.hear(told := line(ANA, "I adopted a beagle puppy"))
-    assert await rig.memory.recall(GENERAL, brief(lines=(told, line(ANA, "name my puppy"))), NOON, ZONE) == ()
+    assert (
+        tuple((await rig.memory.recall(GENERAL, brief(lines=(told, line(ANA, "name my puppy"))), NOON, ZONE)).values())
+        == ()
+    )
     assert await rig.recall("name my puppy") == (PUPPY,)
     assert await rig.recall("name my puppy", now=LATE) == ()
 
@@ -232,7 +235,9 @@ async def test_nothing_is_recalled_beyond_its_scope_and_something_is_within_it(e
                     if owner == persona
                     and (source == there or (0 != source.server == there.server and can_quote(source, there)))
                 ]
-                recalled = await memory.recall(there, asking("the secret exam", preset=persona), NOON, ZONE)
+                recalled = tuple(
+                    (await memory.recall(there, asking("the secret exam", preset=persona), NOON, ZONE)).values()
+                )
                 thread = await memory.thread(there, persona, ANA, NOON, ZONE)
                 for found in (*recalled, *([thread.recollection.text] if thread else [])):
                     assert any(text in found for text in rightful)

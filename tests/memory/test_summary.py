@@ -38,7 +38,9 @@ async def test_with_a_small_model_an_exam_outlasts_200_other_messages(rig, monke
         for start in range(0, len(talk), CHUNK_LINES):
             items = await memory.summarise(GENERAL, talk[start : start + CHUNK_LINES], NOON, ZONE)
             await memory.keep(GENERAL, JUNO, items, LATE)
-    recalled = await memory.recall(GENERAL, asking("just got out of the test"), NOON + DAY_S + 6 * HOUR_S, ZONE)
+    recalled = tuple(
+        (await memory.recall(GENERAL, asking("just got out of the test"), NOON + DAY_S + 6 * HOUR_S, ZONE)).values()
+    )
     assert "yesterday: ana said they have their chemistry exam on Thursday 5 March (that was today)" in recalled
 
 

@@ -25,9 +25,9 @@ def later(folder, days=2):
     return open_bench(folder, start=NOON + days * DAY, ids=count(5000 * days), **QUIET)
 
 
-async def remind(bench, member, when, text):
+async def remind(bench, member, when, text, **details):
     await bench.runner.services.reminders.set(
-        "juno", bench.place, member, when, text, bench.runner.engine.day_of(bench.place, member)
+        "juno", bench.place, member, when, text, bench.runner.engine.day_of(bench.place, member), **details
     )
 
 
@@ -40,7 +40,7 @@ async def test_what_was_erased_delivered_or_ended_since_the_backup_stays_so(tmp_
         await bench.wait(HOUR)
         for member, place in ((ANA, bench.place), (BEN, bench.place), (DEV, channel(11))):
             await privacy.remember(place, member, "somebody", "zqxj")
-        await remind(bench, ANA, "in 9 days", "outlives an opt-out")
+        await remind(bench, ANA, "in 9 days", "outlives an opt-out", for_all=True)
         await remind(bench, BEN, "in 9 days", "zqxj")
         await remind(bench, CLEO, "in 1h", "once")
         await remind(bench, CLEO, "every tuesday 9am", "weekly")
@@ -63,6 +63,7 @@ async def test_what_was_erased_delivered_or_ended_since_the_backup_stays_so(tmp_
         assert ("exam" in await kept(bench, CLEO), "lisbon" in await kept(bench, CLEO)) == (False, True)
         left = [one.text for member in (ANA, BEN, CLEO) for one in (await reminders.about(member)).reminders]
         assert left == ["outlives an opt-out", "weekly"]
+        assert not (await reminders.about(ANA)).reminders[0].for_all
     assert b"zqxj" not in decrypted(data / "chimein.db")
 
 

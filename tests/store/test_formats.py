@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from bot.commands.privacy import Privacy
+from bot.config.load import load_config
+from bot.cues.examples import load_examples
 from bot.engine.state import persistence
 from bot.engine.state.world import World
 from bot.memory.memory import Memory
@@ -58,6 +60,7 @@ async def test_every_row_and_every_field_of_a_record_is_still_there(written, dat
         with read_snapshot(db.file.path, db.file.key) as connection:
             require_intact(connection, db.file.path)
             opened = dump(connection)
+    tables.pop("commits", None)  # a counter, which opening moves
     for row in tables["memories"]:
         del row["vector"]  # it is made again from the text
     for table, rows in tables.items():
@@ -71,7 +74,7 @@ async def test_every_row_and_every_field_of_a_record_is_still_there(written, dat
         assert holds(saved.data, old), record.kind
 
 
-async def test_the_first_encoder_s_vectors_are_made_again(data):
+async def test_an_earlier_encoders_vectors_are_made_again(data):
     async with open_database(data, PASSPHRASE) as db, loaded_encoder() as encoder:
         assert await db.fetch("SELECT id FROM memories WHERE vector NOTNULL") == []
         await Memory(db, None, encoder, None, None).catch_up()
@@ -95,3 +98,18 @@ async def test_the_bot_carries_on_from_it(data):
         assert not any("piano" in kept.text for kept in await parts.memory.about(BEN))
     with read_snapshot(data / "chimein.db", find_key(data / "chimein.db", PASSPHRASE)) as connection:
         require_intact(connection, data)
+
+
+def test_its_config_mood_persona_and_cue_files_load(written, tmp_path):
+    folder = shutil.copytree(written / "files", tmp_path / "files")
+    names = [name for listing in written.glob("cue_names.txt") for name in listing.read_text().split()]
+    (folder / "cues").mkdir()
+    for name in names:
+        (folder / "cues" / f"{name}.yaml").write_text(
+            "for: [toaster, zip it]\nagainst: [mind the door]\nthreshold: 0.4"
+        )
+    config = load_config(folder / "config.yaml")
+    assert config.moods.keys() == {path.stem for path in (folder / "moods").iterdir()}
+    assert config.personas["juno"].description in " ".join((folder / "personas" / "juno.yaml").read_text().split())
+    assert config.cues.keys() == set(names)
+    assert load_examples(config.cues)["hush"].positive.count("zip it") >= bool(names)

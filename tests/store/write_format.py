@@ -13,10 +13,14 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.commands.privacy import Privacy
+from bot.config.lore import LoreEntry
 from bot.config.settings import Mode
 from bot.domain import events
-from bot.store.backup import back_up
+from bot.store.accounts import account_of, follow_accounts
+from bot.store.backup import back_up, restore
+from bot.store.database import open_database
 from bot.store.reading import count_rows, find_key, read_snapshot
+from bot.store.residue import note_residue
 from tests.runtime.test_practice import DM, MORNING, fumble
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, CLEO, DAY, DEV, HOUR, SERVER, channel
@@ -50,7 +54,7 @@ async def live_a_day(bench):
     await privacy.opt_out(CLEO)
     await privacy.erase(DEV)
     await fumble(bench)
-    await parts.memory._embedder.embed(["so that notes have vectors"])
+    await parts.encoder.embed(["so that notes have vectors"])
     bench.say(ANA, "I started learning the cello last month", DM)
     bench.say(BEN, "I have my chemistry exam tomorrow")
     bench.say(BEN, "I bought the old piano from ana", channel(11, parent=10))
@@ -63,6 +67,16 @@ async def live_a_day(bench):
     await parts.reminders.keep_zone(BEN, "Asia/Tokyo")
     await parts.reminders.set("juno", bench.place, BEN, "in 3h", "check the hive", day)
     await parts.reminders.set("juno", DM, ANA, "every monday 9am", "tune the cello", day)
+    await parts.reminders.set("juno", bench.place, BEN, "in 9 days", "raid", day, "monthly", for_all=True, about=7)
+    await parts.memory.withhold([deleted.id], bench.clock.now())
+    await runner.apply(
+        events.SetLore(SERVER, (LoreEntry(title="Hive", text="It stands by the shed", keywords=("bee",)),))
+    )
+    await runner.apply(
+        events.SetCharacter(SERVER, "juno", runner.config.personas["juno"].model_copy(update={"age": 41}))
+    )
+    await runner.apply(events.SetHouseRules(SERVER, {0: ("No spoilers",), 13: ("Be brief",)}))
+    await follow_accounts(parts.memory._db, {account_of("MTIz.a.b"): "juno"})
     parts.alerts.told.add(SERVER, "cap", "2026-03-02")
     await runner.apply(events.MessagesDeleted(bench.place, frozenset({deleted.id})))
 
@@ -72,6 +86,11 @@ async def write(target):
         async with open_bench(Path(folder), start=MORNING) as bench:
             await live_a_day(bench)
         database = Path(folder, "data", "chimein.db")
+        back_up(database.parent, PASSPHRASE, Path(folder, "earlier.db"))
+        restore(database.parent, PASSPHRASE, Path(folder, "earlier.db"))  # which leaves rows of its own
+        async with open_database(database.parent, PASSPHRASE) as db, db.transaction() as tx:  # an unfinished erasure
+            await tx.execute("INSERT INTO memory_erased SELECT id FROM memories WHERE text LIKE '%beagle%'")
+            await note_residue(tx)
         shutil.copy(database, target)
         back_up(database.parent, PASSPHRASE, target / "backup.db")
         with read_snapshot(database, find_key(database, PASSPHRASE)) as connection:

@@ -8,8 +8,8 @@ import re
 import pytest
 
 from bot.domain.events import Message, MessagesDeleted
-from bot.tools.rounds import MOST_CALLS, MOST_ROUNDS, NOT_SET
 from bot.domain.transport import Pin
+from bot.tools.rounds import MOST_CALLS, MOST_ROUNDS, NOT_SET
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, NOON
 from tests.support.model_server import offered, tool_call
