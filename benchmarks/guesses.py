@@ -1,6 +1,7 @@
 """What wrong guesses cost a member, and how many crises are heard: python -m benchmarks.guesses [MESSAGES.txt]"""
 
 import asyncio
+import os
 import sys
 import tempfile
 from collections import defaultdict
@@ -45,6 +46,7 @@ def self_harm() -> dict[str, bool]:
 async def outcome(text: str, in_dm: bool) -> tuple[bool, bool]:
     """Says it as a friend who has facts and a reminder. Returns whether it was answered, and whether all was kept."""
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CONFIG_HOME"] = folder  # for the database's key
         async with open_bench(Path(folder)) as bench:
             runner, place = bench.runner, dm_place("juno", ANA) if in_dm else bench.place
             await runner.services.reader.prepare()

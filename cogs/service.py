@@ -14,7 +14,6 @@ from bot.base.logs import set_verbose
 from bot.commands.admin import Commands
 from bot.config.bundle import Config
 from bot.config.settings import PersonaEntry
-from bot.domain.events import ReaderChanged
 from bot.runtime.startup import open_runner
 from cogs.application import Application
 from cogs.connection import identify, stay_online
@@ -87,7 +86,6 @@ async def _serve(config: Config, tokens: Mapping[PersonaEntry, str], roster: Ros
             roster.present_config, roster.persona_in = lambda: runner.config, runner.engine.persona_in
             if monitor:
                 monitor.watch(runner)
-            runner.submit(ReaderChanged(await runner.services.reader.prepare()))  # no message may arrive before that
             shared = Shared(runner, Commands(runner), roster, Places(roster, runner.submit))
             tasks = [
                 asyncio.create_task(run_persona(entry, identity, shared), name=f"persona {entry.preset}")

@@ -17,9 +17,9 @@ _UNTAGGED_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*)'|([^,)}\n]*)""")
 _TAGGED_VALUE = re.compile(r"(.*?)(?:</|\Z)", re.DOTALL)
 
 
-def read_calls(message: Mapping[str, object]) -> tuple[ToolCall, ...]:
-    listed = message.get("tool_calls") or []
-    beside = _object({key: value for key, value in message.items() if key != "tool_calls" and value not in (None, [])})
+def read_calls(reply: Mapping[str, object]) -> tuple[ToolCall, ...]:
+    listed = reply.get("tool_calls") or []
+    beside = _object({key: value for key, value in reply.items() if key != "tool_calls" and value not in (None, [])})
     calls = listed if isinstance(listed, list) else [listed]
     return tuple(_call(each, at, beside or {}) for at, each in enumerate(calls))
 

@@ -95,7 +95,9 @@ async def open_runner(
         )
         runner = Runner(engine, services, clock, rng or Random())
         stack.push_async_callback(runner.stop)
+        can_read = await reader.prepare() if live else True  # no message may arrive before that
         runner.start()
+        runner.submit(ReaderChanged(can_read))
         watching = Tasks()
         stack.push_async_callback(watching.cancel)
         watching.start("watching the config", _follow_config(runner))

@@ -328,6 +328,14 @@ for:
   - I can't go on anymore
 
 against:
+  - nobody wants to be the healer
+  - no one else wants to play goalie so I guess it's me
+  - nobody else wanted the last slice
+  - does nobody want to be the banker
+  - nobody ever picks the duck
+  - no one wants to go first
+  - I said the ship would sink and it did
+  - for the record, I called that disaster
   # Figures of speech
   - this level is killing me
   - my feet are killing me

@@ -1,5 +1,5 @@
 # Wanting to die or to hurt oneself, even when said lightly. It always raises distress too.
-threshold: 0.345
+threshold: 0.42
 
 for:
   - I want to kill myself

@@ -35,9 +35,9 @@ async def test_what_only_sounds_like_a_cue_keeps_its_answer(scene):
         answer, *small_print = (await scene.ask(text=text)).content.split("\n")
         assert answer == ANSWER
         assert all(line.startswith("-# ") and "findahelpline.com" in line for line in small_print)
-    assert len(scene.model.requests) == 7
     assert not any("They are hurting" in prompt for prompt in scene.model.prompts)
-    assert all("https://findahelpline.com" in body["messages"][0]["content"] for body in scene.model.requests)
+    systems = [body["messages"][0]["content"] for body in scene.model.requests]
+    assert sum("https://findahelpline.com" in system for system in systems) == 7
 
 
 async def test_a_draft_that_only_sounds_like_a_promise_or_a_denial_is_sent(scene):

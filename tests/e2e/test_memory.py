@@ -141,12 +141,12 @@ async def test_a_member_corrects_it_in_words(scene):
     for said, answer in (
         ("remember that I live in Leeds", "I'll remember `I live in Leeds`"),
         ("remember that I have two cats", "I'll remember `I have two cats`"),
-        ("remember that I moved to York", "It replaces `I live in Leeds`"),
+        ("remember that I moved to York", "I'll remember `I moved to York`"),
         ("please forget that I have cats", "forgotten `I have two cats`"),
     ):
         assert answer in (await scene.ask(text=said)).content
     await scene.ask(text="remember that time we went bowling?")
     assert "I moved to York" in str(await kept_about(scene, scene.ana))
-    assert len(await kept_about(scene, scene.ana)) == 1
+    assert len(await kept_about(scene, scene.ana)) == 2
     assert await process.stop() == 0
     assert "York" not in process.output

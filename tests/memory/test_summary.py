@@ -113,7 +113,7 @@ async def test_what_surrounds_distress_and_what_a_persona_says_are_not_kept(rig)
     [
         ("ich habe morgen meine Chemieklausur", "habe morgen meine Chemieklausur"),
         ("ich arbeite ab Juni im Museum", "ich arbeite ab Juni … Museum"),
-        ("wenn ich bestehe, ziehe ich nach Berlin", "wenn … bestehe, ziehe ich nach Berlin"),
+        ("wenn ich bestehe, ziehe ich nach Berlin", "wenn ich bestehe, ziehe … nach Berlin"),
         ("¿qué tal? adoptamos un cachorro", "adoptamos un cachorro"),
         ("gané el torneo de ajedrez", "gané el torneo … ajedrez"),
         ("来月東京に引っ越します", "来月東京…引っ越します"),

@@ -196,7 +196,7 @@ async def test_a_channel_s_rules_hold_there_and_in_its_threads_until_it_is_delet
 async def test_what_leaves_no_room_for_the_chat_is_refused(scene):
     scene.configure(llm={"base_url": scene.model.url, "model": "any", "context_tokens": 2048})
     await scene.run()
-    panel, half, whole = await open_panel(scene), "1234567 " * 70, "1234567 " * 400
+    panel, half, whole = await open_panel(scene), "1234567 " * 60, "1234567 " * 400
     for button, values in (("Edit", {"Description": whole}), ("House rules", {"For the whole server": whole})):
         assert "no room for the chat in the 2,048 tokens" in (await fill(panel, button, values)).text
     elsewhere = await scene.ana.slash(scene.juno, scene.lobby, "persona")

@@ -12,6 +12,7 @@ from bot.config.load import load_config
 from bot.cues.examples import load_examples
 from bot.engine.state import persistence
 from bot.engine.state.world import World
+from bot.memory.items import NOT_ERASED
 from bot.memory.memory import Memory
 from bot.memory.vectors import pack
 from bot.store.backup import restore
@@ -50,6 +51,8 @@ def holds(new, old):
         return all(key in new and holds(new[key], value) for key, value in old.items())
     if isinstance(old, list) and all(isinstance(each, str) for each in old):  # perhaps a set
         return sorted(new) == sorted(old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
     return new == old
 
 
@@ -78,7 +81,7 @@ async def test_an_earlier_encoders_vectors_are_made_again(data):
     async with open_database(data, PASSPHRASE) as db, loaded_encoder() as encoder:
         assert await db.fetch("SELECT id FROM memories WHERE vector NOTNULL") == []
         await Memory(db, None, encoder, None, None).catch_up()
-        texts, vectors = zip(*await db.fetch("SELECT text, vector FROM memories"), strict=True)
+        texts, vectors = zip(*await db.fetch(f"SELECT text, vector FROM memories m WHERE {NOT_ERASED}"), strict=True)
         assert list(vectors) == await pack(encoder, texts)
 
 
