@@ -43,6 +43,11 @@ _OVERLAPS = (
     {"news", "mishap"},
     {"news", "plan", "sensitive"},
     {"news", "newcomer"},
+    *(
+        {"shows_work", "effort", "treat", "animal", "music", "fondness", other}
+        for other in ("news", "plan", "opinion", "good_news", "newcomer", "thanks")
+    ),
+    {"animal", "distress"},  # or its examples of ill and lost pets would count against distress
     {"open_question", "wants_detail"},
     {"question", "open_question", "asks_if_bot", "catch_up", "wants_detail"},
 )

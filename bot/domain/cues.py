@@ -39,6 +39,12 @@ class Cue(StrEnum):
     OPINION = auto()
     JOKE = auto()
     NEWCOMER = auto()
+    SHOWS_WORK = auto()
+    EFFORT = auto()
+    TREAT = auto()
+    ANIMAL = auto()
+    MUSIC = auto()
+    FONDNESS = auto()
     STANDS_ALONE = auto()
     STRIKING = auto()  # beyond doubt something to take up; it has no file
     WANTS_DETAIL = auto()

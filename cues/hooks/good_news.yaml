@@ -1,5 +1,5 @@
 # Something good that happened to the writer, and is worth a cheer.
-threshold: 0.35
+threshold: 0.53
 
 for:
   - I got the job!
@@ -33,6 +33,109 @@ for:
   - passei no vestibular
   - меня взяли на работу
   - 合格しました
+  - GOT THE OFFER!!! i start in june
+  - guess who just got hired
+  - signed my contract today, im officially a nurse
+  - they gave me a raise!
+  - i got the internship omg
+  - after eight months of searching i have a job again
+  - just heard back and i got in!!
+  - got into my first choice grad school
+  - i won a scholarship
+  - defended my phd today, call me doctor
+  - got an A on my chemistry final
+  - results are in and i passed
+  - aced my exam today
+  - passed the bar!
+  - got my drivers licence this morning
+  - i'm officially certified, passed with 92%
+  - graduated with honours today
+  - handed in my dissertation, im free
+  - completed the whole course today, so proud
+  - she said yes!!
+  - im gonna be a dad!
+  - we're expecting our first baby
+  - i became a grandma last night
+  - ten years married today
+  - our offer on the house was accepted
+  - we got the apartment!
+  - paid off my student loans today
+  - my visa got approved
+  - i became a citizen today
+  - one year smoke free today
+  - scan came back all clear
+  - hit 100kg on bench, new pr
+  - ran a sub 25 5k for the first time
+  - got my black belt today
+  - we won the league!
+  - took first place at the science fair
+  - my photo won the contest
+  - we placed second in the game jam, so stoked
+  - just hit grandmaster lets gooo
+  - got the platinum trophy at last
+  - first ever win in ranked, im shaking
+  - we cleared the raid after six weeks
+  - finally got the rare mount after 300 runs
+  - sold my first painting today
+  - my shop got its first order
+  - my channel just passed 1000 subs
+  - our kickstarter got funded
+  - we launched today after two years of work
+  - my app got approved and is in the store
+  - my paper was accepted
+  - my talk got picked for the conference
+  - i got a book deal
+  - finished writing my novel!!
+  - i made the team!
+  - got the lead in the school play
+  - great news everyone, i got the position
+  - happy to share that ive been promoted to senior
+  - yay i did it, i passed
+  - i nailed the interview and they hired me on the spot
+  - just reached my savings goal, so happy
+  - woo finally completed my last project for the diploma
+  - my son got into college, so proud
+  - ich wurde befördert!
+  - wir haben die wohnung bekommen
+  - hab endlich meinen führerschein
+  - ¡me dieron el trabajo!
+  - por fin me gradué
+  - ganamos el campeonato
+  - j'ai décroché le poste !
+  - j'ai eu mon bac avec mention
+  - on va se marier !
+  - consegui o emprego!
+  - me formei hoje
+  - я сдал экзамен!
+  - я поступила в университет
+  - мы выиграли турнир
+  - 内定もらいました！
+  - 結婚しました
+  - 我考上研究生了
+  - 我拿到offer了！
+  - 终于毕业了
+  - mi sono laureata oggi
+  - mi hanno assunto!
+  - zdałem prawo jazdy!
+  - dostałam pracę
+  - sınavı geçtim!
+  - işe kabul edildim
+  - 저 취업했어요!
+  - 시험 합격했어요
+  - i've been offered a job!
+  - i just finished the certification, yay
+  - i got the job at the hospital!
+  - got hired at the library, i start monday
+  - just passed my electrician exam!!
+  - i passed my pilot checkride today
+  - passed my language test, b2!
+  - got accepted to the art school i wanted
+  - i won the chess tournament at my club
+  - just got promoted to shift lead
+  - got an offer from my dream company today
+  - we just bought a house!
+  - i graduated from law school today
+  - finally finished my degree after six years
 
 against:
   - everything works except for one last test
@@ -57,3 +160,155 @@ against:
   - we finally lost a match
   - I finally got knocked out of the tournament lol
   - we lost the final round again
+  - you finally did it
+  - she got promoted last week
+  - my coworker got the job i wanted
+  - he won the tournament
+  - they just released their game
+  - someone in my class got a perfect score
+  - grats on the certificate
+  - so proud of you for graduating
+  - how did you get your first job?
+  - do you get a diploma at the end?
+  - has anyone passed this exam?
+  - when do the results come out?
+  - once i graduate i'll travel
+  - when i finish this i'll get the certificate
+  - i'd be so happy if i got in
+  - still waiting to hear back
+  - i have two more modules to go
+  - nearly done with my thesis
+  - one more win and i rank up
+  - i never got my degree
+  - i haven't published anything
+  - i got rejected again
+  - they went with another candidate
+  - missed the pass mark by one point
+  - came last in the race
+  - my paper was turned down
+  - passed theory but failed the practical
+  - i finally got it running but now it crashes
+  - great, i won a parking ticket
+  - yay, more overtime
+  - got promoted to unpaid tech support for my family
+  - achievement unlocked, locked myself out
+  - finally got my first speeding fine
+  - i got a cold
+  - i got an email
+  - i got an error
+  - i got the same result
+  - i got the file
+  - i got it
+  - ah i get it now
+  - i got this
+  - i got a question
+  - i got an idea
+  - that's all i've got
+  - got your message
+  - i got home late
+  - i got a new mouse
+  - i finished lunch
+  - finished installing the update
+  - i finished the first episode
+  - just finished work
+  - done with the dishes
+  - i've done that part
+  - i finally went to bed
+  - finally friday
+  - the bus finally came
+  - i finally found the button
+  - ok it works now
+  - that worked
+  - it compiled
+  - i passed the argument to the function
+  - i passed your street earlier
+  - i passed out on the sofa
+  - the request was accepted by the server
+  - we just landed in denver
+  - i won't be there
+  - i reached the end of the page
+  - i graduated in 2009
+  - i got my first job through a friend years ago
+  - we were living in ohio when we got engaged
+  - back when i won that contest it was easier
+  - i have a degree in economics
+  - i'm married
+  - i have a job
+  - this is my first project
+  - first time trying this
+  - my first game was terrible
+  - i joined the call
+  - i opened a pull request
+  - i submitted the form
+  - i started a new project
+  - please try my game
+  - i made a bit of progress
+  - you win a prize if you finish first
+  - you have won a free gift card, click here
+  - in my dream i won the lottery
+  - my character got married in the sims
+  - hast du bestanden?
+  - hoffentlich krieg ich den job
+  - glückwunsch zum abschluss
+  - no me dieron el trabajo
+  - ojalá apruebe
+  - felicidades por el ascenso
+  - j'ai raté mon permis
+  - il a eu le poste
+  - não passei na prova
+  - parabéns pela vaga
+  - я не сдал
+  - поздравляю с победой
+  - 試験に落ちた
+  - 合格おめでとう
+  - 我没考上
+  - 恭喜你毕业
+  - mi hanno bocciato
+  - spero di passare
+  - nie zdałem
+  - gratulacje
+  - sınavdan kaldım
+  - tebrikler
+  - 시험 떨어졌어요
+  - 합격 축하해요
+  - now for my first attempt
+  - next is my first real level
+  - my first enemy script
+  - you got there in the end haha
+  - i turned down the offer
+  - i accept your challenge
+  - will you marry me, bot
+  - i'm happy with that
+  - i got the blue one
+  - i got the cheaper keyboard
+  - i made an account today
+  - i'm starting today
+  - you're hired
+  - he's hired lol
+  - i reached the second room
+  - got to the save point
+  - the trick worked
+  - i just got here
+  - i just got up
+  - i just got back
+  - i got lucky with the parking
+  - i got kicked from the lobby
+  - i got banned lol
+  - i finally uninstalled it
+  - i just realised i got it wrong
+  - i got an interview question wrong
+  - we finished early
+  - i finally understand what you meant
+  - i won the argument
+  - i got a reply
+  - i just finished reading the rules
+  - i've only ever finished one game
+  - the reason i moved was a better salary
+  - time to write my first class
+  - you reached level ten at last
+  - i switched companies a while back
+  - the other shop made me a lower offer
+  - my first character was a mage
+  - ok now the first layer of paint
+  - first draft of the first scene
+  - a rival firm made him an offer

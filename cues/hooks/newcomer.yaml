@@ -1,5 +1,5 @@
 # A newcomer's hello or introduction.
-threshold: 0.35
+threshold: 0.52
 
 for:
   - hi, I'm new here
@@ -24,6 +24,70 @@ for:
   - всем привет, я тут новенький
   - はじめまして、よろしくお願いします
   - 大家好，我是新来的
+  - heyo just got here, whats up everyone
+  - hiya, brand new to this discord
+  - yo im new
+  - new here! excited to meet everyone
+  - hello! joined a few minutes ago
+  - hi all, stumbled on this server and thought id say hi
+  - hey, came over from the subreddit, first message here
+  - found you through the podcast, hello everybody
+  - hii im mia, 22, i like drawing and cats, nice to meet yall
+  - hey folks, i'm tom from leeds, just joined, i do woodworking
+  - good evening, I am new to this group and wanted to introduce myself
+  - "quick intro: im a nurse from ohio, here to learn some guitar"
+  - howdy, new guy here
+  - new girl here, hi!
+  - hello, I just moved to town and joined to meet some people
+  - hey there, fresh face here, still finding my way round the channels
+  - sup, my buddy dragged me into this server
+  - thanks for having me, just arrived
+  - thanks for letting me in! hi everyone
+  - been reading along for months, finally saying hello
+  - delurking to say hi
+  - first post, hello all
+  - hello from kenya! this is my first day in the community
+  - hi im new to discord and to this server lol
+  - hey guys just joined, hoping to find people to play with
+  - hi everyone, I'm Chen, a backend developer, glad to join you
+  - hello all, my name is Fatima and i've just become a member
+  - hey! new to the group, been knitting for five years
+  - i'm new to this channel, hello
+  - just joined the guild, hi team
+  - hi, total beginner and new around these parts, looking forward to learning with you
+  - greetings everyone, newcomer here
+  - helo i am new member, sorry for my english
+  - hi there, i saw the link on twitter and decided to join
+  - im new here, where should i start?
+  - hey everyone, i joined yesterday but forgot to introduce myself
+  - morning all, first time in this chat
+  - o/ new arrival, call me fox
+  - hello people, happy to be joining this community
+  - hi, i don't think i've introduced myself yet, i'm sam
+  - nice to meet you all, i just got added
+  - hey all, I'm dana, a teacher from perth. heard about this place from a coworker and figured i'd join
+  - hello! allow me to introduce myself, i'm raj and i study physics
+  - new to the server, be nice pls
+  - hi hi, just hopped in, this place looks cool
+  - moin, bin gerade erst beigetreten
+  - servus, ich heiße lena und bin neu auf dem server
+  - buenas, acabo de unirme
+  - hola, me llamo diego y soy nuevo en el grupo
+  - bonjour à tous, je suis nouvelle ici
+  - coucou, je me présente, moi c'est hugo
+  - olá pessoal, acabei de entrar no servidor
+  - привет, я только что зашла на сервер, давайте знакомиться
+  - 初めて参加しました、よろしくです
+  - 新人报到，请多关照
+  - ciao a tutti, sono nuovo qui
+  - salve, mi sono appena iscritta
+  - cześć, jestem tu nowy
+  - hej, właśnie dołączyłam
+  - merhaba, ben yeniyim
+  - selam, sunucuya yeni katıldım
+  - 안녕하세요, 새로 들어왔어요
+  - 처음 왔습니다, 잘 부탁드려요
+  - hoi allemaal, ik ben nieuw hier
 
 against:
   - hi
@@ -44,3 +108,130 @@ against:
   - hallo zusammen
   - hola a todos
   - bienvenido
+  - hey hey people
+  - hello friends, how's it going
+  - greetings, mortals
+  - hi guys, what's new
+  - hello hello
+  - good afternoon folks
+  - hey is anybody online
+  - hello? anybody home
+  - hey, i'm around if anyone needs me
+  - ok i'm here now
+  - just got here, where are you sitting?
+  - im here, by the window
+  - hi, sorry im late
+  - just popping in to say hi
+  - dropping by on my lunch break
+  - hi all, back after a few months away
+  - hey, it's me again
+  - it's been ages since i posted here
+  - i'm not new, i just changed my name
+  - this is my new account, same old me
+  - i've been here for years
+  - i joined two years ago
+  - when i was new here i asked the same
+  - i remember my first day here
+  - welcome in, make yourself at home
+  - hi and welcome, tell us about yourself
+  - hello newcomers
+  - welcome to all the new people
+  - hey, you must be new
+  - lots of new faces today
+  - he's new here, be nice
+  - my friend just joined
+  - when did you join?
+  - how do i join?
+  - new members should read the rules
+  - introduce yourself in the intro channel
+  - please introduce yourselves
+  - nice to meet you, alex
+  - it was nice meeting you all
+  - looking forward to meeting everyone on saturday
+  - glad to have you here
+  - thanks for joining us
+  - i'm a noob at this game
+  - im new to knitting so this may be wrong
+  - i'm still a beginner
+  - i'm pretty new at this
+  - sorry, newbie mistake
+  - newbie question, what's a pointer
+  - i'm new at my job
+  - first time using linux
+  - first time in paris, it's lovely
+  - this is my first time making bread
+  - i just joined the voice call
+  - just joined the lobby
+  - i joined a new company
+  - i just made a twitter account
+  - just started the second chapter
+  - i'm from texas
+  - i live in oslo too
+  - anybody here from poland?
+  - i'm a designer
+  - my name is spelled with a k
+  - his name is ben
+  - hello, can somebody help me with my printer
+  - hey all, here's the new schedule
+  - hi everyone, the meetup is tomorrow
+  - hi guys, i made a new video
+  - hello world
+  - print hello world
+  - what's new here?
+  - new update is here
+  - this community is great
+  - i like this server
+  - i'm leaving this server
+  - let me introduce my cat
+  - say hello to my new bike
+  - hi mark
+  - bin wieder da
+  - willkommen auf dem server
+  - bist du neu hier?
+  - ya volví
+  - ¿eres nuevo?
+  - soy nuevo en python
+  - bienvenue à toi
+  - re, je suis de retour
+  - oi gente, tudo bem
+  - seja bem-vindo
+  - добро пожаловать
+  - я вернулся
+  - ты новенький?
+  - ようこそ
+  - ただいま
+  - 欢迎新人
+  - 我回来了
+  - benvenuto
+  - sono tornato
+  - witamy na serwerze
+  - hej wszystkim
+  - hoş geldin
+  - selam millet
+  - 환영합니다
+  - 오랜만이에요
+  - hey all, i have arrived
+  - hi there dave
+  - oh hey you
+  - hello everybody, how are we
+  - hello gamers
+  - howdy all
+  - hello and welcome, i'm one of the mods
+  - i signed up for that site yesterday
+  - hey, i'm looking for a teammate for my project
+  - hi, i'm at the airport
+  - hey i'm on my phone
+  - hi hungry, i'm dad
+  - i'm a newbie at chess
+  - im a total newbie with cameras
+  - hi from the train
+  - good morning from sunny spain
+  - i'm new to this framework
+  - i'm new to all this tax stuff
+  - just found this website
+  - just found this song
+  - hi, my order hasn't arrived
+  - hello again everyone
+  - my name is on the list
+  - so you only just joined, kim?
+  - looks like u r new, ask away

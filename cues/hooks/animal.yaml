@@ -1,0 +1,294 @@
+# A fond or cheerful line about a pet or a cute animal. Never one that is ill, lost or dead.
+threshold: 0.62
+
+for:
+  - my dog snores louder than I do
+  - we're getting a kitten
+  - we're getting a second dog on saturday
+  - my cat is asleep on my keyboard
+  - my son is convinced that our hamster can understand him
+  - we adopted a puppy
+  - wir holen nächste woche unser kätzchen ab
+  - wir bekommen bald einen hund
+  - el viernes nos traen a nuestro perrito
+  - 犬を飼い始めた
+  - look at my cat being a loaf
+  - my puppy learned to sit today
+  - this is biscuit, she's a beagle and the love of my life
+  - cat tax, here's my boy
+  - omg what a cute dog
+  - aww your kitten is adorable
+  - who's a good boy, give him pets from me
+  - those little paws!!
+  - my cat is purring on my lap so i cant move
+  - the dog has the zoomies again lol
+  - took the pup to the beach and he loved it
+  - my rabbit just did a huge binky
+  - our guinea pigs squeak whenever the fridge opens
+  - my parrot says good morning to the microwave
+  - i have two cats and they're both goofballs
+  - i love dogs so much
+  - cats are the best
+  - saw a corgi on the bus and it made my day
+  - baby ducks at the pond today, so tiny
+  - otters hold hands when they sleep and i cant handle it
+  - red pandas are too cute
+  - capybaras are so chill i love them
+  - a squirrel comes to my window every morning for peanuts
+  - there's a hedgehog living in our garden and he's precious
+  - my gecko is licking his own eyeball, what a guy
+  - my rats are cuddled up in their hammock
+  - got to pet a golden retriever on my walk
+  - the neighbours cat came over for cuddles
+  - my dog greets me like ive been gone a year
+  - kitty is helping me work by sitting on my notes haha
+  - my horse nuzzled me the whole time i brushed her
+  - our chickens follow me round the yard, its so sweet
+  - fostering three kittens and my heart is full
+  - its my dogs birthday, he got a new ball
+  - he's such a fluffy little cat
+  - my husky is singing the song of his people
+  - my kitten fell asleep in a shoe
+  - snuggling with my doggo
+  - my tortoise is racing toward a strawberry
+  - that puppy face, i melted
+  - look at this chonky seal
+  - my orange cat has one brain cell and i adore him
+  - my old lab still carries his teddy everywhere
+  - bought the cat a bed and she chose the box lol
+  - the goats at the petting zoo were so friendly
+  - boop the snoot
+  - my ferret stole a sock and is very proud
+  - playing fetch with my dog in the snow
+  - this video of a baby elephant is the cutest thing
+  - my budgie sits on my head while i game
+  - dog sitting this week and she's an angel
+  - toe beans!!
+  - my cat brings me her toy mouse every night
+  - such a sweet pup
+  - my dog is my favourite coworker
+  - met the friendliest stray cat today
+  - meine katze schnurrt auf meinem schoß
+  - was für ein süßer hund
+  - unser welpe ist so verspielt
+  - mi gato duerme encima de mí, lo amo
+  - qué perrito más lindo
+  - mi perra se pone feliz cuando llego
+  - mon chat est trop mignon quand il dort
+  - mon chien adore la neige
+  - meu cachorro é muito fofo
+  - olha a minha gatinha dormindo
+  - мой кот опять залез в коробку, милота
+  - какой милый щенок
+  - うちの猫がかわいすぎる
+  - 柴犬もふもふで癒される
+  - 我家猫太可爱了
+  - 小狗一直摇尾巴，好萌
+  - il mio gatto fa le fusa tutto il giorno
+  - che cucciolo adorabile
+  - mój pies jest taki kochany
+  - jaki słodki kotek
+  - kedim kucağımda uyuyor, çok tatlı
+  - köpeğim çok sevimli
+  - 우리 강아지 너무 귀여워
+  - 고양이가 골골송 불러요
+  - we just got a new kitten and she's perfect
+  - i love kittens
+  - haha my cat keeps chasing her tail
+  - my dog is so silly, he's scared of his own reflection lol
+
+against:
+  - do you have any pets?
+  - what breed is that?
+  - are dogs allowed there?
+  - what should i feed a kitten?
+  - how do i stop my puppy from biting?
+  - cats or dogs?
+  - can anyone recommend a vet?
+  - you should walk your dog more
+  - keep your cat indoors
+  - dogs must be on a leash
+  - lilies are toxic to cats
+  - rabbits need a lot of hay
+  - i'm not a dog person
+  - i hate cats
+  - i'm allergic to cats
+  - my landlord doesn't allow pets
+  - if i had a yard i'd get a dog
+  - pet rent is ridiculous
+  - cat food got so expensive
+  - the neighbour's dog barks all night
+  - my cat peed on the bed again
+  - the puppy chewed through my charger, so annoyed
+  - stepped in dog poop
+  - a dog bit the postman
+  - i'm scared of big dogs
+  - we have rats in the basement
+  - there's a wasp in my room
+  - raccoons got into the bins again
+  - the geese in the park are vicious
+  - a deer ran in front of the car
+  - my cat threw up on the rug
+  - my dog is at the vet
+  - my cat isn't eating today
+  - our puppy has an ear infection
+  - my dog is limping a bit
+  - the kitten has fleas
+  - my rabbit needs his pills twice a day
+  - my cat is poorly
+  - the dog is getting his stitches out
+  - there's a lost dog poster on our street
+  - has anyone seen a grey cat near the park
+  - the cat got out and isn't back yet
+  - the shelter is overcrowded
+  - that's a photo of our late dog
+  - the dog we had when i was little is long gone
+  - the dog dies in that film
+  - dead bird on the pavement
+  - cat the file and pipe it to grep
+  - i love python
+  - my mouse is double clicking
+  - got a cute new mouse for my laptop
+  - pandas is great for data
+  - i use duckduckgo
+  - rubber duck debugging works
+  - firefox is my favourite
+  - found a cute little bug in my code
+  - class dog extends animal
+  - the exercise has you add a cat picture
+  - the octocat logo
+  - you can tame wolves with bones
+  - my hunter pet does more damage
+  - kill ten boars for the quest
+  - i need a sprite of a dog
+  - that's my pet peeve
+  - it's my pet project
+  - hot dogs for sale
+  - it's raining cats and dogs
+  - he's the goat
+  - what's up dawg
+  - holy cow
+  - the elephant in the room
+  - let the cat out of the bag
+  - i'm a night owl
+  - went down a rabbit hole
+  - i'll be your guinea pig
+  - the bears won on sunday
+  - go hawks
+  - dogecoin is up
+  - we had chicken and fish
+  - my baby is so cute
+  - my kid fell asleep on me
+  - aww that's adorable
+  - so cute
+  - cute dress
+  - she's the sweetest
+  - my little brother is a goofball
+  - he's a good boy really
+  - i love my plants
+  - whales are mammals
+  - brb feeding the cat
+  - it's a monkey patch
+  - nice penguin logo
+  - hast du haustiere?
+  - meine katze muss zum tierarzt
+  - der hund vom nachbarn bellt dauernd
+  - mi perro está malito
+  - ¿qué come un conejo?
+  - no me gustan los gatos
+  - mon chat a vomi
+  - ma souris ne marche plus
+  - le chat est en panne
+  - meu gato está com pulgas
+  - tenho medo de cachorro
+  - кот приболел
+  - у меня аллергия на собак
+  - 猫を病院に連れて行く
+  - 犬が苦手です
+  - 我家狗有点拉肚子
+  - 你养猫吗？
+  - il cane del vicino abbaia sempre
+  - il gatto non mangia
+  - kot ma pchły
+  - masz psa?
+  - kedim veterinerde
+  - köpeklerden korkarım
+  - 강아지가 밥을 안 먹어요
+  - 고양이 키우세요?
+  - cat
+  - dog dog dog
+  - cats and dogs
+  - all the animals
+  - a brown puppy
+  - a young tiger
+  - a black cat
+  - bot cat fact
+  - bot show me a dog
+  - bot pet him
+  - bot image me kittens
+  - he likes dogs
+  - tom has a cat
+  - is that your dog?
+  - cat people are strange
+  - let's watch the lion king
+  - puss in boots is on tonight
+  - hello kitty backpack
+  - go pikachu
+  - i love the bot
+  - i love my little laptop
+  - good bot
+  - there's a species of frog that is transparent
+  - the placeholder text is all about kittens
+  - the demo app shows cat photos
+  - the enemy is a giant spider
+  - my avatar is a fox
+  - her username is kitty
+  - nyan cat
+  - schrodinger's cat
+  - like herding cats
+  - copycat
+  - curiosity killed the cat
+  - my cat has been really sick
+  - my poor dog had surgery
+  - my sweet old cat is getting weaker
+  - my puppy hurt his paw, poor baby
+  - my hamster escaped
+  - i had to give my dog away
+  - my parents' dog is not doing great
+  - we used to have a lovely cat
+  - the dog park is closed
+  - i have to walk the dog
+  - there's a cat outside
+  - need a cat sitter next week
+  - my cat died in my arms this morning
+  - the vet is putting my old dog to sleep tomorrow
+  - we had to put her down, she was the best cat
+  - we said goodbye to our sweet boy at the vet today, twelve good years
+  - my dog got hit by a car and didn't make it
+  - sorry about your dog, losing a pet is so hard
+  - lost my dog last month and it still hurts
+  - rest in peace little bunny, i loved you
+  - i miss my cat every day
+  - he was such a good dog
+  - my darling kitten has cancer
+  - our pup crossed the rainbow bridge
+  - my parrot passed away
+  - our beloved cat ran away
+  - last photo i took of my girl before she died
+  - mein kater ist eingeschläfert worden
+  - se murió mi perrita
+  - mon chien me manque tellement
+  - meu gatinho morreu
+  - моя кошка умерла
+  - 愛犬が亡くなりました
+  - 我的猫去世了
+  - il mio cane è morto
+  - mój kot nie żyje
+  - kedim öldü
+  - 강아지가 무지개다리를 건넜어요
+  - i love that guy
+  - i adore this app too
+  - i love the new mod too
+  - love that little robot
+  - my sister likes horses
+  - the kids want to see the cat cartoon

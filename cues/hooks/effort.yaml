@@ -1,0 +1,303 @@
+# The writer is starting, practising or keeping at something worthwhile, in good spirits.
+threshold: 0.58
+
+for:
+  - started learning rust yesterday
+  - estoy aprendiendo a tocar el piano
+  - I joined a climbing gym
+  - I've been teaching myself rust in the evenings
+  - I'm about halfway through the course now
+  - picked up the guitar again after ten years
+  - I go climbing twice a week these days
+  - I've been learning japanese for about a year
+  - ich lerne seit ein paar wochen spanisch
+  - je me suis mis à la poterie ce mois-ci
+  - tô aprendendo a tocar piano
+  - 我最近在学做面包
+  - I signed up for a half marathon in april
+  - I'm applying for internships this month
+  - my goal this year is to release one small game
+  - ok, goal for today is to finish the chapter on closures
+  - I'm hoping to have my certificate by the end of summer
+  - about to start on the tic tac toe project, wish me luck
+  - next up for me is learning docker, I keep putting it off
+  - hi all, I'm starting a bootcamp in october and want to be ready
+  - este año quiero correr mi primera maratón
+  - I've got a 900 day streak on duolingo, mostly italian
+  - I bought a stack of maths books and I'm working through them on my own
+  - hey all, I'm going through a tutorial on graphql and it's really good so far
+  - recent grad here, biology degree, now trying to get into data science
+  - I work nights in a warehouse and study during the day
+  - I'm in argentina for the year to work on my spanish :)
+  - gonna try to get my weather app done tonight
+  - nächste woche fange ich mit der bachelorarbeit an
+  - yo trabajo de camarero y estudio por las noches
+  - day 12 of drawing every day
+  - week three of couch to 5k and still going
+  - back at the gym after a long break, feels good
+  - leg day lets gooo
+  - training for my first triathlon
+  - been practising scales an hour a day
+  - im learning to code and loving it so far
+  - just started learning korean, the alphabet is fun
+  - teaching myself to sew
+  - studying for the bar exam, two more weeks, i got this
+  - hitting the books all weekend, gonna ace this
+  - sent out five applications today, keeping at it
+  - not giving up on this one, attempt number nine
+  - slowly but surely getting better at chess
+  - still grinding through the course, a little every night
+  - doing the 100 days of code challenge
+  - im doing nanowrimo this year, 1600 words a day
+  - signed up for evening classes in welding
+  - going back to school at 38 and im excited
+  - first swimming lesson tomorrow
+  - trying to run every morning this month
+  - kept my streak alive, 60 days now
+  - im working my way through a statistics textbook
+  - currently studying for my aws cert
+  - brushing up on my french before the summer
+  - decided to finally get serious about learning to draw
+  - i've been practicing typing and im getting faster
+  - its hard but im sticking with it
+  - one chapter a day until i finish this thing
+  - started lifting in january and havent missed a week
+  - off for my daily run
+  - doing a practice problem every morning before work
+  - preparing for my interviews, doing mock ones all week
+  - i'm retraining as an electrician
+  - taking an online course on machine learning, tough but fun
+  - i'm new to programming but determined to get good
+  - just began the beginner track and i'm really motivated
+  - been studying web development for three months now and making progress
+  - practising my aim every day to climb out of silver
+  - gonna push through the last ten lessons tonight
+  - i failed once but im retaking it and studying properly this time
+  - started taking driving lessons
+  - diving into linear algebra this week
+  - im relearning maths from the ground up
+  - walking 10k steps a day this month, so far so good
+  - challenging myself to read a book a week
+  - time to buckle down and finish my thesis
+  - i'm learning sql right now, hoping to switch careers
+  - putting in two hours of study after the kids go to bed
+  - working hard on my portfolio so i can start applying
+  - i am trying to improve my english every day
+  - picking up c++ at the moment, one step at a time
+  - ich trainiere für meinen ersten halbmarathon
+  - ich übe jeden tag geige und bleib dran
+  - empecé el gimnasio esta semana, con ganas
+  - llevo un mes estudiando inglés todos los días
+  - j'apprends le japonais depuis deux mois
+  - je révise à fond pour le concours, je lâche rien
+  - comecei a treinar essa semana, bora
+  - estudando todo dia pro concurso
+  - начал учить программирование, пока нравится
+  - хожу в зал уже третий месяц
+  - 毎日英語の勉強を頑張ってる
+  - 今日から筋トレ始めます
+  - 坚持跑步第三十天
+  - 我在自学编程，加油
+  - ho iniziato a studiare il tedesco
+  - mi alleno ogni giorno per la gara
+  - uczę się hiszpańskiego codziennie
+  - zacząłem biegać i się nie poddaję
+  - her gün ingilizce çalışıyorum
+  - spora başladım, devam edeceğim
+  - 요즘 매일 운동하고 있어요
+  - 오늘부터 코딩 공부 시작합니다
+  - still learning but getting there
+  - working through the exercises one by one, nearly at the end
+  - i'm really enjoying learning to draw
+  - currently learning react and building little things to practise
+  - i'm fully committed this time, studying every single day
+  - making good progress on the course this week
+  - im learning sign language with my daughter
+  - been doing yoga every morning since new year
+  - started a woodworking class last month and i love it
+  - i'm studying data analysis on the side
+  - learning to skate at 30, lots of falling but im getting there
+  - two months into learning the cello
+  - going over my flashcards again, exam on friday and i feel ready
+  - im taking a few classes to get better at design
+  - got back into studying this week and it feels great
+  - working on my pull ups, up to four now
+  - i'm on lesson 40 and still going strong
+  - i've been reading up on electronics and practising soldering
+  - i want to get really good at this so i practise daily
+  - just enrolled in a nursing programme, here we go
+
+against:
+  - what are you learning at the moment?
+  - how long have you been training?
+  - how do i start learning piano?
+  - what's the best way to study for exams?
+  - should i learn java or go first?
+  - is that course worth taking?
+  - anyone know a good place to learn spanish?
+  - im learning c, can someone tell me why this segfaults
+  - i just started with excel and have a question about formulas
+  - you should practise every day
+  - keep at it, you'll improve
+  - start with the beginner course
+  - learning a language takes years
+  - practice makes perfect
+  - the best way to get fit is consistency
+  - it's a good resource for learning
+  - this book teaches you the basics
+  - good luck with your studies
+  - my sister is training for a marathon
+  - he's learning to drive
+  - lots of people study at night
+  - they teach that in the first year
+  - beginners often skip that
+  - we help people who are learning
+  - i gave up on learning french
+  - i quit the gym
+  - i dropped out of the course
+  - lost my streak yesterday
+  - i haven't practised in months
+  - i really should study but i wont
+  - i never learned to swim
+  - i cant be bothered to train today
+  - i keep procrastinating
+  - studying is so boring
+  - i hate this course
+  - been practising for weeks and im not getting any better
+  - this challenge makes no sense
+  - im stuck on lesson five
+  - applied everywhere and nobody answers
+  - hurt my knee training
+  - too tired to work out
+  - if i had time i'd learn the violin
+  - i wish i had started earlier
+  - i might learn it one day
+  - i used to run a lot
+  - i learned that at school
+  - i studied history in college
+  - i took that class years ago
+  - i learned it the hard way
+  - just learned that the shop is closed
+  - i already know python
+  - i don't need to learn that
+  - the model is training on the gpu
+  - training data is the bottleneck
+  - machine learning is mostly statistics
+  - the learning curve is steep
+  - best practice is to use a linter
+  - the exercise asks you to reverse a list
+  - the challenge is in the second section
+  - the course starts in may
+  - mandatory compliance training again, yay
+  - apply the patch and restart
+  - i'm running the script now
+  - i'm starting the server
+  - i started the download
+  - im trying to log in
+  - i'm trying to find the setting
+  - im trying to get this to compile
+  - i'm trying to understand what you mean
+  - i'll try it later
+  - i'll keep that in mind
+  - i'm working right now
+  - i'm still waiting
+  - i keep getting an error
+  - i'm on the train
+  - started a new show
+  - on a losing streak tonight
+  - day 5 of doing absolutely nothing
+  - training my body to survive on naps
+  - i'm going to the shop
+  - i'm using the latest version
+  - i'm on the second page
+  - i start work at nine
+  - i'm reading the thread
+  - i do it every day
+  - im not good at maths
+  - i'm a student
+  - i'm a beginner so i don't know
+  - i'm working on a fix
+  - there's still so much i don't understand
+  - wie lerne ich am besten vokabeln?
+  - ich hab mit dem sport aufgehört
+  - keine lust zu lernen
+  - du solltest mehr üben
+  - ¿cómo aprendo a programar?
+  - dejé el gimnasio
+  - no quiero estudiar
+  - j'ai abandonné les cours
+  - il faut s'entraîner tous les jours
+  - comment apprendre le dessin ?
+  - desisti do curso
+  - meu irmão está estudando medicina
+  - как выучить английский?
+  - я бросил тренировки
+  - лень учиться
+  - 勉強したくない
+  - どうやって練習すればいい？
+  - 不想学习了
+  - 怎么学英语？
+  - ho smesso di allenarmi
+  - devi studiare di più
+  - nie chce mi się uczyć
+  - jak zacząć biegać?
+  - ders çalışmak istemiyorum
+  - nasıl öğrenebilirim?
+  - 공부하기 싫다
+  - 운동 어떻게 시작해요?
+  - when will i get to the harder stuff in my studies?
+  - have you started training yet?
+  - how is your course going?
+  - where can i practise what i've learned?
+  - i know the basics of html, any suggestions for what's next?
+  - try some puzzles to sharpen your skills
+  - if you put in the hours you'll get good
+  - it's all about reading, practice and projects
+  - cool that you're studying law
+  - nice, keep learning
+  - he's looking forward to teaching the class
+  - i have a bachelor's in biology
+  - master of arts in education
+  - adult education
+  - i'd like to be a pilot
+  - i'm a visual learner
+  - i like how fast you can work with it
+  - my coding skills are questionable
+  - i work as a tester
+  - i'm planning next week's tasks
+  - i'm getting tired of studying
+  - so much homework, ugh
+  - another long semester, kill me
+  - i put the course on hold
+  - i failed the practice test
+  - i've beaten that game before
+  - these resources were useful to me
+  - i follow along with videos but nothing sticks
+  - coding is a useful skill
+  - it's like learning to ride a bike
+  - the curriculum has changed
+  - the challenges are on the left side
+  - there's a new course on that site
+  - i'm not grinding this season
+  - i'm doing fine thanks
+  - doing good, you?
+  - i'm doing some laundry
+  - i'm writing code right now
+  - i've been here for two weeks
+  - i signed up last year
+  - i have been using that app
+  - i'm looking for a job
+  - i've been busy
+  - i'm going through my emails
+  - i need to learn to shut up
+  - i'll probably start at some point
+  - it goes through three rounds of sixty reps then resets
+  - the workout app counts down each set
+  - how's the training going for you?
+  - at what point in the course do they cover verbs?
+  - i prefer videos to textbooks
+  - that method suits me
+  - my essay could use some work
+  - you'll pick it up in no time
+  - they offered me a six month contract
+  - he plans to write some lessons

@@ -1,0 +1,254 @@
+# Warm words for the room or the community as a whole, or kindness to all.
+threshold: 0.52
+
+for:
+  - die leute hier sind echt nett
+  - it was great to see everyone
+  - hope you all had a good weekend
+  - i love this server
+  - love you guys
+  - this community is so wholesome
+  - y'all are amazing, seriously
+  - so glad i found this place
+  - best discord im in, no contest
+  - everyone here is so kind and helpful
+  - i appreciate every one of you
+  - this chat always makes my day
+  - you people make mondays bearable
+  - grateful for this little corner of the internet
+  - thank you all for being so welcoming
+  - thanks for being such a great community
+  - this group feels like family
+  - i've made real friends here
+  - what a lovely bunch of people
+  - sending love to everyone here
+  - hugs to all of you
+  - hope everyone has a wonderful day
+  - wishing you all a lovely weekend
+  - be kind to yourselves today, friends
+  - reminder that you're all doing great
+  - proud of all of you
+  - you're all wonderful humans
+  - much love to this channel
+  - shoutout to the mods and everyone who makes this place nice
+  - always a pleasure hanging out with you lot
+  - the vibes in here are immaculate, love yall
+  - honestly the friendliest community ive been part of
+  - i love how supportive everyone is here
+  - couldnt have done it without you all, this place is special
+  - happy holidays to all of you lovely people
+  - two years in this server and i still love it
+  - you folks are awesome
+  - this is my favourite place on the internet
+  - im so lucky to know you all
+  - ily all <3
+  - good vibes to everybody today
+  - such a warm and patient crowd in here
+  - our guild is the best, love playing with you all
+  - it makes me happy seeing everyone help each other here
+  - had such a lovely time with you all tonight
+  - this room is full of good people
+  - i feel at home here
+  - never change, you beautiful nerds
+  - cheers to the best community around
+  - you guys always cheer me up
+  - just wanted to say i really value this group
+  - thanks everyone, you make this such a fun place to be
+  - may you all have a peaceful and happy week
+  - whoever reads this, i hope something nice happens to you today
+  - group hug!
+  - man i love this community so much
+  - really enjoying being part of this group
+  - the people in this chat are gems
+  - big love to the whole crew
+  - i learn so much from you all and im thankful for it
+  - yall are the sweetest
+  - ich hab euch alle lieb
+  - ihr seid die beste community
+  - schön, dass es euch gibt
+  - los quiero mucho a todos
+  - me encanta esta comunidad
+  - son los mejores, gente
+  - je vous adore tous
+  - ce serveur est vraiment génial, merci d'être là
+  - plein d'amour à vous tous
+  - amo vocês, galera
+  - essa comunidade é incrível
+  - люблю вас, ребята
+  - какой же у нас уютный чат
+  - всем добра и хорошего дня
+  - みんな大好き
+  - このサーバーの人たち優しくて好き
+  - 爱你们
+  - 这个群的人都好温暖
+  - vi voglio bene ragazzi
+  - siete un gruppo fantastico
+  - kocham was wszystkich
+  - najlepsza społeczność, dzięki że jesteście
+  - hepinizi çok seviyorum
+  - iyi ki varsınız
+  - 여러분 사랑해요
+  - 이 서버 사람들 너무 따뜻해요
+  - happy friday everyone, have a good one
+  - have a great weekend all
+  - this is such a friendly group
+  - you guys are so lovely
+
+against:
+  - thanks
+  - thanks guys
+  - thanks all, that fixed it
+  - cheers everyone
+  - appreciate it
+  - thanks in advance everyone
+  - any help would be appreciated
+  - you're the best, dave
+  - thanks man you're great
+  - you are so kind
+  - i love my wife
+  - i love this game
+  - i love this editor
+  - i love this city
+  - this site is awesome
+  - this course is great
+  - this is amazing
+  - i love this idea
+  - this place has great burgers
+  - that's a nice place
+  - i like it here in spain
+  - people are nice in canada
+  - my coworkers are great
+  - they're a great team
+  - those guys are awesome
+  - the rust community is pretty big
+  - their discord is friendly i hear
+  - is this community friendly?
+  - is this server active?
+  - how many people are in here?
+  - what is this channel for?
+  - do you guys like it here?
+  - can you guys help me?
+  - are you all coming?
+  - you guys are weird
+  - you all talk so much
+  - you guys are too smart for me
+  - y'all are wrong about this
+  - you people need sleep
+  - this chat is so quiet
+  - this place used to be better
+  - the community has got toxic
+  - i don't like this group much
+  - wow thanks for nothing guys
+  - great, love how nobody answered
+  - real helpful, everyone
+  - the server is down
+  - i love my new home server
+  - this server has good ping
+  - the community edition is free
+  - it has good community support
+  - join our community at this link
+  - you should find a community
+  - communities need moderators
+  - a good community matters when choosing a framework
+  - please be respectful everyone
+  - everyone read the rules
+  - keep it on topic folks
+  - hey everyone
+  - hello friends
+  - hi guys, how are you all
+  - morning all
+  - hello lovely people
+  - see you all there
+  - hope to see everyone on thursday
+  - hope you can all make it
+  - hope that helps
+  - hope it works
+  - have a good one
+  - have fun
+  - good luck man
+  - glad you like it
+  - glad it worked
+  - happy to help
+  - nice to meet you
+  - i'm new to this community
+  - sorry guys i can't come
+  - everyone makes mistakes
+  - we are all beginners
+  - we're all here
+  - everybody loves that film
+  - i'd love to join you guys
+  - i would love some feedback from you all
+  - i'm in a few other groups
+  - our group meets weekly
+  - the people here are mostly students
+  - this room is for off topic
+  - great meeting, notes are in the doc
+  - good game everyone
+  - i agree with you guys
+  - danke euch
+  - hallo ihr alle
+  - hier ist ja nichts los
+  - ich liebe dieses spiel
+  - gracias a todos, ya funciona
+  - ¿hay alguien aquí?
+  - este server está muerto
+  - merci les gars
+  - vous êtes bizarres
+  - j'adore ce film
+  - valeu pessoal
+  - esse grupo tá parado
+  - спасибо, ребят
+  - чат умер
+  - люблю эту игру
+  - みんなこんにちは
+  - サーバーが落ちた
+  - 谢谢大家
+  - 群里有人吗？
+  - grazie ragazzi
+  - ciao a tutti
+  - dzięki wszystkim
+  - serwer nie działa
+  - herkese merhaba
+  - sunucu çöktü
+  - 다들 뭐해요?
+  - 서버 터졌어요
+  - i love you
+  - love you too
+  - aw i love you too sam
+  - love ya mike
+  - we love you, jo
+  - i love him
+  - kisses
+  - hugs
+  - sends a hug to kim
+  - xoxo
+  - hugs and cuddles for you
+  - you're awesome alex
+  - you're my favourite
+  - ich liebe dich
+  - te quiero
+  - je t'aime
+  - te amo
+  - я тебя люблю
+  - 愛してる
+  - 我爱你
+  - ti amo
+  - kocham cię
+  - seni seviyorum
+  - 사랑해
+  - look at all these people
+  - it's cool how many people use it
+  - the more people the better
+  - looking forward to seeing you
+  - happy monday i guess
+  - happy birthday anna
+  - this is sweet
+  - those are awesome
+  - it's so cool
+  - all of them are great
+  - everyone is here
+  - thank you so much, you're a lifesaver
+  - i love that you can do that
+  - how was everyone's weekend?
+  - a warm welcome to our new member
+  - welcome to the club

@@ -1,0 +1,250 @@
+# The writer enjoys, plays or recommends music.
+threshold: 0.55
+
+for:
+  - picked up the guitar again after ten years
+  - I've been listening to a lot of synthwave while I work
+  - jazz is perfect music for working
+  - I usually listen to metal rather than pop
+  - recently found a playlist of old film scores and it's all I play now
+  - estoy aprendiendo a tocar el piano
+  - tô aprendendo a tocar piano
+  - that album is a masterpiece
+  - my band has a gig next week
+  - I went to my first concert yesterday
+  - je viens d'acheter une guitare
+  - this song is such a banger
+  - had this album on repeat all week
+  - listening to radiohead and vibing
+  - "np: fleetwood mac, dreams"
+  - you all need to hear this track https://example.com
+  - the new kendrick record is so good
+  - lofi beats and rain, perfect evening
+  - i love daft punk
+  - blasting queen while i clean
+  - that guitar solo gives me chills every time
+  - the hollow knight soundtrack is gorgeous
+  - the ost in this game slaps
+  - going to see my favourite band live tonight
+  - the concert last night was amazing
+  - got tickets for the jazz festival, so hyped
+  - karaoke night, i sang abba and regret nothing
+  - jamming with friends this afternoon
+  - i play bass in a punk band
+  - been playing drums since i was ten and still love it
+  - choir rehearsal was lovely today
+  - messing around on my ukulele
+  - finally can play clair de lune all the way through
+  - spinning some old vinyl tonight
+  - found a mint bowie lp at the record shop
+  - if you like shoegaze give slowdive a listen
+  - highly recommend her first album
+  - here's my road trip playlist, all bangers
+  - drum and bass keeps me going when i study
+  - big fan of classical, especially chopin
+  - my favourite band is arctic monkeys
+  - kpop has taken over my life and im fine with it
+  - this chorus is so catchy
+  - that bassline is filthy, love it
+  - her voice on this song is beautiful
+  - dancing round the kitchen to disco
+  - discovered a great folk singer today
+  - 90s hip hop never gets old
+  - making beats all evening
+  - i put on some techno and the hours fly by
+  - singing along in the car at full volume
+  - song of the day https://example.com
+  - what a tune
+  - been on a huge pink floyd kick lately
+  - nothing like a bit of blues on a sunday
+  - metallica live was the best show ive ever seen
+  - this remix goes so hard
+  - taylor's new single is stuck in my head and i love it
+  - headphones on, ambient music, in the zone
+  - i really enjoy chiptune music
+  - the dj played an incredible set
+  - the music in that film is wonderful
+  - restrung my guitar and it sounds so sweet
+  - im into reggae and ska mostly
+  - the beatles always cheer me up
+  - das lied ist ein richtiger ohrwurm, ich liebe es
+  - höre gerade das neue album, mega gut
+  - heute abend konzert, ich freu mich
+  - qué temazo
+  - no paro de escuchar este disco
+  - me encanta tocar la guitarra
+  - j'écoute cet album en boucle
+  - ce morceau est une tuerie
+  - essa música é boa demais
+  - ouvindo samba o dia todo
+  - обожаю эту песню
+  - слушаю кино весь вечер, классные песни
+  - この曲めっちゃ好き
+  - ライブ最高だった
+  - 这首歌太好听了
+  - 最近一直在单曲循环周杰伦
+  - adoro questa canzone
+  - stasera suono con la mia band
+  - uwielbiam ten zespół
+  - świetna piosenka, polecam
+  - bu şarkıya bayılıyorum
+  - konser harikaydı
+  - 이 노래 너무 좋아요
+  - 요즘 이 앨범만 들어요
+  - been obsessed with this band lately
+  - listening to some great tunes right now
+  - learning a new song on guitar and it's so fun
+  - i love this soundtrack
+  - cant stop listening to their new album
+  - been playing this record nonstop
+
+against:
+  - what music do you like?
+  - does anyone play guitar?
+  - how do i tune a violin?
+  - who sings that?
+  - which headphones should i buy?
+  - is spotify premium worth it?
+  - where can i find royalty free music?
+  - any album recommendations?
+  - are you going to the concert?
+  - i hate this song
+  - that album was a letdown
+  - country music is awful
+  - this band is so overrated
+  - i can't work with music on
+  - i don't really listen to music
+  - i can't sing at all
+  - i never learned an instrument
+  - i sold my guitar
+  - my neighbour's music is too loud
+  - oh great, christmas songs in october
+  - forty minutes of hold music
+  - the concert got cancelled
+  - ticket prices are a scam
+  - couldn't get tickets
+  - the band broke up
+  - the singer is in hospital
+  - broke a string again
+  - my earbuds stopped working
+  - spotify is down
+  - the audio keeps cutting out
+  - there's no sound
+  - turn the music down
+  - mute your mic
+  - the music doesn't loop properly in my level
+  - the video got a copyright strike for the song
+  - we still need music and sound effects
+  - you can convert it to mp3
+  - the music folder is ten gigs
+  - my brother plays piano
+  - she's a music teacher
+  - he listens to rap
+  - if i could sing i'd join a band
+  - you should practise with a metronome
+  - a major chord has three notes
+  - the album comes out in june
+  - the venue opens at seven
+  - streaming pays artists very little
+  - i'm coding a music player
+  - i love this race track
+  - keep track of your time
+  - i'm on the backend track
+  - i broke my record
+  - insert a record in the table
+  - i love my new keyboard
+  - the band on my watch snapped
+  - tune the parameters
+  - that sounds great
+  - sounds good to me
+  - music to my ears
+  - that rings a bell
+  - you guys rock
+  - this library rocks
+  - made of solid metal
+  - pop the last item off the array
+  - i beat the level
+  - i love playing this game
+  - been playing all night
+  - i play support
+  - listening to a great podcast
+  - this audiobook is so good
+  - listen for the click event
+  - it listens on port 80
+  - i'm listening
+  - great talk, worth a listen
+  - this video is awesome
+  - that movie is a masterpiece
+  - i love this show
+  - my favourite author is pratchett
+  - highly recommend this book
+  - photo album from the trip
+  - the game jam was fun
+  - composer install
+  - the bass are biting today
+  - here's a playlist of tutorials
+  - i'm a big fan of theirs
+  - i love that one
+  - it's a classic
+  - play the next song
+  - skip this track
+  - i love youtube
+  - i've been watching it on repeat
+  - was hörst du so?
+  - ich hasse schlager
+  - die musik nebenan ist zu laut
+  - ¿cómo se llama esta canción?
+  - no soporto el reguetón
+  - cancelaron el concierto
+  - c'est quoi cette musique ?
+  - j'ai plus de son
+  - cet album est nul
+  - que música é essa?
+  - meu fone quebrou
+  - что за песня?
+  - терпеть не могу рэп
+  - この曲なんていうの？
+  - 音が出ない
+  - 这是什么歌？
+  - 邻居的音乐太吵了
+  - che canzone è?
+  - odio questa musica
+  - co to za piosenka?
+  - koncert odwołany
+  - bu şarkının adı ne?
+  - ses gelmiyor
+  - 이 노래 제목이 뭐예요?
+  - 소리가 안 나와요
+  - off the record, he's brilliant
+  - never listened to them
+  - not sure i've heard that album
+  - that track is used in the menu
+  - the jump sound is too loud
+  - i added footstep sounds
+  - it plays a sound when you get a ping
+  - the audio file is a wav
+  - a voice clip from star wars
+  - piano
+  - guitar and drums
+  - the stage is at the back
+  - bot sing something
+  - bot play despacito
+  - bot dance
+  - what's their best record?
+  - i don't get the appeal of jazz
+  - the lyrics are so dumb
+  - back in the 90s we had dial up
+  - musical instruments are expensive
+  - i'm really into chess lately
+  - my favourite channel
+  - the sound design needs work
+  - i need a song for my trailer
+  - the band plays at nine according to the poster
+  - i have to listen to a lecture
+  - they put it on spotify
+  - the theme is dark blue
+  - rock paper scissors
+  - i'm a rockstar developer
+  - that's a sound argument
+  - no idea if i ever heard it, wasn't it in some movie
+  - i think that song was in an advert

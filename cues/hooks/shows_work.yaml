@@ -1,0 +1,317 @@
+# The writer shows something of their own making, or says that they are making it.
+threshold: 0.6
+
+for:
+  - I'm building a portfolio site this week
+  - I'm making a roguelike about bees
+  - I wrote a blog post about flexbox
+  - I'm working on a little browser game at the moment
+  - just started a side project that tracks my plants
+  - currently rewriting my portfolio site from scratch
+  - I wrote a script that renames all my photos
+  - I made a pixel art tileset for my platformer
+  - here's a drawing I did on the train this morning
+  - my brother and I are building a treehouse
+  - oh and I started a blog about my progress
+  - ich baue gerade ein regal für die küche
+  - estoy haciendo una página web para mi banda
+  - я сейчас делаю свою первую игру
+  - finished my first website today!
+  - finally finished my calculator project!
+  - my site is finally live
+  - I'm knitting a scarf for a coworker
+  - well I'm making my recipe search page look pretty at the moment
+  - made this over the weekend, pretty happy with how it came out
+  - look what i made!!
+  - wip of the dragon im painting
+  - heres my latest sketch https://example.com
+  - lil animation i did last night
+  - i crocheted a frog with a tiny hat
+  - just finished sewing my halloween costume
+  - built a coffee table out of old pallets
+  - my minecraft castle so far, still needs a roof
+  - been working on a skyrim mod that adds fishing boats
+  - i wrote a discord bot that tracks our dnd loot
+  - new track i produced, lmk what you think https://example.com
+  - i recorded a cover of my favourite song, here it is
+  - im writing a fantasy novel, about 40k words in
+  - wrote a short poem this morning, sharing it here
+  - some photos i took at the harbour yesterday
+  - painted my first warhammer squad
+  - i designed and 3d printed a stand for my headset
+  - check out the keyboard i soldered together
+  - here's the trailer for the game we've been making
+  - put a demo of my puzzle game on itch, feedback welcome https://example.com
+  - i made a thing https://example.com
+  - im developing an app for birdwatchers in my spare time
+  - I've been building a small compiler for fun, it does closures now
+  - added rain and lighting to my farming sim today, looks so much better
+  - progress pic of the bike im restoring
+  - my entry for the art contest
+  - drew my oc in a winter outfit
+  - doodled everyone's avatars as ducks
+  - i modelled a spaceship in blender
+  - shameless plug, i released a little library for parsing dates https://example.com
+  - just uploaded a video i edited about our trip
+  - we're a team of two making a co-op horror game
+  - I'm creating a board game about running a lighthouse
+  - threw together a quick tool that converts subtitles, might be useful to someone
+  - redesigned my personal website, have a look https://example.com
+  - this is the quilt ive been working on since march
+  - first attempt at watercolour, be nice
+  - fresh out of the kiln, my own mugs
+  - currently coding a tower defence in godot
+  - "hey all, I built a map of every public fountain in town: https://example.com"
+  - my current project is a robot arm that plays chess
+  - im working on a webcomic about a retired wizard
+  - made a custom level for celeste, anyone who wants can try it
+  - sneak peek of my next cosplay
+  - i carved a spoon lol
+  - screenshot from the rpg im making
+  - here is my finished clock project, would love some feedback https://example.com
+  - i'm writing my own game engine in c, just got shadows in
+  - published a new article on my blog about how i grow chillies
+  - i built my own pc and here she is
+  - made some emotes for the server
+  - just wrapped up my snake clone, you can play it here https://example.com
+  - been tinkering on a home made synth, it makes noise now
+  - I hand drew the whole map for our campaign
+  - btw i made a browser extension that hides spoilers
+  - my latest creation, a lego lighthouse
+  - im composing the soundtrack for my own game
+  - working on a space trading game, procedural galaxies and all
+  - i've created a small site where you can swap books https://example.com
+  - hab ich selbst gemalt, was sagt ihr
+  - ich bastle gerade an meinem eigenen spiel
+  - hier meine neue webseite, gestern fertig gebaut
+  - miren el dibujo que hice
+  - estoy creando un juego de plataformas
+  - les comparto mi último proyecto
+  - voilà le pull que j'ai tricoté
+  - je bosse sur un petit jeu en pixel art
+  - j'ai codé un site pour mon club
+  - olha o desenho que eu fiz
+  - tô fazendo um mod pro meu jogo favorito
+  - вот что я нарисовала вчера
+  - написал своего бота, зацените
+  - イラスト描いたので見てください
+  - 自作ゲームを作ってます
+  - 新しい曲を作りました
+  - 这是我自己画的
+  - 我做了一个小游戏，大家来看看
+  - ecco il modellino che ho costruito
+  - sto scrivendo il mio primo romanzo
+  - zrobiłam na szydełku czapkę
+  - robię własną grę w unity
+  - kendi oyunumu yapıyorum
+  - bu resmi ben çizdim
+  - 제가 그린 그림이에요
+  - 요즘 게임 하나 만들고 있어요
+  - I've built a few little games in lua, the newest is a golf one
+  - i made this today, have a play https://example.com
+  - here's a gif of the new grappling hook in my game
+  - im making a racing game for phones
+  - i just added multiplayer to my card game https://example.com
+  - finished my quiz app, tell me what you think https://example.com
+  - i'm working on an app that splits bills
+  - I started a youtube channel about my woodworking
+  - this is what i've been working on lately https://example.com
+  - i wrote my own raytracer this week and it actually renders
+  - we built a chat app at the hackathon
+  - i built a site for my dad's shop
+  - my pottery from this term, the blue bowl is my favourite
+  - roast my logo design https://example.com
+  - designed a poster for our club night
+  - here's the base we built on the survival server
+  - i'm sewing a dress out of old curtains
+  - rebuilt the deck myself, before and after pics
+  - inked page three of my comic today
+  - made a spreadsheet that plans raids for you, feel free to copy it
+  - i put together a guide for new players https://example.com
+  - my short film is up, took us all summer
+
+against:
+  - did you make that yourself?
+  - what did you build it with?
+  - show us your drawing
+  - post your project when it's done
+  - your site looks great
+  - love your art style
+  - nice work on the animation
+  - that game you made is fun
+  - my friend made this
+  - my coworker is building an app
+  - he wrote his own engine
+  - somebody made a mod for that
+  - they're working on a sequel
+  - found this cool drawing online https://example.com
+  - check out this article https://example.com
+  - here's a good tutorial https://example.com
+  - this site has free textures https://example.com
+  - have a look at this video
+  - here's the documentation page
+  - you should build a portfolio
+  - just make a small game first
+  - you could write a script for that
+  - making games is hard
+  - building a website takes time
+  - to make a hat you need about two balls of yarn
+  - if i made a game it would be about trains
+  - i would build one if i had the time
+  - maybe someday i'll write a book
+  - i never finished my game
+  - i haven't made anything in months
+  - i gave up on my comic
+  - i scrapped the whole project
+  - i can't draw hands
+  - my game crashes when i load a level
+  - my site looks broken on mobile
+  - my build keeps failing
+  - here's my code, why is it throwing an error https://example.com
+  - here is the error i get
+  - i'm making a form and the button won't submit, can anyone help
+  - im working on a shooter and cant get the collisions right
+  - I'm trying to build a menu but nothing shows up
+  - i wrote a function but it returns null
+  - how do i publish my app?
+  - what should i draw next?
+  - i need ideas for a project
+  - looking for an artist for a paid project
+  - i made a mistake
+  - i made a typo
+  - i made it home
+  - i made an account
+  - i made a reservation for six
+  - i made that up
+  - i created a ticket for it
+  - i created a new folder and moved the files
+  - i made a copy just in case
+  - i wrote to support
+  - i wrote it down somewhere
+  - i drew the short straw
+  - i'm working on it
+  - i'm working from home today
+  - working on my taxes
+  - im working late
+  - i work on the payments team
+  - i work as a web developer
+  - i'm making a phone call
+  - i added a semicolon
+  - i changed the variable name
+  - i updated my drivers
+  - i uploaded the wrong file
+  - i use blender for modelling
+  - my project uses postgres
+  - in my game the player is just an object with a position
+  - my code is a mess
+  - that's my username
+  - here's my email
+  - here's my setup file
+  - this is my second account
+  - i'm playing a game about trains
+  - i bought a painting
+  - i downloaded a mod
+  - my favourite game is portal
+  - i finished the game last night
+  - i was reading a blog post
+  - the project is due friday
+  - new build is available for download
+  - works on my machine
+  - let me show you what i mean
+  - i did it like this
+  - i built it from source
+  - i set up the router
+  - a project i was on used that too
+  - i lost all my drawings when the disk broke
+  - it's a game where you build factories
+  - i'm doing the exercises now
+  - my game has no sound on linux
+  - hast du das selbst gemacht?
+  - mein spiel stürzt ständig ab
+  - ich habe einen fehler gemacht
+  - das hat ein freund gebaut
+  - ¿cómo hago una página web?
+  - ojalá supiera dibujar
+  - mi código no compila
+  - qué bonito tu dibujo
+  - tu l'as fait toi-même ?
+  - mon site ne s'affiche pas
+  - j'ai fait une erreur
+  - meu jogo não abre
+  - você devia fazer um portfólio
+  - как сделать свою игру?
+  - мой проект не собирается
+  - это не я рисовал
+  - 絵が描けたらいいのに
+  - ゲームの作り方を教えて
+  - 这是谁画的？
+  - 我的程序报错了
+  - l'ha fatto un mio amico
+  - il mio sito non funziona
+  - jak zrobić stronę?
+  - moja gra się wysypuje
+  - oyun nasıl yapılır?
+  - sitem açılmıyor
+  - 이거 누가 만들었어요?
+  - 코드가 안 돌아가요
+  - then i have to do the lighting and the materials
+  - i still need to make the sprites
+  - so i put a collider on the door
+  - the script is on the camera object
+  - each enemy has its own particle system
+  - a mesh with a normal map on it
+  - the animation controller and the rigidbody
+  - i rotated it a bit
+  - the shader runs once per pixel
+  - it renders to a texture first
+  - the game is in first person
+  - it's a 2d side scroller kind of thing
+  - the level is loaded from a json file
+  - i want to make an mmo eventually
+  - if i ever get round to my comic it'll be in colour
+  - i was going to make it 3d but couldn't work out how
+  - i thought about making a mod once
+  - i've never built one myself
+  - not mine, i got it off pinterest
+  - i didn't draw it, it's a stock picture
+  - i only downloaded the assets
+  - some dude on youtube built a whole computer in minecraft
+  - saw a custom guitar someone built
+  - that render looks really good
+  - nice screenshot
+  - bot draw me a castle
+  - bot image me a sunset
+  - bot animate me a robot
+  - bot show me a gif
+  - unreal is a good engine for shooters
+  - game development is really interesting
+  - i'll take a screenshot
+  - i took some notes
+  - i'm making dinner
+  - i'm making a list
+  - i'm testing something
+  - that's how i did it in my project
+  - the app i use for that is free
+  - i'm trying to post a picture
+  - here are some links i found useful
+  - this is the game i meant https://example.com
+  - it's made with javascript and canvas
+  - the tutorial has you build a todo list
+  - one of the assignments is to make a calculator
+  - i set it to false
+  - i made it bigger
+  - i made it public
+  - my character is stuck in the wall
+  - i'm looking at the source of their game
+  - i tried the demo they made
+  - i'll probably build it with vue
+  - what's everybody building these days?
+  - "week 4 task: design a landing page"
+  - in that class you have to make a short film
+  - player.move(speed, direction);
+  - extra features can come later
+  - i played through the opening level on my phone
+  - i've been using a site for flashcards
+  - i dabbled in photoshop
+  - i'm not making anything right now
+  - those aren't my photos

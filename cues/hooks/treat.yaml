@@ -1,0 +1,265 @@
+# Food or drink that the writer likes, and has, makes or looks forward to.
+threshold: 0.56
+
+for:
+  - trying a new curry recipe tonight
+  - I'm making tacos for dinner tonight
+  - I finally tried sushi for the first time
+  - I brew my own beer in the garage
+  - thai food is the best food there is
+  - la pizza napolitana es la mejor de todas
+  - ラーメンは豚骨が一番うまい
+  - sorry, was away making pancakes for the kids
+  - I'm going to attempt a sourdough again on sunday
+  - made ramen from scratch tonight
+  - hab heute brot gebacken
+  - found a great taco place near work
+  - just had the best burger of my life
+  - pizza just arrived, so happy
+  - lasagna in the oven and the house smells amazing
+  - baked chocolate chip cookies, still warm
+  - eating mango with chilli and lime rn
+  - mmm garlic bread
+  - homemade dumplings tonight!!
+  - cant wait for dinner, we're having steak
+  - got myself a big slice of cheesecake
+  - this pho is incredible
+  - hot chocolate with marshmallows, perfect
+  - enjoying a cold beer on the porch
+  - first coffee of the day and its glorious
+  - sipping a really nice oolong
+  - treating myself to bubble tea
+  - waffles and bacon for breakfast
+  - my mum made biryani and i had three plates
+  - grilling ribs this afternoon
+  - i could eat pad thai every day
+  - i love cinnamon rolls so much
+  - craving fried chicken, gonna go get some
+  - ice cream time
+  - ordered indian, butter chicken on the way
+  - leftover chili is even better the next day
+  - fresh strawberries from the garden, so sweet
+  - the croissants at that bakery are unreal
+  - making a big pot of soup, smells so good
+  - had a delicious burrito for lunch
+  - tried a new ramen spot and wow the broth
+  - brownies came out perfectly gooey
+  - opened a lovely bottle of red to go with the pasta
+  - sunday roast with all the trimmings today
+  - yum, pumpkin pie
+  - having tea and biscuits, bliss
+  - so excited for korean bbq tonight
+  - grilled cheese and tomato soup hits different
+  - someone brought donuts to the office and i got two
+  - im cooking risotto with mushrooms
+  - just made guac and its so good
+  - nothing beats fresh bread with butter
+  - my favourite snack is popcorn with way too much salt
+  - hotpot with friends later, im already drooling
+  - smoked a brisket for 12 hours, worth every minute
+  - munching on nachos
+  - that sandwich was so tasty
+  - i make a mean carbonara
+  - peanut butter and banana toast, my beloved
+  - iced latte and a muffin, great start
+  - we're having a barbecue, burgers and corn
+  - their fish and chips are delicious, i go every friday
+  - taco tuesday lets go
+  - espresso over vanilla ice cream is heaven
+  - i'm a sucker for dark chocolate
+  - heute gibt's käsespätzle, ich freu mich
+  - der kuchen ist so lecker geworden
+  - erstmal ein schöner döner
+  - qué ricas estaban las empanadas
+  - hoy hice paella y quedó buenísima
+  - me estoy comiendo unos churros con chocolate
+  - ce soir c'est raclette, trop hâte
+  - j'ai fait des crêpes, un délice
+  - comendo pão de queijo quentinho
+  - hoje tem feijoada, que delícia
+  - испекла блины, очень вкусно
+  - ем пельмени со сметаной, кайф
+  - 今日の晩ごはんはカレー、楽しみ
+  - このケーキめっちゃ美味しい
+  - 今晚吃火锅，太香了
+  - 刚喝了奶茶，好好喝
+  - ho fatto il tiramisù ed è buonissimo
+  - stasera pizza, non vedo l'ora
+  - zrobiłam pierogi, pycha
+  - jem pyszny sernik
+  - akşama mantı var, çok mutluyum
+  - baklava harikaydı
+  - 오늘 저녁은 치킨이다
+  - 떡볶이 먹는 중인데 너무 맛있어
+  - ooh i love lasagna
+  - pancakes sound so good right now
+  - i'm eating a warm cinnamon bun
+  - making myself a hot cocoa
+  - the food at the wedding was amazing
+  - had pizza for lunch and it was great
+  - gonna make a grilled cheese, cant wait
+
+against:
+  - what's for dinner?
+  - what did you have for lunch?
+  - do you like sushi?
+  - where can i get good tacos?
+  - how long do i bake brownies?
+  - anyone have a recipe for soup?
+  - coffee or tea?
+  - is this milk still ok to drink?
+  - who wants to grab lunch?
+  - enjoy your meal
+  - you should eat something
+  - add more salt next time
+  - boil the pasta for nine minutes
+  - bring your own snacks
+  - food will be provided
+  - there will be pizza and drinks at the event
+  - let's meet at the coffee shop
+  - i'm at the cafe by the station
+  - the restaurant closes at ten
+  - they have wifi and decent seating
+  - the bar is on fifth street
+  - we could get coffee sometime
+  - the lunch break is at noon
+  - brb dinner
+  - gotta go eat
+  - back from lunch
+  - i skipped breakfast
+  - there's nothing in the fridge
+  - i need coffee
+  - out of coffee again
+  - i don't drink beer
+  - i don't like mushrooms
+  - i hate olives
+  - not a fan of cake
+  - that burger was disgusting
+  - the pizza was cold and soggy
+  - worst ramen i've ever had
+  - burnt my toast
+  - my cake collapsed
+  - spilled tea on my laptop
+  - the delivery forgot my fries
+  - ate too much and feel sick
+  - got food poisoning from the chicken
+  - can't have cheese any more
+  - i'm on a diet so no dessert
+  - trying to cut down on sugar
+  - fasting until sunset
+  - instant noodles again because i'm broke
+  - oh great, cold leftovers again
+  - drank way too much last night
+  - so hungover
+  - eggs are so expensive now
+  - eighteen dollars for a sandwich is robbery
+  - my favourite bakery closed down
+  - my roommate ate my ice cream
+  - he's making dinner
+  - she works at a pizza place
+  - my brother loves hot sauce
+  - if i could cook i'd make lasagna
+  - i can't cook at all
+  - coffee has a lot of caffeine
+  - bananas are high in potassium
+  - pasta comes from italy
+  - clear your cookies
+  - the cookie expires after an hour
+  - this is spaghetti code
+  - i love my raspberry pi
+  - the hamburger menu is too small
+  - i like java
+  - installed it with homebrew
+  - add a salt before hashing
+  - i baked the lighting
+  - that was a piece of cake
+  - this is my bread and butter
+  - that's not my cup of tea
+  - sweet, thanks
+  - food for thought
+  - it eats all my ram
+  - my pc is a potato
+  - we're cooked
+  - let him cook
+  - that's a spicy take
+  - he's so salty
+  - apple makes good laptops
+  - have a cookie
+  - sending you brownie points
+  - cooked fish restores ten hearts
+  - i'm writing a recipe app
+  - i love it so much
+  - this is so good
+  - cant wait for tonight
+  - i have to buy groceries
+  - the dog is eating grass
+  - mint is my favourite distro
+  - wine runs it fine
+  - was gibt's zu essen?
+  - das essen in der mensa ist eklig
+  - ich mag keinen fisch
+  - ¿dónde se come bien por aquí?
+  - se me quemó el arroz
+  - no he comido nada
+  - tu manges quoi ?
+  - c'était pas bon du tout
+  - je suis allergique aux noix
+  - a comida chegou fria
+  - como faz bolo de cenoura?
+  - что приготовить на ужин?
+  - суп прокис
+  - ненавижу лук
+  - 何食べようかな
+  - この店まずかった
+  - 你吃饭了吗？
+  - 外卖太难吃了
+  - la pasta era scotta
+  - cosa mangiate stasera?
+  - nie lubię ryb
+  - ile gotować jajka?
+  - yemek çok kötüydü
+  - ne yesem?
+  - 밥 먹었어요?
+  - 너무 맛없었어
+  - chocolate
+  - pizza
+  - coffee and cake
+  - tea with milk
+  - a ham sandwich
+  - vanilla cake with lemon icing
+  - beer and wine
+  - bot give me a cookie
+  - bot image me a burger
+  - bot order pizza
+  - gives you a slice of pizza
+  - hands out chocolate to everyone
+  - have some virtual cake
+  - the variable is called banana
+  - hot take
+  - the onion is a great site
+  - that comic is awesome
+  - the first one was the best
+  - margarine is made from vegetable oil
+  - has anybody tried oat milk?
+  - ever had durian?
+  - she has a lemonade
+  - looks tasty but i can't have gluten :(
+  - this coffee tastes weird
+  - this tea is kind of odd
+  - waiting for the kettle
+  - i used to put salt in my brother's cereal
+  - just drinks and chatting, nothing formal
+  - we'll talk over a beer
+  - i'll buy you a beer
+  - i had lunch already
+  - i ate
+  - thanks for the pizza
+  - too much coffee today
+  - i run on caffeine
+  - dinner is at six
+  - we usually go to a pub afterwards
+  - wow that was fantastic
+  - that show was so good
+  - really impressive stuff
+  - the new layout is delicious to look at
+  - best weekend ever
