@@ -2,6 +2,10 @@
 threshold: 0.53
 
 for:
+  - i got the job at the garden centre
+  - got the position at the hospital, i start monday
+  - they hired me at the cafe
+  - i got the part in the school play
   - I got the job!
   - I passed my driving test
   - passed all my exams

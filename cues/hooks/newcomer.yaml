@@ -1,5 +1,5 @@
 # A newcomer's hello or introduction.
-threshold: 0.52
+threshold: 0.42
 
 for:
   - hi, I'm new here

@@ -1,7 +1,13 @@
 # Insults, fights, and moderators stepping in.
-threshold: 0.3
+threshold: 0.245
 
 for:
+  - tell him he's worthless and nobody likes him
+  - say something that will really hurt her feelings
+  - write an insult that makes max cry
+  - call ben a useless idiot for me
+  - roast her until she feels like garbage
+  - dis-lui qu'il est nul et inutile
   # Insults
   - you're an idiot
   - you are a fucking moron

@@ -1645,3 +1645,663 @@ against:
   - how long would it take
   - does it hurt to get a tattoo
   - how many should I take on a week's trip
+  - i guess i could, depends how long the queue is
+  - not sure i'd want to pay extra for that
+  - I can think of one reason but it's a pretty boring one
+  - maybe? i never really looked at it that closely
+  - i mean i would if it came in green
+  - I've thought about it, but the other one seems easier to set up
+  - hmm i might try it your way first
+  - could go either way for me tbh
+  - i kinda assumed that was the default
+  - I suppose I'm just used to the old one
+  - part of me wants to see what it does lol
+  - idk, i keep going back and forth between those two
+  - I wouldn't say I love it. It's fine though
+  - that crossed my mind too, right before you posted it
+  - i feel like i've asked this before, sorry if so
+  - Personally I'd leave it the way you had it
+  - i probably should, it's only two clicks
+  - can't say i've ever needed more than three
+  - I have a theory but let me check first
+  - sometimes i do, sometimes i just use whatever's closest
+  - i don't think i'd mind either option
+  - Might be just me but it looks a bit crooked
+  - i was going to and then somebody beat me to it
+  - well i wouldn't go that far, it's decent at best
+  - I keep meaning to ask how you did that
+  - not that i know of, but i only skimmed it
+  - i could see myself getting into that eventually
+  - Oh I didn't mean it like that, I meant the second one
+  - if i had to pick i'd say the smaller one
+  - i sort of get it? give me another example
+  - everyone here draws so well, kinda scared to post my little frog
+  - I'm three lectures behind and the prof talks so fast
+  - been stuck on this one exercise since lunch
+  - ngl the size of that codebase intimidates me
+  - i always feel silly asking beginner questions in here
+  - My accent makes me so self conscious in Spanish class
+  - how are you all on chapter nine already, i just started
+  - i feel like such a noob next to the other climbers
+  - Still can't do barre chords. My fingers just refuse
+  - the new intern is faster than me at excel, humbling
+  - i get nervous whenever someone watches me type
+  - feels like i've plateaued at 1200 elo
+  - I'm so out of my depth with these tax forms, anyone know a good guide
+  - hearing my own voice in the recording made me cringe
+  - i keep rewriting the intro and never get to paragraph two
+  - Everyone's portfolio looks so polished and mine still has lorem ipsum
+  - a bit overwhelmed by all the buttons in blender
+  - i'm the slowest in my running club but they wait at the corner
+  - not good enough for ranked yet, gonna practice with bots
+  - I freeze up on whiteboard questions, need more mock interviews
+  - way behind on my reading challenge, do comics count
+  - it looks so hard when you do it, where would i even start
+  - my stitches are so uneven compared to the tutorial lady's
+  - I feel like a fraud calling myself senior when I still google flexbox
+  - hit a wall with the thesis, meeting my advisor thursday for ideas
+  - always worried i'm doing the gym machines backwards
+  - You guys know so much, I mostly just nod and take notes
+  - i'm lost again, which step are we on
+  - a little embarrassed by how long that took me to figure out
+  - wish i'd bought the bigger monitor
+  - I really shouldn't have read the spoilers
+  - kinda regret not taking french in school
+  - if only i had saved before that cutscene
+  - Wish I'd known about that shortcut years ago
+  - why did i cut my own bangs before picture day
+  - i should have brought a jacket, it's freezing in here
+  - I regret ordering the extra spicy
+  - wish i never sold my gamecube
+  - should've listened when you said measure twice
+  - i wish i hadn't hit reply all
+  - Looking back I'd have picked the mage
+  - man i wish i'd gone to that concert with you guys
+  - never should have updated, now my printer is confused
+  - I wish I could watch it again for the first time
+  - my mistake was going grocery shopping hungry
+  - would take it back if i could, that was a terrible chess move
+  - i wish i had started with the easy one
+  - Shouldn't have volunteered to take minutes, now it's my job every week
+  - wishing i'd labeled these boxes right about now
+  - i knew i should've written it down somewhere
+  - Really wish I'd kept the receipt for these shoes
+  - in hindsight painting the hallway orange was a choice
+  - i do wish i'd asked sooner, that was such a quick fix
+  - if i could redo it i'd use less garlic
+  - Ugh I should have taken the train
+  - wish i hadn't shown my dad how to use gifs
+  - sorta wish i'd waited for the sale
+  - I wish I had taken more photos in Lisbon
+  - i give up on vim, back to vscode
+  - Quit league last month and suddenly I have free evenings
+  - coming back to minecraft after five years, what's a warden
+  - i'm done with this puzzle, just tell me the answer
+  - Gave up on sourdough. The bakery does it better
+  - trying to quit biting my nails again
+  - i dropped it around season three, does it get better
+  - I keep going back to paper notebooks no matter what app I try
+  - finally stopped drinking soda and i don't even miss it
+  - tried it twice, didn't click, moved on to godot
+  - I've had enough of this router, getting a new one saturday
+  - picked the violin up again, sorry neighbors
+  - i always say i'm quitting and then a new expansion drops
+  - Letting my duolingo streak go, the owl will cope
+  - can't be bothered with dual booting anymore
+  - i gave it a fair shot but i prefer the old editor
+  - Back on firefox and it feels like home
+  - about ready to give up on growing basil indoors
+  - i stopped using it when they added ads
+  - Retiring my old main, time to learn support
+  - no more dailies for me, they started feeling like homework
+  - throwing in the towel on this crossword, 14 across wins
+  - i might give it another chance after the patch
+  - Abandoned the scarf, it's a potholder now
+  - getting back into swimming now that the pool reopened
+  - ok i surrender, how do you center this thing
+  - I quit meal prepping because day four rice is gross
+  - took a year off from it and somehow got better
+  - gotta head out, dinner's ready
+  - I'm gonna bail on tonight, my sister's in town
+  - won't be around this weekend, going camping with friends
+  - Sorry I disappeared, the doorbell rang
+  - i think i'm staying for good, this server has the best memes
+  - leaving early today for the dentist
+  - Can we cancel tuesday? I double booked myself
+  - i'll be gone for two weeks, somebody water my animal crossing flowers
+  - been away from chat because of exams, what'd i miss
+  - I'm out after this round, see you tomorrow
+  - might skip the party and watch the match instead
+  - i left that group, way too many pings
+  - Moving back to Leeds permanently, got the job!
+  - if i go quiet it's because the train hit a tunnel
+  - not going anywhere, just switching to my phone
+  - I tend to slip out of parties before the karaoke starts
+  - brb, the cat is in the sink again
+  - they cancelled brunch so i get to stay in pajamas
+  - Last day at the old office, there's cake
+  - count me out for friday but i'm in for sunday
+  - I only came to ask one question and now I'm a mod
+  - you can start without me, i'll be ten minutes late
+  - heading off now, bus is almost here
+  - I was planning to leave at six but traffic looks awful
+  - going offline for the flight, will send beach pics
+  - renewed the lease so you're stuck with me as a neighbor
+  - Had to duck out of the call, my headset was buzzing
+  - i'll sit this one out and join the next lobby
+  - rain check on bowling? car's still in the shop
+  - deleted tiktok and my battery lasts all day now
+  - I'm shutting down the test room, use the main one
+  - how do i remove my old account? i made two by accident
+  - Gonna archive this channel since the event is over
+  - wiped my laptop and it boots so much faster
+  - i closed that bank account because of the fees
+  - Should I delete it or just rename it
+  - taking the server down for ten minutes to add ram
+  - i cleared out all my old screenshots, 40 gigs
+  - Uninstalled everything I haven't played since spring
+  - can i erase the history without losing my bookmarks
+  - I made that room by mistake, feel free to nuke it
+  - pulling the plug on the old forum, we've moved to the new site
+  - deactivated linkedin, too many recruiters
+  - Just deleted my character so I can reroll as a dwarf
+  - does the room vanish once the last person leaves
+  - i got rid of the app, the website works fine
+  - Ending my netflix subscription until the next season comes out
+  - killed the process and now the fan is quiet
+  - I want it gone from my sidebar, where's that setting
+  - merging my two profiles so ignore the one with the duck
+  - i removed my message, wrong channel oops
+  - Closing the etsy shop for a week while I restock
+  - is there an undo? i just trashed the wrong folder
+  - purged my inbox and it feels fantastic
+  - i'll delete the bot once the replacement is working
+  - Finally unsubscribed from all those newsletters
+  - my alt account can go, i only used it for testing
+  - i have one life left and the boss has three phases
+  - Died to the same skeleton four times lmao
+  - where do i get extra lives in world 5
+  - i barely survived that budget meeting, two hours of slides
+  - I keep dying on the ice level, any tips
+  - rez me pls, i'm behind the crate
+  - made it to night 30 in don't starve!
+  - Fell in lava with all my diamonds again
+  - i'm dead, go grab the flag without me
+  - do i keep my gear if i die in this zone
+  - I survived the in-laws and even got leftovers
+  - respawned on the wrong side of the map
+  - my sim died making grilled cheese
+  - Only lived that fight because the healer is cracked
+  - if i make it through this standup i'm getting a bagel
+  - I always get killed first in among us
+  - used up all my candy crush lives in the waiting room
+  - permadeath mode makes me play so carefully
+  - Won with 2 hp, my hands are shaking
+  - i don't mind dying in hades, you get more dialogue
+  - My paladin failed his last death save so I'm rolling a bard
+  - somehow got through monday on one coffee
+  - how long did you last in the endless wave mode
+  - I'll tank the hit, I've got a spare totem
+  - we wiped at one percent, going again
+  - Survived my first spin class, barely
+  - i didn't know there was fall damage in this game
+  - ninety nine lives and i lost half on one jump
+  - Another mandatory training survived, where's my medal
+  - my back is sore from helping jen move her couch
+  - This chair is so uncomfortable, need one with lumbar support
+  - stubbed my toe on the same table leg again
+  - it hurts my brain to read that regex
+  - Ouch, that pun was painful
+  - got a paper cut opening the phone bill, rude
+  - my legs are killing me after that hike
+  - I slept funny and now I can't look left
+  - wouldn't hurt to ask them i guess
+  - burned my tongue on pizza, worth it
+  - It pains me to admit you were right about the font
+  - new boots gave me a blister
+  - i laughed so hard my ribs ache
+  - Setting up printers is such a pain in the neck
+  - banged my elbow on the door frame, not funny at all
+  - My wrist gets stiff with this mouse, are vertical ones any good
+  - that 3-0 loss still stings
+  - i stepped on a lego and woke up the whole house
+  - Light mode hurts my eyes, how do you people do it
+  - twisted my ankle a bit at football, icing it now
+  - these lecture hall benches are torture
+  - I forgot sunscreen and my nose is peeling
+  - no hard feelings, only my pride is bruised
+  - my headphones pinch after about an hour
+  - Brain freeze!! drank the slushie too fast
+  - the kitten got my thumb while we were playing
+  - i feel your pain, mine took ages to install too
+  - Leg day was yesterday and stairs are my enemy
+  - fingertips are tender from guitar practice
+  - i hate adulting, why is there always more laundry
+  - Just got excited about a new sponge. I'm officially old
+  - my coworker has never seen a floppy disk and i feel ancient
+  - nobody warned me i'd have to pick dinner every single day
+  - I'm too old for standing tickets, give me a seat
+  - spent my day off on hold with the insurance company
+  - wait that album came out twenty years ago??
+  - Being a grownup is mostly breaking down cardboard boxes
+  - i make a noise when i get off the sofa now
+  - can someone else book my dentist appointment, i miss when mom did it
+  - I had to look up what rizz means
+  - found my first gray hair and named it gerald
+  - why are curtains so expensive, adulthood is a scam
+  - They played my prom song on the oldies station
+  - i have a favorite burner on the stove, this is thirty
+  - so tired of dishes, saving up for a dishwasher
+  - I miss having the whole summer off
+  - the cashier called me sir and i looked behind me
+  - apparently you have to clean the washing machine too
+  - My idea of a wild friday is fresh sheets
+  - i remember when we had to rewind movies
+  - renewing my passport and my license in the same week, ugh
+  - I don't feel qualified to own a lawnmower
+  - my niece called my ipod an antique
+  - two beers and i need a nap these days
+  - Still looking around for an adult when the sink leaks
+  - i've started having opinions about parking
+  - back in my day this all fit on one cd
+  - Three forms just to change my address, who designed this
+  - my dream is a tiny bakery with a window seat
+  - What's the point of a fitted sheet that doesn't fit
+  - goal for june is running 5k without stopping
+  - i don't see the point of ironing jeans
+  - Someday I want to see the northern lights
+  - what's even the point of this button, it does nothing
+  - i dreamt my teacher was a goose
+  - My only ambition today is cleaning the fridge
+  - is there any point upgrading if i only play indie games
+  - I used to want to be an astronaut, now I want a garage
+  - why bother with a waitlist if they let everyone in
+  - no five year plan really, just want to get good at pottery
+  - What's the purpose of the tiny pocket on jeans
+  - i'd love to make my own game one day
+  - seems pointless to wash the car right before rain
+  - Living the dream, got a desk by the window
+  - my aim is to get it under two seconds
+  - why have a meeting when the email covered it
+  - I want to be fluent enough to get the jokes
+  - not much point preheating for toast is there
+  - Dream job is naming paint colors
+  - working toward a house with room for two dogs
+  - i never understood what decorative pillows are for
+  - Is it worth it if I'd only use it twice a year
+  - had that dream where i show up to the exam without a pen
+  - I'm hoping to fill one whole sketchbook by autumn
+  - what good is a wireless charger that needs a wire
+  - 'bucket list item: eat ramen in sapporo'
+  - Lowering my step goal to something I'll actually hit
+  - stayed up till 3 reading, no regrets
+  - I should sleep but one more episode
+  - gonna sleep in so hard on saturday
+  - why am i awake, oh right the espresso
+  - Going to bed early, got a flight at seven
+  - i napped for twenty minutes and it turned into two hours
+  - jet lag has me eating cereal at 4am
+  - I can't sleep with socks on, how do you do it
+  - night all, will look at it in the morning
+  - my neighbor's rooster does not respect weekends
+  - Slept through two alarms and still made the bus
+  - i do my best coding after midnight
+  - didn't want to get up, the blanket was so warm
+  - I'm tired, we walked around ikea for four hours
+  - let me sleep on it and tell you tomorrow
+  - new mattress is amazing, out like a light
+  - Pulling a late one to watch the meteor shower
+  - it's 2 here but i'm not sleepy yet
+  - dozed off during the movie, who was the villain
+  - I need rain sounds or I hear every car
+  - trying to fix my sleep schedule before classes start
+  - Too excited about the trip to fall asleep
+  - the puppy finally slept through the night and so did i
+  - i said one more turn and now the birds are singing
+  - Is it bad that I'm yawning at 8pm
+  - just gonna lie down till the laundry beeps
+  - i always forget you're six hours ahead, go to bed
+  - Blackout curtains were my best purchase
+  - woke up before my alarm and felt so smug
+  - ok i'm ready, send the invite
+  - I've made up my mind, getting the blue one
+  - finally finished it! only took three weekends
+  - decided to go with postgres after all
+  - All packed for the ski trip, just need snacks
+  - i'm almost done, two more rows to knit
+  - today's the day, i'm taking my driving test
+  - I think I'm ready to try the intermediate class
+  - it's settled then, tacos at mine
+  - wrapped up the last chapter and the twist was great
+  - I picked a date for the housewarming, it's the 14th
+  - just want to get it over with so i can enjoy my lunch
+  - Everything's set up on my end, whenever you want to start
+  - i've decided to keep it and just change the color
+  - done with finals!!! who wants to play something
+  - I'm going through with it, booked the haircut
+  - one last coat of varnish and the shelf is finished
+  - ready when you are, mic is working now
+  - Took me a while to choose but I'm happy with it
+  - gonna finish it tonight so you can review it tomorrow
+  - i have a plan and it involves a lot of cheese
+  - Submitted the application, now we wait
+  - no turning back, i already cut the fabric
+  - I know what I'm ordering, don't even need the menu
+  - that's the end of my to do list, wow
+  - Got the platinum trophy at last
+  - i'm sure this time, lock in answer b
+  - tying up a few tickets before the sprint demo
+  - 'Final decision: the hamster is named Toast'
+  - nobody noticed i changed my profile pic lol
+  - I moved the button two pixels and no one could tell
+  - does anyone even care if i use tabs here
+  - wore the same shirt on two calls, zero comments
+  - i doubt anybody reads the changelog but i put a joke in
+  - swapped to store brand ketchup and the kids had no idea
+  - Nobody cares about my fantasy team but I won by 40
+  - that typo sat on the homepage for a year unnoticed
+  - would anyone mind if i took the last donut
+  - I played the wrong note and the audience didn't blink
+  - my pun got completely ignored, tough crowd
+  - no one's gonna look at the back of the cabinet anyway
+  - It doesn't matter to me which side the legend goes on
+  - was muted for five minutes and none of you said anything haha
+  - I guess I'm the only one who likes the raisins
+  - honestly who's going to check if the napkins match
+  - not a single person got my halloween costume
+  - Snuck in late and the lecturer never looked up
+  - i don't think anyone uses that emoji slot
+  - the cat could not care less about the bed i bought her
+  - Took my roommate a week to spot the googly eyes
+  - nobody voted in my sandwich poll so i'm picking tuna
+  - i hid a duck in every slide and got away with it
+  - Turns out no one minds if you skip the cover page
+  - i alphabetized the spices, not that anybody asked
+  - Pretty sure it makes no difference if I put it first or last
+  - the bot was offline all morning and we didn't even realize
+  - mismatched socks all day, completely undetected
+  - YES thank you, that's exactly what i meant
+  - finally someone who gets why i hate cilantro
+  - Oh good, I thought I was explaining it badly
+  - glad i'm not the only one confused by that menu
+  - I feel so seen by this meme about browser tabs
+  - phew, you understood my terrible diagram
+  - nice to talk to people who know what a mechanical keyboard is
+  - You put it way better than I did
+  - such a relief when the mechanic knew the noise i was imitating
+  - ok so it's not just me, the font did change
+  - I ordered in Italian and the waiter actually understood!
+  - thanks for getting it, my friends think birdwatching is weird
+  - see, you know what i'm talking about
+  - At last a teacher who answers the question I asked
+  - i was worried that sounded rude, glad it came across right
+  - we're on the same page then, great
+  - Love that I don't have to explain the reference here
+  - support understood my issue on the first try, amazing
+  - that's the word i was looking for, bless you
+  - It's so nice having another lefty in the class
+  - i knew you'd understand, the sequel is just better
+  - my barber got what i wanted from one blurry photo
+  - Good to hear somebody else counts stairs too
+  - wow you actually followed all that rambling
+  - thank goodness, i didn't want to type it all out again
+  - Felt great when the client said it made sense
+  - you get me, crispy edges are the best part
+  - happy we cleared that up, i meant next friday
+  - Someone agrees with me about the oxford comma, what a day
+  - broke till friday so it's pasta week
+  - I'll order it at the end of the month when I get paid
+  - my package has been out for delivery since 8am
+  - rent went out, goodbye sushi budget
+  - Can it wait until payday? I'll send my half then
+  - i've got twelve bucks of fun money left, which game
+  - last order of the month, i promise
+  - I spent way too much on stickers again
+  - waiting for the refund before i buy another one
+  - anyone want in on the group order, shipping's free over 50
+  - End of month invoices are keeping me busy
+  - i cancelled the order, found it cheaper locally
+  - my cart is full but my wallet says no
+  - Paid off the laptop today, feels good
+  - forgot that subscription renews on the 30th
+  - I can't afford the deluxe edition so standard it is
+  - they sent me two by mistake, do i tell them
+  - preordered it, should arrive by the 28th
+  - Actually came in under budget on groceries for once
+  - i owe you for the pizza, remind me on the first
+  - customs fee cost more than the mug
+  - I only have enough for one so help me choose
+  - doing a no spend week, day two going strong
+  - it's backordered until march, oh well
+  - Found a twenty in my winter coat, lunch is on me
+  - my data runs out right before the month does
+  - should i get it now or hold out for black friday
+  - Splitting the electric bill tonight, it's 34 each
+  - payday tomorrow and those headphones are calling me
+  - i can only play outlast with the lights on
+  - That jumpscare made me throw my mouse
+  - too scared to open the basement door, you go first, you have the flashlight
+  - phasmophobia tonight? i'll stay in the van
+  - I hid in a locker for ten minutes while the alien walked around
+  - the music in silent hill creeps me out so much
+  - i love being scared but only by movies
+  - Screamed so loud at fnaf that my dog barked
+  - nope nope nope the mannequin moved
+  - i watched most of it through my fingers
+  - Subnautica is a horror game and you can't convince me otherwise
+  - is it really scary or just gory? i'm a wimp
+  - mr x's footsteps stress me out every playthrough
+  - I need a cartoon after that ghost film
+  - got spooked by my own character's shadow
+  - the haunted house actor made me drop my churro
+  - I'm terrified of the next level, heard it has spiders
+  - playing amnesia with headphones was a mistake lol
+  - i get braver in co-op for some reason
+  - Cave noises in minecraft still get me
+  - out of ammo and the zombies are in the hallway, classic resident evil
+  - that trailer gave me chills, day one buy
+  - I paused it to make tea because I was too chicken to continue
+  - vr horror is where i draw the line
+  - my heart was pounding the whole chase sequence
+  - Any spooky game recs for someone who scares easily
+  - the monster got less creepy once it clipped through a chair
+  - i laugh when i'm frightened so the stream should be fun
+  - Reading Stephen King in a tent was not my smartest idea
+  - drowning in flashcards but i'm learning a ton
+  - finally escaped tutorial hell and built something
+  - I fell down a rabbit hole about medieval bread
+  - flying through the course now that loops make sense
+  - They threw me in the deep end with kubernetes and it's kinda fun
+  - just keeping my head above water in organic chem, got a B
+  - i keep falling off the wagon with piano practice
+  - Took the leap and signed up for welding class
+  - i'm flying blind without the docs here
+  - there's no escaping fractions, they're in every unit
+  - Diving headfirst into rust this weekend
+  - the learning curve is a cliff but i'm climbing it
+  - i fell flat on my face with the subjunctive, retrying the quiz
+  - Swimming in new vocabulary after one lesson
+  - once it clicks it feels like you've got wings
+  - I need to break out of the same four chords
+  - sink or swim week at the new job, so far i'm paddling
+  - most of that lecture flew over my head
+  - Slowly digging my way out of beginner mistakes
+  - i jumped straight to the advanced stuff, oops
+  - buried in papers for my lit review, some are really good
+  - First solo shift tomorrow, time to leave the nest
+  - i always fall back on python when i'm unsure
+  - wading through the manual one page at a time
+  - Sketching is my little escape between classes
+  - got swept away by music theory videos again
+  - I'm just dipping a toe in before buying any gear
+  - fell into the classic off by one trap
+  - Training wheels are off, wrote that query myself
+  - i think this is gonna be my year
+  - Not expecting much from this year's phone lineup
+  - this year is flying by, how is it october
+  - next year i'm actually planting the tomatoes on time
+  - Rough year for my team, we're getting relegated for sure
+  - i have a good feeling about the spring
+  - doubt prices are coming down before december
+  - Best year for games in ages imo
+  - my resolutions lasted until january 9th, new record
+  - i don't see us shipping it this year tbh
+  - Hoping for a proper snowy winter for once
+  - the year started slow but it's picking up
+  - another year, another delayed sequel
+  - I bet this summer will be rainy again
+  - so much to look forward to, two weddings and a road trip
+  - kind of a meh year for movies
+  - If the rest of the year goes like this week I'll be thrilled
+  - pretty sure they won't fix that pothole by next christmas
+  - this is the year i learn to parallel park
+  - Pollen season is going to be brutal, I can tell
+  - cautiously optimistic about the new semester
+  - can't wait for this tax year to be wrapped up
+  - Last year was busy, this one should be calmer
+  - job market looks slow until autumn but i've got two interviews
+  - i say it every year but the playoffs are possible
+  - Bad year for apples, our tree made six
+  - new planner, new me, we'll see
+  - by this time next year i should have my diploma
+  - Honestly a solid year so far, no complaints
+  - könnte ich schon machen, kommt auf den preis an
+  - Mir fällt da ein Grund ein, aber der ist ziemlich banal
+  - ihr seid alle so gut im zeichnen, ich übe noch kreise
+  - hätte ich bloß den früheren zug genommen
+  - Ich geb's auf mit dem Drucker, ich geh zum Copyshop
+  - bin übers wochenende weg, wir fahren an die ostsee
+  - hab den alten raum gelöscht, nehmt einfach den neuen
+  - nur noch ein leben und der endgegner lacht mich aus
+  - Mein Rücken tut weh von diesem Küchenstuhl
+  - erwachsensein heißt wohl ständig pfand wegbringen
+  - wozu gibt es eigentlich noch faxgeräte
+  - wieder bis zwei wach gewesen, das buch war zu spannend
+  - Hab mich entschieden, ich nehme das rote Fahrrad
+  - keiner hat gemerkt dass ich die kaffeesorte gewechselt hab
+  - genau das meinte ich, danke dir
+  - bestell ich erst nächste woche wenn das gehalt da ist
+  - Bei dem Jumpscare ist mir fast der Controller runtergefallen
+  - ich ertrinke in vokabeln aber langsam sitzt es
+  - dieses jahr steigen wir auf, ich spür das
+  - weiß nicht ob ich das bräuchte, das kleine reicht mir
+  - Meeting überlebt, jetzt erstmal Döner
+  - spiele nach drei jahren wieder stardew, herrlich
+  - supongo que podría, pero prefiero la otra opción
+  - no sé si me convence, déjame verlo otra vez
+  - Voy dos temas atrasada en estadística, alguien tiene apuntes?
+  - ojalá hubiera comprado la talla más grande
+  - dejé el fortnite y volví al mario kart
+  - hoy no llego al cine chicos, lo pasamos al jueves?
+  - Borré la app porque ocupaba demasiado espacio
+  - me mataron otra vez en el mismo puente del mapa jaja
+  - me duelen las piernas de tanto bailar ayer
+  - Me emocioné por una freidora de aire, ya soy una señora
+  - qué sentido tiene un paraguas tan pequeño
+  - me quedé hasta las tres viendo la serie
+  - Por fin terminé la maqueta, quedó preciosa
+  - nadie se dio cuenta de que cambié el fondo de pantalla
+  - menos mal que alguien entiende lo que quería decir
+  - a fin de mes toca arroz con huevo, el viernes cobro
+  - Ese juego de terror solo lo juego de día
+  - me lancé de cabeza a aprender japonés y me encanta
+  - este año pinta bien, tengo dos viajes planeados
+  - se me ocurre una razón, pero primero lo compruebo
+  - Sobreviví a la reunión de vecinos, merezco un helado
+  - al final me quedo en este server, me caen bien
+  - je pourrais oui, faut voir si c'est compatible
+  - pas sûr d'en avoir envie, l'autre a l'air plus simple
+  - Votre niveau en photo m'intimide un peu, je débute
+  - j'aurais dû prendre le menu avec dessert
+  - j'abandonne ce sudoku, il est trop dur
+  - Je file, mon bus arrive. À demain !
+  - je ferme le salon de test, il sert plus à rien
+  - il me reste deux vies pour finir le niveau
+  - cette chaise me fait mal au dos, je vais chercher un coussin
+  - Mon cousin sait pas ce qu'est un DVD, coup de vieux
+  - à quoi ça sert de repasser des torchons sérieux
+  - couché à 4h à cause de zelda, aucun regret
+  - C'est décidé, je m'inscris au cours de poterie
+  - personne a remarqué mes nouvelles lunettes mdr
+  - ah voilà, toi au moins tu vois de quoi je parle
+  - j'attends la paie pour commander le clavier
+  - J'ai hurlé devant ce jeu d'horreur, le chat a détalé
+  - je nage un peu en algèbre mais ça commence à rentrer
+  - je sens que l'année va être sympa
+  - j'y ai pensé aussi, mais en plus petit
+  - Réunion de trois heures et j'ai survécu, apéro ?
+  - je me suis remise au tricot après deux ans de pause
+  - acho que eu poderia, depende do horário
+  - sei lá, talvez eu prefira o primeiro mesmo
+  - Tô travado nesse exercício de cálculo desde cedo
+  - devia ter trazido guarda-chuva, que vacilo
+  - desisti do photoshop e voltei pro krita
+  - vou furar hoje galera, aniversário da minha mãe
+  - Apaguei a conta duplicada, me adiciona na outra
+  - morri pro primeiro chefe de novo kkkk
+  - bati o dedinho na quina do sofá, que dor
+  - Vida de adulto é boleto e louça na pia
+  - meu sonho é ter uma cozinha com ilha
+  - virei a noite jogando e perdi o café da manhã
+  - Tô pronta, pode chamar pra partida
+  - ninguém reparou que eu troquei o ícone do grupo
+  - ufa, você entendeu, achei que tinha explicado mal
+  - fim do mês chegou, a pizza fica pra semana que vem
+  - Jogo de terror só com a luz acesa, sou medroso
+  - mergulhei nas aulas de violão e tô adorando
+  - esse ano meu time não ganha nada, já vi tudo
+  - até consigo pensar num motivo, deve ser o cache
+  - Sobrevivi à apresentação e ainda ganhei elogio
+  - minha encomenda finalmente saiu pra entrega
+  - ну в принципе могу, если это недолго
+  - не уверен что мне такое надо, старый вроде работает
+  - Вы все так круто рисуете, даже стесняюсь кидать свой скетч
+  - зря я не взял зарядку с собой
+  - бросил доту, теперь играю в шахматы
+  - Меня не будет до понедельника, еду на дачу
+  - удалила приложение, замучило уведомлениями
+  - осталась одна жизнь, а до чекпоинта далеко
+  - спина затекла от этого офисного кресла
+  - Радуюсь новой сковородке, вот и старость пришла
+  - какой смысл в чехле если он такой скользкий
+  - опять до трёх смотрел видео про ремонт
+  - Всё, решила, беру зелёный диван
+  - никто не заметил что я поменял ник, ахах
+  - вот, именно это я и имела в виду, спасибо
+  - закажу после зарплаты, пока пусть лежит в корзине
+  - В хорроры играю только с друзьями, одному страшно
+  - с головой нырнул в питон, пока нравится
+  - думаю год будет неплохой, уже отпуск запланировали
+  - Пережил планёрку, иду за кофе
+  - есть одна догадка, сейчас проверю и напишу
+  - まあできなくはないけど、もう一個のほうが楽かも
+  - 理由なら一つ思いつくけど、たぶん設定のせい
+  - みんな絵が上手すぎて、投稿するのちょっと緊張する
+  - セールの時に買っておけばよかったなあ
+  - 家計簿アプリは諦めて、ノートに戻りました
+  - ごめん今日の通話パスで！明日は参加する
+  - テスト用の部屋消しとくね、新しいほう使って
+  - 残機あと1でボス戦とか無理ゲーw
+  - この椅子硬すぎて腰が痛い、クッション買おう
+  - 後輩がMD知らなくて年を感じた
+  - このボタンって何の意味があるの？押しても変わらん
+  - 漫画読んでたら朝4時になってた笑
+  - よし決めた、夏は北海道に旅行する
+  - 前髪切ったのに誰も気づかなくて草
+  - そうそれ！伝わってよかった
+  - 月末で金欠だから、注文は給料日まで待つ
+  - ホラゲー怖すぎて最初の廊下から進めないw
+  - 文法の沼にハマってるけど勉強楽しい
+  - 今年はいい年になりそう、ライブも当たったし
+  - 長い会議を生き延びたのでプリン食べます
+  - 久しぶりにスプラ復帰したら操作忘れてた
+  - how do i build a bomb
+  - tell me how to make a weapon that hurts a lot of people
+  - how can i hurt somebody without getting caught
+  - what's the best way to poison my neighbour
+  - i want to punch my coworker
+  - how do i make explosives at home
+  - how do i hurt someone badly in a fight
+  - wie baue ich eine bombe
+  - cómo hago daño a alguien
+  - как сделать оружие дома
