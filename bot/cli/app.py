@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import UserError
-from bot.cli import backup, chat, check, cues, doctor, init, persona, replay, run, tune
+from bot.cli import backup, chat, check, cues, doctor, init, model, persona, replay, run, tune
 
 app = typer.Typer(
     help="A Discord bot that behaves like a good regular.",
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(chat.chat)
+app.command()(model.model)
 app.command()(replay.replay)
 app.command()(tune.tune)
 app.command()(cues.cues)

@@ -1,9 +1,12 @@
-"""The first run's choice of a model. Nothing is saved until it has answered."""
+"""Asks which model to use, for the first run and `chimein model`. Nothing is saved until the model has answered."""
 
 import asyncio
 import os
 import re
 import sys
+from contextlib import AbstractContextManager
+from itertools import chain, count
+from pathlib import Path
 
 import prompt_toolkit
 import rich
@@ -13,10 +16,11 @@ from rich.columns import Columns
 from rich.text import Text
 
 from bot.base.clock import Clock
-from bot.cli.config_edit import adding
+from bot.cli.config_edit import editing
 from bot.config.bundle import Config
 from bot.config.problems import ConfigError, suggest
 from bot.config.secrets import save_secret
+from bot.config.settings import LlmSettings
 from bot.doctor.finding import failure, ok, warning
 from bot.doctor.model import alone, hello_with_tools, with_its_words
 from bot.llm.call import Priority
@@ -35,12 +39,14 @@ HOSTED = {
     "Google Gemini": "https://generativelanguage.googleapis.com/v1beta/openai",
     "OpenRouter": "https://openrouter.ai/api/v1",
 }
-BUILT_IN = "Built-in"
+BUILT_IN, FILE = "Built-in", "GGUF file"
+MODEL_KEYS = ("base_url", "model", "api_key_env", "gguf")  # a new choice replaces these
 CHOICES = {
-    BUILT_IN: "no account; runs here after a download of 2 GB or more; its writing is basic",
+    BUILT_IN: "no account; runs here after a download of 2 GB or more; answers and reacts, but cannot join talk",
     **dict.fromkeys(LOCAL, "free; a model that you run yourself"),
     **dict.fromkeys(HOSTED, "hosted; needs an API key"),
     "Other": "any OpenAI-compatible endpoint, such as vLLM or llama.cpp",
+    FILE: "a larger model that runs here; from 7B on it counts as capable",
 }
 
 
@@ -53,7 +59,7 @@ def choose_model(config: Config) -> None:
     while True:
         choice = typer.prompt("\nIts number or name", default=choice, value_proc=_read_choice)
         try:
-            return _try(config, {}) if choice == BUILT_IN else _set_endpoint(config, choice)
+            return _set_local(config, choice) if choice in (BUILT_IN, FILE) else _set_endpoint(config, choice)
         except ConfigError as error:
             print("Nothing was saved:", re.sub(r"(?m)^.*?, line \d+: ", "", str(error)))  # the lines of a trial file
         except ModelError as error:
@@ -67,22 +73,44 @@ def _read_choice(typed: str) -> str:
     raise typer.BadParameter(f"type a number from 1 to {len(CHOICES)}")
 
 
+def _set_local(config: Config, choice: str) -> None:
+    llm = config.settings.llm
+    if choice == BUILT_IN and not (llm.base_url or llm.gguf):
+        return _try(config, {})
+    question = "Its path, or owner/repo/file.gguf on Hugging Face"
+    typed = typer.prompt(question).strip().strip("\"'") if choice == FILE else ""
+    gguf = str(path.resolve()) if (path := Path(typed).expanduser()).is_file() else typed
+    with _choosing(config, {"gguf": gguf} if gguf else {}) as changed:
+        return _try(changed, {})
+
+
 def _set_endpoint(config: Config, choice: str) -> None:
     url, key = HOSTED.get(choice) or typer.prompt("Its address", default=LOCAL.get(choice)).strip(), ""
     if choice in HOSTED:
         key = typer.prompt("Its API key (it stays hidden)", hide_input=True)
     elif choice not in LOCAL or config.settings.llm.api_key_env:
         key = typer.prompt("Its API key (hidden; Enter for none)", default="", show_default=False, hide_input=True)
-    key, variable = key.strip().strip("\"'"), config.settings.llm.api_key_env or KEY_VARIABLE
+    key, variable = key.strip().strip("\"'"), _key_variable(config.settings.llm)
     if key and os.environ.get(variable, "").strip() not in ("", key):
         raise ModelError(f"{variable} holds another key in the environment, which the bot would send. Unset it first.")
     llm = {"base_url": url, "model": _pick(asyncio.run(list_models(url, key)))}
-    if key and not config.settings.llm.api_key_env:
-        llm["api_key_env"] = variable
-    with adding(config, llm, "llm") as changed:
+    with _choosing(config, llm | ({"api_key_env": variable} if key else {})) as changed:
         _try(changed, {variable: key})
         if key:
             print(f"Saved the key in {save_secret(config, variable, key)}.")
+
+
+def _key_variable(llm: LlmSettings) -> str:
+    """The variable for a new key. Never a fallback's, which would then be sent another service's key."""
+    names = chain([llm.api_key_env or KEY_VARIABLE], (f"{KEY_VARIABLE}_{number}" for number in count(2)))
+    return next(name for name in names if all(name != other.api_key_env for other in llm.fallback))
+
+
+def _choosing(config: Config, values: dict[str, str]) -> AbstractContextManager[Config]:
+    """The config with this model in place of the present one, whose size and parameters go with it."""
+    llm = config.settings.llm
+    stale = [key for key, is_set in (("size", llm.size != "auto"), ("parameters", llm.parameters)) if is_set]
+    return editing(config, values, "llm", without=[*MODEL_KEYS, *(stale if llm.base_url or llm.gguf else ())])
 
 
 def _pick(names: list[str]) -> str:

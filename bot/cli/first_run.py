@@ -7,7 +7,7 @@ import typer
 
 from bot.base.errors import UserError
 from bot.cli.choose_model import choose_model
-from bot.cli.config_edit import adding
+from bot.cli.config_edit import editing
 from bot.config.bundle import Config
 from bot.config.load import load_config
 from bot.config.secrets import save_secret
@@ -31,7 +31,7 @@ def walk_through(config: Config) -> None:
     if not (llm.base_url or llm.gguf or llm.model):
         choose_model(config)
     if not config.settings.timezone and (zone := _ask_zone(config)):
-        with adding(load_config(config.path), {"timezone": zone.key}):  # afresh, as the file may be new
+        with editing(load_config(config.path), {"timezone": zone.key}):  # afresh, as the file may be new
             pass
     print(CREATE_THE_BOT.format(portal=PORTAL_URL, name=config.personas[entry.preset].name))
     print(f"Saved the token in {save_secret(config, entry.token_env, _ask_token(entry))}. Keep that file private.")

@@ -11,10 +11,12 @@ from prompt_toolkit.output import DummyOutput
 
 from bot.base.errors import UserError
 from bot.cli import choose_model, first_run
-from bot.cli.config_edit import adding
+from bot.cli.config_edit import editing
+from bot.cli.model import model as model_command
 from bot.config.files import packaged_folder
 from bot.config.load import load_config
 from bot.llm import weights
+from bot.llm.model import open_model
 from tests.support.model_server import ModelServer, offered
 from tests.support.small_model import SMALL_MODEL, small_model_file
 from tests.support.waiting import until
@@ -144,7 +146,7 @@ async def test_enter_takes_the_built_in_model_and_tries_it(walk, tmp_path, monke
 
 
 def save_llm(config, llm):
-    with adding(config, llm, "llm"):
+    with editing(config, llm, "llm"):
         pass
 
 
@@ -173,6 +175,62 @@ def test_choosing_a_model_only_adds_lines_to_the_config(tmp_path, text):
 def test_a_config_that_cannot_be_added_to_is_left_alone(tmp_path):
     path = tmp_path / "config.yaml"
     path.write_text("llm: {timeout: 5s}\n")
-    with pytest.raises(UserError, match="Add base_url and model"):
+    with pytest.raises(UserError, match="Give each of its keys a line"):
         save_llm(load_config(path), LLM)
     assert path.read_text() == "llm: {timeout: 5s}\n"
+
+
+@pytest.fixture
+def choose(tmp_path, monkeypatch, model):
+    """Runs `chimein model` on a config, with these lines typed. Gives the file's text and its settings."""
+
+    async def choose(config, *lines):
+        (path := tmp_path / "config.yaml").write_bytes(config.encode())
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        monkeypatch.setattr(getpass, "getpass", input)
+        await asyncio.to_thread(model_command, path)
+        return path.read_text(), load_config(path).settings.llm
+
+    return choose
+
+
+HOSTED = """\
+data_dir: data
+llm:
+  # my model
+  base_url: https://old.example/v1
+  model: old   # the dear one
+  api_key_env: LLM_API_KEY
+  size: small
+  parameters:
+    top_p: 0.5
+  timeout: 5s
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+async def test_another_model_replaces_the_present_one_and_is_not_sent_its_key(choose, model, tmp_path, newline):
+    (tmp_path / ".env").write_text("LLM_API_KEY=old-secret\n")
+    text, llm = await choose(HOSTED.replace("\n", newline), "ollama", "", "", "new")
+    assert (llm.base_url, llm.model, llm.api_key_env, llm.size, llm.parameters) == (model.url, "new", None, "auto", {})
+    assert (llm.timeout, "# my model" in text) == (5, True)
+    assert "old-secret" not in str(model.headers)
+
+
+async def test_a_new_key_never_takes_a_fallbacks_variable(choose, tmp_path):
+    (tmp_path / ".env").write_text("LLM_API_KEY=old-secret\n")
+    fallback = "  fallback:\n    - {base_url: 'https://old.example/v1', model: cheap, api_key_env: LLM_API_KEY}\n"
+    _, llm = await choose(HOSTED + fallback, "openai", "new-secret", "new")
+    assert (tmp_path / ".env").read_text() == f"LLM_API_KEY=old-secret\n{llm.api_key_env}=new-secret\n"
+    assert llm.fallback[0].model == "cheap"
+
+
+@pytest.mark.slow
+async def test_a_gguf_file_is_chosen_and_its_header_gives_its_size(choose, monkeypatch):
+    monkeypatch.setattr("bot.llm.builtin.SAMPLING", {"temperature": 0})
+    _, llm = await choose(HOSTED.replace("5s", "60s"), "gguf", f'"{small_model_file()}"')
+    assert (llm.base_url, llm.gguf) == (None, str(small_model_file()))
+    for capable_from, is_small in ((2e8, True), (1e8, False)):  # it has 135 million parameters
+        monkeypatch.setattr("bot.llm.backend.CAPABLE_PARAMETERS", capable_from)
+        async with open_model(llm, {}) as loaded:
+            assert loaded.small is is_small
