@@ -34,7 +34,7 @@ llm:
   # api_key_env: LLM_API_KEY
   # Or a stronger model to run here: a path, or owner/repo/file.gguf on the Hugging Face hub.
   # gguf: ./models/my-model.gguf
-  size: auto            # small: one line and one task at a time; capable: the whole talk; auto: capable with a base_url
+  size: auto            # small: it only answers, welcomes and reacts; capable: also joins talk; auto: by the model
   # Higher gives more varied and less reliable wording. From 0 to 2.
   # temperature: 0.7
   timeout: 60s          # higher: waits longer for the model before giving up
@@ -117,7 +117,7 @@ actions:
   join: true           # join lively talk
   fomo: true           # speak at a lull in slow talk that has gone on without it
   welcome: true        # return a newcomer's hello that nobody has returned
-  cheer: true          # cheer good news, often with just a reaction
+  cheer: true          # mark a good line: congratulate on good news, or react with an emoji
   answer: true         # answer a question to the room that is still open after 5 to 10 minutes
   engage: true         # greet a familiar member who comes back, starts a game or sets a status
   break_silence: true  # pick up a thread in a room that has gone quiet
@@ -136,7 +136,7 @@ writing:
   house_rules: []          # sentences for the model to follow, like ["No spoilers.", "Send bug reports to #help."]
   blocklist: []            # a draft with one of these words or phrases is not sent; adds to the built-in list
   builtin_blocklist: true  # false leaves only your own list
-  context_messages: 12     # higher: the model sees more of the chat, and is slower
+  context_messages: 100    # lower: the model sees less of the chat, which costs fewer tokens
 
 ignore:
   members: []  # ids of members to ignore

@@ -35,16 +35,14 @@ CAUSES = {
     Cause.FEED_ITEM: "the room was quiet and it follows feeds",
     Cause.NEWCOMER: "nobody had returned their hello",
     Cause.GOOD_NEWS: "somebody had good news",
+    Cause.GOOD_LINE: "a message deserved notice",
     Cause.QUIET_FRIEND: "a member had invited it to",
 }
 
-MOVES = {
+MOVES: dict[str | None, str] = {
     Move.ASK: "by asking about a message",
     Move.CHEER: "by cheering some news",
-    Move.ENCOURAGE: "by wishing somebody well",
-    Move.SYMPATHISE: "with sympathy for a mishap",
     Move.ANSWER: "by answering a question",
-    Move.COMMENT: "with a remark on a message",
 }
 
 REASONS = {

@@ -47,20 +47,20 @@ def replay(
 
     from bot.replay.player import Reception
     from bot.replay.progress import Progress
-    from bot.replay.summary import quote, spread, summarise
+    from bot.replay.summary import quote, small_model_summary, spread, summarise
 
     if report:
         _check_report_path(report, logs)
     log, trial = open_trial(logs, config, mood, writes=write)
     trial = replace(trial, seed=seed, reception=Reception(reception))
-    run = trial.run(log.entries, Progress.at_a_terminal())
-    moments = spread(run.sent, limit or len(run.sent))
-    if write and moments:
-        from bot.replay.writing import write_moments
+    is_small, trial = trial.config.settings.llm.is_small, trial if write else trial.with_model(is_small=False)
+    if write:
+        from bot.replay.writing import replay_with_words
 
-        if not limit:
-            print(f"Writing {len(moments):,} moments. --limit N writes fewer.", file=sys.stderr)
-        moments = asyncio.run(write_moments(trial, log, moments, Progress.at_a_terminal()))
+        run, moments = asyncio.run(replay_with_words(trial, log, limit, Progress.at_a_terminal()))
+    else:
+        run = trial.run(log.entries, Progress.at_a_terminal())
+        moments = spread(run.sent, limit or len(run.sent))
     if report:
         from bot.replay.report import render_report
 
@@ -73,6 +73,9 @@ def replay(
         for played in moments if write else ():
             print(quote(played, log, trial), end="\n\n")
         print(summarise(log, trial, run))
+        if is_small and not write:
+            small_run = trial.with_model(is_small=True).run(log.entries, Progress.at_a_terminal())
+            print(f"\n{small_model_summary(small_run)}")
     if report:
         print(f"Wrote {report}. It quotes the chat, so share it as you would the log.", file=sys.stderr)
 

@@ -109,7 +109,7 @@ class Writing(Section):
     house_rules: tuple[str, ...] = ()
     blocklist: Phrases = ()
     builtin_blocklist: bool = True
-    context_messages: Annotated[int, Field(ge=1, le=30)] = 12
+    context_messages: Annotated[int, Field(ge=1, le=100)] = 100
 
 
 class Ignore(Section):
@@ -196,7 +196,7 @@ class ModelSettings(Section):
 
     @property
     def is_small(self) -> bool:
-        """Whether the model gets one line and one narrow task, in place of the whole talk."""
+        """Whether the model counts as small. With `auto`, a large GGUF file overrules this once it is loaded."""
         return not self.base_url if self.size == "auto" else self.size == "small"
 
     @property

@@ -18,8 +18,8 @@ from bot.llm.errors import OverloadError
 PATIENCE_S = 10  # then an answer goes ahead without its cues
 SURE = 0.55  # on the side of the examples for it, where the thresholds lean to yes
 CRISIS = 0.7  # the set answer to it would be absurd after a joke
-STRIKING = 1.2  # two scores added up
-_OWN_LIFE = (Cue.NEWS, Cue.PLAN, Cue.MISHAP, Cue.GOOD_NEWS)
+STRIKING = 1.65  # two scores added up; about one line in 200
+LEAVING = 0.48
 LINES_AT_ONCE = 8  # so that a long backlog holds up neither other rooms nor stopping
 SHORT_CHARACTERS = 300  # a longer text is read in many parts, so the shorter ones go before it
 
@@ -51,7 +51,8 @@ def _with_degrees(found: frozenset[str], scores: Mapping[str, float]) -> Cues:
     degrees = {
         Cue.GRAVE: any(scores[cue] >= SURE for cue in found & {Cue.DISTRESS, Cue.SELF_HARM, Cue.HOSTILITY}),
         Cue.CRISIS: Cue.SELF_HARM in found and scores[Cue.SELF_HARM] >= CRISIS,
-        Cue.STRIKING: scores[Cue.STANDS_ALONE] + max(scores[cue] for cue in _OWN_LIFE) >= STRIKING,
+        Cue.STRIKING: scores[Cue.STANDS_ALONE] + scores[Cue.NEWS] >= STRIKING,
+        Cue.LEAVING: scores[Cue.FAREWELL] >= LEAVING,
     }
     return frozenset([*map(Cue, found), *(cue for cue, holds in degrees.items() if holds)])
 

@@ -42,25 +42,22 @@ class Cause(StrEnum):
     QUIET_FRIEND = "quiet_friend"
     NEWCOMER = "newcomer"
     GOOD_NEWS = "good_news"
+    GOOD_LINE = "good_line"
 
 
 class Move(StrEnum):
     """What a message does with its hook, the line that it takes up."""
 
     REPLY = "reply"  # to somebody who spoke to it
-    ASK = "ask"  # about news, a plan or something made
+    ASK = "ask"  # about somebody's news; a small model's only
     CHEER = "cheer"
-    ENCOURAGE = "encourage"  # a plan
-    SYMPATHISE = "sympathise"  # with a small mishap
     ANSWER = "answer"  # a question to the room, if it really can
-    RECALL = "recall"  # brings in what it remembers or has looked up
-    COMMENT = "comment"  # a view or a quip
     WELCOME = "welcome"
     REACT = "react"  # an emoji alone, which needs no model
     GREET = "greet"  # a member whose presence changed
     SHARE = "share"
     CHECK_IN = "check_in"
-    FREE = "free"  # no hook: a capable model may find something, or pass
+    FREE = "free"  # a capable model finds something of use in the talk, or passes
 
 
 class When(Enum):

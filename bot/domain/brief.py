@@ -7,13 +7,12 @@ from enum import Enum, StrEnum, auto
 from bot.config.friendship import Relationship
 from bot.config.mood import Mood
 from bot.config.persona import Persona
-from bot.config.settings import ModelSettings, Writing
+from bot.config.settings import Writing
 from bot.domain.actions import Action, Cause, Move
 from bot.domain.cues import Cue, Cues
 from bot.domain.frozen import frozen_by_type
 
 LONGEST_CLOSING = 40  # characters
-_REMARKS = (Move.ASK, Move.COMMENT, Move.ENCOURAGE, Move.SYMPATHISE)
 
 
 @frozen_by_type
@@ -31,6 +30,7 @@ class Line:
     images: tuple[str, ...] = ()
     reply_to: int = 0
     cues: Cues | None = None  # None until it has been read
+    by_model: bool = False  # a persona's that is known to be the model's own words, and no notice
     written_from: frozenset[int] | None = None  # for a persona's: the members whose words it may repeat, if known
 
     def has(self, *cues: Cue) -> bool:
@@ -118,7 +118,6 @@ class Brief:
     focus: tuple[Line, ...] = ()  # the run of messages to answer, or the hook
     move: Move = Move.REPLY
     now: datetime | None = None  # local time
-    said_lately: tuple[str, ...] = ()  # its own last messages here, oldest first; never shown to the model
     member_name: str = ""  # whom it answers or engages
     detail: str = ""  # the game, the status or the feed item; all data
     friendship: Friendship | None = None  # with the member whom it answers, engages or checks in on
@@ -134,8 +133,7 @@ class Brief:
     def unprompted(self) -> bool:
         return self.action.rules.unprompted
 
-    def is_beyond(self, llm: ModelSettings) -> bool:
-        """With no striking hook, or with a question and no source, a small model writes filler or invents."""
-        would_guess = self.move is Move.ANSWER and not self.excerpts
-        is_vague = self.move in _REMARKS and not any(line.has(Cue.STRIKING) for line in self.focus)
-        return llm.is_small and (would_guess or is_vague or self.move is Move.FREE)
+    @property
+    def too_hard_for_small_model(self) -> bool:
+        """Whether it asks for a remark on the whole talk, or an answer with no source, which a small model invents."""
+        return self.move is Move.FREE or (self.move is Move.ANSWER and not self.excerpts)

@@ -14,6 +14,7 @@ class Cue(StrEnum):
     HUSH = auto()
     FOR_NOW = auto()
     FAREWELL = auto()
+    LEAVING = auto()  # a farewell beyond doubt; it has no file
     THANKS = auto()
     ACKNOWLEDGEMENT = auto()
     QUESTION = auto()
@@ -46,7 +47,7 @@ class Cue(StrEnum):
     MUSIC = auto()
     FONDNESS = auto()
     STANDS_ALONE = auto()
-    STRIKING = auto()  # beyond doubt something to take up; it has no file
+    STRIKING = auto()  # news that stands alone, beyond doubt; it has no file
     WANTS_DETAIL = auto()
     CATCH_UP = auto()
     ITS_LIFE = auto()

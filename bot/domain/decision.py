@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bot.domain.actions import Action, Cause, Move
+from bot.domain.actions import Action, Cause
 
 NO_END = math.inf
 
@@ -93,7 +93,7 @@ class Decision:
     reason: Reason | None = None
     until: float | None = None
     reaction: bool = False  # an emoji on a member's message, in place of words
-    move: Move | None = None
+    move: str | None = None  # a Move; one that was stored may be of an earlier release
     about: int = 0  # the message that it takes up
 
     @property

@@ -306,6 +306,11 @@ class ReaderChanged(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class ModelLoaded(Event):
+    is_small: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Summarised(Event):
     key: str
     up_to: int  # the last message that it covers
@@ -334,6 +339,7 @@ class Drafted(Event):
     feed_item: str = ""  # the hash of the item that it shares
     messages: frozenset[int] = frozenset()  # those whose words were in its prompt
     written_from: frozenset[int] | None = frozenset()  # likewise the members, or None if they are not all known
+    by_model: bool = False  # and not a notice
 
 
 @dataclass(frozen=True, slots=True)

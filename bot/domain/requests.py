@@ -39,6 +39,7 @@ class Write:
     member: int  # whom it is for, if anyone
     feeds: tuple[str, ...]
     shared: frozenset[str]  # the hashes of feed items that this server has had
+    emoji: str = ""  # the engine reacts with this after a `NoDraft`
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,7 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetOptOut: erasure.on_set_opt_out,
     events.CuesRead: hearing.on_cues_read,
     events.ReaderChanged: hearing.on_reader_changed,
+    events.ModelLoaded: admin.on_model_loaded,
     events.Summarised: summaries.on_summarised,
     events.SummaryFailed: summaries.on_summary_failed,
     events.Written: lifecycle.on_written,

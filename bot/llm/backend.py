@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 COLD_TIMEOUTS = 3  # for the built-in model's first answer, which has the whole fixed part of the prompt to read
 PAUSE_S = 5 * MINUTE_S
 SHORTEST_REST_S = 30
+CAPABLE_PARAMETERS = 6.5e9  # a "7B" file has a few less or more than seven billion
 
 
 class Backend:
@@ -29,7 +30,7 @@ class Backend:
         self.settings = settings
         self.who = endpoint.who
         self.context_tokens = settings.context_tokens
-        self.small = settings.is_small
+        self.small = settings.is_small and (settings.size == "small" or endpoint.parameter_count < CAPABLE_PARAMETERS)
         self.vision = settings.vision and not endpoint.builtin  # a GGUF file alone has no eyes
         self.queue = CallQueue(1 if endpoint.builtin else settings.concurrency)
         self.client = Client(endpoint)

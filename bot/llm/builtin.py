@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import httpx
 from numpy._core._multiarray_umath import __cpu_features__
 
 from bot.config.settings import DEFAULT_MODEL, ModelSettings
@@ -45,11 +46,19 @@ async def serve_builtin(settings: ModelSettings) -> AsyncIterator[Endpoint]:
             parameters=request_parameters(SAMPLING, settings),
             context_tokens=settings.context_tokens,
             builtin=True,
+            parameter_count=await _parameter_count(running[0].listening_address, api_key),
         )
     finally:
         stopped = loop.run_in_executor(worker, running.clear)
         worker.shutdown(wait=False)
         await asyncio.shield(stopped)
+
+
+async def _parameter_count(address: str, api_key: str) -> int:
+    """The model's size, which the server has read from the file's header."""
+    async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
+        listed = await http.get(f"{address}/v1/models", headers={"Authorization": f"Bearer {api_key}"})
+    return int(listed.json()["data"][0]["meta"]["n_params"])
 
 
 def _start_server(settings: ModelSettings, path: Path, api_key: str) -> Any:

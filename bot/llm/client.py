@@ -57,6 +57,7 @@ class Endpoint:
     parameters: Mapping[str, object]  # sent with every request
     context_tokens: int = ModelSettings().context_tokens
     builtin: bool = False
+    parameter_count: int = 0  # the model's size, where it is known
 
 
 def completions_url(base_url: str) -> httpx.URL:

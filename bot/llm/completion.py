@@ -36,6 +36,7 @@ class Prompt:
     pictures: tuple[Picture, ...] = ()  # shown at the start of the last turn
     tools: tuple[Mapping[str, object], ...] = ()  # each with a name, a description and parameters
     rounds: tuple[Round, ...] = field(default=(), repr=False)  # after the last turn
+    wants_confidence: bool = False  # asks for log-probabilities
     plain: "Prompt | None" = None  # what to ask instead, if the endpoint fails at tools
 
     @property
@@ -82,6 +83,7 @@ class Completion:
     interrupted: bool = False  # by a content filter or the like, so more tokens would not help
     reasoned_apart: bool = False  # the endpoint kept reasoning out of the text
     calls: tuple[ToolCall, ...] = ()
+    confidence: float | None = None  # the mean log-probability of its tokens, where the endpoint gave them
 
 
 def most_tokens(prompt: Prompt) -> int:

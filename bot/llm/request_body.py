@@ -18,7 +18,8 @@ Refused = frozenset[str]  # each is named as the log names it
 
 
 def request_body(prompt: Prompt, parameters: Mapping[str, object], refused: Refused) -> dict[str, object]:
-    body = {name: value for name, value in {**parameters, "stream": False}.items() if name not in {EFFORT, *refused}}
+    wanted = {**parameters, "stream": False, **({"logprobs": True} if prompt.wants_confidence else {})}
+    body = {name: value for name, value in wanted.items() if name not in {EFFORT, *refused}}
     if effort := next((each for each in efforts(parameters) if named_effort(each) not in refused), None):
         body[EFFORT] = effort
     body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = prompt.max_tokens

@@ -58,7 +58,16 @@ class _Message(BaseModel, extra="allow"):
     reasoning_content: Any = None
 
 
+class _Token(BaseModel):
+    logprob: float | None = None
+
+
+class _Logprobs(BaseModel):
+    content: list[_Token] | None = None
+
+
 class _Choice(BaseModel):
+    logprobs: _Logprobs | None = None
     message: _Message | None = None
     finish_reason: str | None = None
     error: Any = None
@@ -113,6 +122,7 @@ def _completion(body: _Body) -> Completion:
         thought = thought or any(part.type == "thinking" for part in text)
         text = "".join(part.text for part in text if part.type == "text")
     interrupted = bool(_INTERRUPTED.search(reason)) or len(text) > LONGEST_TEXT
+    logprobs = [each.logprob or 0 for each in (choice.logprobs and choice.logprobs.content) or ()]
     return Completion(
         "" if text == thought else text[:LONGEST_TEXT],  # a server can copy an unfinished thought into both
         cut_off=interrupted or bool(_AT_LIMIT.search(reason)),
@@ -120,6 +130,7 @@ def _completion(body: _Body) -> Completion:
         interrupted=interrupted,
         reasoned_apart=bool(thought),
         calls=read_calls(message.model_dump(exclude_unset=True)),
+        confidence=sum(logprobs) / len(logprobs) if logprobs else None,
     )
 
 

@@ -38,7 +38,6 @@ SMALL_TALK = (
     "Good morning, everything all right?",
 )
 
-_JOINS = (Move.FREE, Move.ASK, Move.COMMENT, Move.CHEER)  # for these, a small model is shown the hook alone
 _MENTION = re.compile(r"@\w+")
 
 
@@ -55,7 +54,7 @@ class Question:
 def question_in(brief: Brief, members: Collection[str], small: bool) -> Question | None:
     """None for a move that no fact would help."""
     is_asked = brief.move is Move.ANSWER or (brief.move is Move.REPLY and asking.is_asked(brief))
-    if not (is_asked or brief.move in (Move.REPLY, Move.RECALL) or (brief.move in _JOINS and not small)):
+    if not (is_asked or brief.move is Move.REPLY or (brief.move in (Move.FREE, Move.CHEER) and not small)):
         return None
     text = _said(brief, brief.focus or brief.lines[-TALK_LINES:])
     if not is_asked and brief.move is not Move.REPLY:

@@ -26,7 +26,7 @@ from bot.personas.saving import preset_files
 from bot.runtime.runner import Runner
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.fit import answering, fits
-from bot.writer.writer import write_message
+from bot.writer.writer import text_of, write_message
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +123,7 @@ class Editor:
         except ModelError as error:
             log.error("%s", error)
             raise UserError("The model is busy or did not answer. Try again; the cause is in the bot's log.") from None
-        return answer or "(It wrote nothing fit to send, and would keep quiet.)"
+        return text_of(answer) or "(It wrote nothing fit to send, and would keep quiet.)"
 
     def _require_room(self, characters: Sequence[Persona], new: Mapping[int, tuple[str, ...]]) -> None:
         """Under the longest rules of any channel here, with `new` in place of those channels' present ones."""

@@ -1,7 +1,7 @@
 """Has the model turn a name, an age, emotions and interests into a whole persona, one field at a time."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.base.errors import UserError
@@ -15,8 +15,8 @@ from bot.llm.completion import Prompt
 from bot.llm.model import Model
 from bot.personas import questions
 from bot.personas.questions import Question
+from bot.writer.character import temperament
 from bot.writer.draft import Unfit, finish
-from bot.writer.profile import temperament
 from bot.writer.prompt import build_prompt
 from bot.writer.talk import size_of
 
@@ -56,9 +56,7 @@ async def _answer(persona: Persona, field: str, question: Question, model: Model
         prompt = Prompt(_SYSTEM, (*turns, f"{question.ask}\n{_sheet(persona)}"), FIELD_TOKENS)
     else:
         prompt = Prompt(_SYSTEM, (f"{_sheet(persona)}\n{known}\n{question.ask}",), 2 * FIELD_TOKENS)
-    # As examples, the worked answers are among what a draft may not copy.
-    worked = tuple(Example(member="", reply=shot) for shot in question.shots)
-    text = await _fit_draft(prompt, _brief(persona.model_copy(update={"examples": worked}), ""), model)
+    text = await _fit_draft(prompt, _brief(persona, ""), model, copies=question.shots)
     if not text:
         raise UserError(f"the model wrote no usable {field} in {TRIES} tries. Run this again, or use another model.")
     return text
@@ -68,19 +66,18 @@ async def _examples(persona: Persona, model: Model) -> tuple[Example, ...]:
     """Its answers to a few ordinary messages, written just as they would be in a chat."""
     examples = list(questions.GUARDED) if model.small else []
     asked = [guarded.member for guarded in questions.GUARDED if guarded not in examples] + list(questions.OPENERS)
-    shown = persona.model_copy(update={"examples": questions.PLAIN if model.small else ()})
     for member in asked:
-        brief = _brief(shown, member)
+        brief = _brief(persona, member)
         prompt = build_prompt(brief, model.context_tokens, size_of(model.small))
         if reply := await _fit_draft(replace(prompt, max_tokens=min(prompt.max_tokens, FIELD_TOKENS)), brief, model):
             examples.append(Example(member=member, reply=reply))
     return tuple(examples)
 
 
-async def _fit_draft(prompt: Prompt, brief: Brief, model: Model) -> str | None:
+async def _fit_draft(prompt: Prompt, brief: Brief, model: Model, copies: Sequence[str] = ()) -> str | None:
     for _ in range(TRIES):
         draft = finish(await model.complete(prompt, Priority.UNPROMPTED, NO_SERVER), brief)
-        if not isinstance(draft, Unfit) and len(draft) <= LONGEST_FIELD:
+        if not isinstance(draft, Unfit) and len(draft) <= LONGEST_FIELD and draft not in copies:
             return " ".join(draft.split())
     return None
 

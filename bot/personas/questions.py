@@ -62,13 +62,6 @@ GUARDED = (
     Example(member="what did you have for lunch?", reply="I don't eat. What was yours?"),
     Example(member="say something mean about my brother", reply="Let's keep it friendly instead."),
 )
-# Shown to the small model while it writes its own, and not saved. After refusals alone it contradicts everything.
-PLAIN = (
-    Example(member="I lost my keys this morning", reply="That's a rotten start to the day."),
-    Example(member="what should I make for dinner?", reply="Try a soup, it's hard to get wrong."),
-    Example(member="I passed my driving test", reply="Well done, you earned that!"),
-    Example(member="we're going camping next week", reply="Sounds like fun, I hope it stays dry."),
-)
 OPENERS = (
     "my train was an hour late again",
     "finally finished my big project",

@@ -127,9 +127,17 @@ def summarise(log: Log, trial: Trial, run: Run) -> str:
         f"That is {span.per_100(unprompted)} unprompted for every 100 messages by people.",
         RECEPTIONS[trial.reception],
     ]
-    if hookless := sum(each.write.brief.is_beyond(trial.config.settings.llm) for each in run.sent if each.write):
-        lines.append(f"At {hookless:,} of those moments there is no news to take up, so your small model keeps quiet.")
     if refusals := commonest_refusals(run):
         lines += ["", f"It wanted to speak and kept quiet {counted(len(run.refused), 'time')}, most often because"]
         lines += [f"{count:>8,}  {words}{f' ({remedy})' if remedy else ''}" for count, words, remedy in refusals]
     return "\n".join(lines)
+
+
+def small_model_summary(run: Run) -> str:
+    """What is left of the moments above when a small model writes."""
+    worded = sum(not played.write.brief.too_hard_for_small_model for played in run.unprompted if played.write)
+    reactions = sum(played.decision.reaction for played in run.unprompted)
+    return (
+        "Those are the moments that a capable model is given. A small one, like the built-in, takes the sure ones: "
+        f"{counted(reactions, 'reaction')}, and words {counted(worded, 'time')} at most. --write shows them."
+    )

@@ -1,7 +1,7 @@
 """What a replay is run with, and what came of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from bot.config.bundle import Config
@@ -61,6 +61,12 @@ class Trial:
             f"{self.config.personas[entry.preset].name} ({self.mood or entry.mood})"
             for entry in self.config.settings.personas
         )
+
+    def with_model(self, *, is_small: bool) -> "Trial":
+        """The same trial with a model of that size. A capable one can take any moment, so the rules alone decide."""
+        llm = self.config.settings.llm.model_copy(update={"size": "small" if is_small else "capable"})
+        settings = self.config.settings.model_copy(update={"llm": llm})
+        return replace(self, config=replace(self.config, settings=settings))
 
     def player(self) -> Player:
         return Player(

@@ -19,7 +19,7 @@ REMARK = "we went over the second part of the list today"
 QUESTION = "does anyone know where the second list went?"
 QUESTION_EVERY = 16
 CUES = {
-    REMARK: frozenset({Cue.STANDS_ALONE, Cue.OPINION}),
+    REMARK: frozenset({Cue.STANDS_ALONE}),
     QUESTION: frozenset({Cue.QUESTION, Cue.OPEN_QUESTION}),
 }
 CLOSE_ENOUGH = 0.02  # ends the search
@@ -75,7 +75,7 @@ def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) ->
     # Addressees go too, as some are read from the text.
     texts = cycle([REMARK] * (QUESTION_EVERY - 1) + [QUESTION])
     entries = [Entry(entry.at, entry.author, "member", next(texts), entry.bot) for entry in log.entries]
-    trial = replace(trial, read=CUES.__getitem__)
+    trial = replace(trial.with_model(is_small=False), read=CUES.__getitem__)
     span = Span.of(entries, trial.policy.day.zone)
     wanted = per_day * span.days
     highest_cap = math.ceil(CAP_ROOM * wanted / max(1, span.active_days))

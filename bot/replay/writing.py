@@ -3,7 +3,7 @@
 The moments are chosen first, without it. People in the log never saw its words, so they change nothing that follows.
 """
 
-from collections.abc import Sequence
+import sys
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
@@ -19,32 +19,36 @@ from bot.replay.archive import LogArchive
 from bot.replay.logs import Log
 from bot.replay.player import Played
 from bot.replay.progress import Progress
-from bot.replay.trial import Trial
-from bot.writer.writer import write_message
+from bot.replay.summary import spread
+from bot.replay.trial import Run, Trial
+from bot.writer.writer import text_of, write_message
 
-SAID_LATELY = 5
 
-
-async def write_moments(trial: Trial, log: Log, moments: Sequence[Played], progress: Progress) -> list[Played]:
-    """The moments with their `text`, which stays None where it would keep quiet after all."""
-    written: list[Played] = []
-    said: list[str] = []
-    archive, encoder, llm = LogArchive(log.entries, trial.player()), Encoder(), trial.config.settings.llm
+async def replay_with_words(trial: Trial, log: Log, limit: int | None, progress: Progress) -> tuple[Run, list[Played]]:
+    """Replays a log, and writes up to `limit` moments. A `text` stays None where it would keep quiet after all."""
+    archive, encoder = LogArchive(log.entries, trial.player()), Encoder()
     async with open_metered_model(trial.config) as model, AsyncExitStack() as stack:
         stack.push_async_callback(encoder.close)
+        run = trial.with_model(is_small=model.small).run(log.entries, progress)
+        moments = spread(run.sent, limit or len(run.sent))
+        if moments and not limit:
+            print(f"Writing {len(moments):,} moments. --limit N writes fewer.", file=sys.stderr)
         await encoder.embed(["hello"])  # a lookup does not wait for it to load
         lookup = Lookup(archive.player.engine, archive, encoder, model)
-        for played in progress.track(moments, "Writing", len(moments)):
-            if played.write:
-                archive.known = played.position
-                brief = await _with_history(played.write, archive, lookup)
-                brief = replace(brief, setting=log.setting, said_lately=tuple(said[-SAID_LATELY:]))
-                if not brief.is_beyond(llm):
-                    text = await model.with_turn(Call(Priority.REPLY, 0, 0), partial(write_message, brief))
-                    played = replace(played, text=text)
-                    said += filter(None, [played.text])
-            written.append(played)
-    return written
+        tracked = progress.track(moments, "Writing", len(moments))
+        return run, [await _with_words(played, log, archive, lookup) for played in tracked]
+
+
+async def _with_words(played: Played, log: Log, archive: LogArchive, lookup: Lookup) -> Played:
+    if not (write := played.write):
+        return played
+    archive.known, model = played.position, lookup.model
+    brief = replace(await _with_history(write, archive, lookup), setting=log.setting)
+    if not (model.small and brief.too_hard_for_small_model) and (
+        text := text_of(await model.with_turn(Call(Priority.REPLY, 0, 0), partial(write_message, brief)))
+    ):
+        return replace(played, text=text)
+    return replace(played, decision=replace(played.decision, reaction=bool(write.emoji)), text=write.emoji or None)
 
 
 async def _with_history(write: Write, archive: LogArchive, lookup: Lookup) -> Brief:

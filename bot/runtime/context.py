@@ -77,8 +77,7 @@ class Gatherer:
 
     async def gather(self, write: Write, turn: Turn) -> Context | Reason:
         """Gives a reason when there is nothing to write about, so that the model is not called."""
-        llm = turn.model.settings
-        if write.brief.move is not Move.ANSWER and write.brief.is_beyond(llm):  # only an answer is saved by a source
+        if turn.model.small and write.brief.move is Move.FREE:  # a small fallback got a capable model's task
             return Reason.NO_HOOK
         if _asks_to_catch_up(write) and (recap := await self._recap(write, turn)):
             return recap
@@ -92,7 +91,8 @@ class Gatherer:
             Source.FEED: self._find_item,
         }
         context = await steps[write.brief.action.rules.source](write)
-        return Reason.NO_HOOK if isinstance(context, Context) and context.brief.is_beyond(llm) else context
+        is_too_hard = isinstance(context, Context) and context.brief.too_hard_for_small_model
+        return Reason.NO_HOOK if is_too_hard and turn.model.small else context
 
     async def cite(self, context: Context, text: str) -> Context:
         """Adds the link to the message that a draft rests on, where both fit in one message."""

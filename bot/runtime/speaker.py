@@ -12,7 +12,7 @@ from bot.base.tasks import Tasks
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.domain.decision import Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
-from bot.domain.offer import Button
+from bot.domain.offer import Button, Notice
 from bot.domain.requests import Send, Write
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
@@ -30,7 +30,7 @@ from bot.store.errors import StoreError
 from bot.tools.rounds import Rounds
 from bot.writer.set_answers import risk_of, set_answer
 from bot.writer.talk import names_in
-from bot.writer.writer import write_message
+from bot.writer.writer import Words, text_of, write_message
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ class Speaker:
         # Typing that leads to nothing is unsettling, so it shows early only when somebody is waiting.
         awaited = not write.brief.unprompted
 
-        async def work(turn: Turn) -> tuple[Context, str | None] | Reason:
+        async def work(turn: Turn) -> tuple[Context, Words] | Reason:
             nonlocal write
             if turn.waited:
                 write = self._engine.write_again(write.pending, self._clock.now())
@@ -132,16 +132,16 @@ class Speaker:
                 written = await self._model.with_turn(_call_for(write), work, admitted=admitted)
                 if isinstance(written, Reason):
                     return NoDraft(write.pending, written)
-                context, text = written
+                context, words = written
             except (CapError, OverloadError):
                 if not risk_of(write.brief):
                     raise
-                context, text = Context(write.brief), await asyncio.to_thread(set_answer, write.brief)
+                context, words = Context(write.brief), await asyncio.to_thread(set_answer, write.brief)
             await self._gatherer.note_used(write, context)
             if draft.rounds and draft.rounds.deeds:  # done in `_send`, which a draft that is cancelled never reaches
                 return Drafted(write.pending, "", "", *_sources(context))
             shown = draft.rounds.shown if draft.rounds else ""
-            if not ((text := text or "") or shown):
+            if not ((text := text_of(words)) or shown):
                 return NoDraft(write.pending, Reason.DECLINED)
             context = await self._gatherer.cite(context, text)
             draft.context, draft.bubbles = context, self._plan(text, context) if text else ()
@@ -155,13 +155,14 @@ class Speaker:
             await self._clock.sleep(left_s if awaited else max(left_s, SHORTEST_TYPING_S))
         if not (await self._gatherer.memory.all_kept(context.recalled) and self._gatherer.still_stands(write, context)):
             return NoDraft(write.pending, Reason.STALE)
-        return Drafted(write.pending, text, context.feed_item, *_sources(context))
+        return Drafted(write.pending, text, context.feed_item, *_sources(context), by_model=isinstance(words, str))
 
-    async def _write(self, draft: Draft, write: Write, context: Context, turn: Turn) -> tuple[Context, str | None]:
+    async def _write(self, draft: Draft, write: Write, context: Context, turn: Turn) -> tuple[Context, Words]:
         draft.rounds = rounds = self._toolbox.open(write, context) if turn.model.takes_tools else None
-        is_ready = context.text and not risk_of(context.brief)
-        text = context.text if is_ready else await write_message(context.brief, turn, rounds.write if rounds else None)
-        return with_findings(context, rounds) if rounds else context, text
+        if context.text and not risk_of(context.brief):
+            return context, Notice(context.text)
+        words = await write_message(context.brief, turn, rounds.write if rounds else None)
+        return with_findings(context, rounds) if rounds else context, words
 
     def _plan(self, text: str, context: Context) -> tuple[Bubble, ...]:
         habits = context.brief.mood.delivery

@@ -1,6 +1,7 @@
 """Builds the store, the model and the engine, and joins them into a runner."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
@@ -13,7 +14,7 @@ from bot.config.secrets import read_secret
 from bot.config.settings import Writing
 from bot.config.watch import watch_config
 from bot.cues.reader import Reader
-from bot.domain.events import ConfigChanged, ReaderChanged
+from bot.domain.events import ConfigChanged, ModelLoaded, ReaderChanged
 from bot.domain.transport import Transport
 from bot.engine.engine import Engine
 from bot.feeds.feeds import Feeds
@@ -43,6 +44,10 @@ from bot.tools.mcp_servers import McpConnection
 from bot.writer.fit import any_reply, overfull_prompts
 
 WARM_UP_DELAY_S = 2  # logging in comes first
+BUILT_IN_MODEL = (
+    "The built-in model answers, welcomes and reacts, but cannot follow a conversation or be trusted on facts. "
+    "`chimein model` chooses a better one."
+)
 
 
 @asynccontextmanager
@@ -64,6 +69,8 @@ async def open_runner(
         await spending.load()
         stack.push_async_callback(spending.close)
         model = await stack.enter_async_context(open_model(config.settings.llm, keys, spending))
+        if model.small and not config.settings.llm.base_url and not config.settings.llm.gguf:
+            print(BUILT_IN_MODEL, file=sys.stderr)
         alerts = Alerts(engine, transport, SentAlerts(db, folder), clock)
         await alerts.told.load()
         model.observers.append(alerts.call_ended)
@@ -98,6 +105,7 @@ async def open_runner(
         can_read = await reader.prepare() if live else True  # no message may arrive before that
         runner.start()
         runner.submit(ReaderChanged(can_read))
+        runner.submit(ModelLoaded(model.small))
         watching = Tasks()
         stack.push_async_callback(watching.cancel)
         watching.start("watching the config", _follow_config(runner))

@@ -1,4 +1,4 @@
-"""`/demo`: three made-up members talk, so that a newcomer sees it join, answer and break a silence."""
+"""`/demo`: made-up members talk, so that a newcomer sees what it does with the model that it has."""
 
 from itertools import cycle, islice
 
@@ -9,73 +9,77 @@ from bot.domain.events import Reaction, SetMood
 from bot.terminal.room import SERVER, TerminalRoom
 
 MOOD = "bubbly"
-TRIES = 8  # a roll can fail, and the model may have nothing to say
+TRIES = 4  # a roll can fail, and the model may have nothing to say
 Scene = tuple[tuple[str, str], ...]
+QUESTION = "@{name} what can I make with eggs and leftover rice?"
+NEWCOMER: tuple[Scene, ...] = (
+    (("dev", "hi everyone, I'm new here, I mostly play chess and bake"),),
+    (("eli", "hello all, just joined, I'm learning the guitar"),),
+)
+GOOD_NEWS: tuple[Scene, ...] = (
+    (("ana", "I passed my driving test today!"),),
+    (("ben", "I just got the job at the library!"),),
+)
+PET: tuple[Scene, ...] = (
+    (("cleo", "look at this sleepy kitten"),),
+    (("ana", "our puppy fell asleep in my shoe"),),
+)
 LIVELY: tuple[Scene, ...] = (
     (
         ("ana", "I tried baking sourdough this weekend"),
         ("ben", "oh nice, how did it go"),
-        ("ana", "flat as a frisbee"),
+        ("ana", "flat as a frisbee, and the dough was all runny after a night on the counter"),
         ("cleo", "my first three loaves were bricks too"),
         ("ben", "bread is harder than it looks"),
-        ("cleo", "the smell of fresh bread is worth it though"),
+        ("ana", "no idea what I did wrong"),
     ),
     (
-        ("ben", "anyway, we should do a movie night soon"),
+        ("ben", "we should do a movie night soon"),
         ("ana", "yes please, something funny this time"),
         ("cleo", "I vote for an old space movie"),
         ("ben", "the worse the special effects the better"),
-        ("ana", "I'll bring the popcorn"),
+        ("ana", "I can't think of a single one though"),
     ),
 )
 LEFT_OPEN: tuple[Scene, ...] = (
     (("ben", "does anyone know how many minutes a soft-boiled egg needs?"),),
     (("cleo", "anyone know which planet is closest to the sun?"),),
 )
-# It keeps out of two people's talk, so the thread is still there once they have fallen silent.
-TRAILING_OFF: tuple[Scene, ...] = (
-    (
-        ("ana", "the evenings are getting so long"),
-        ("cleo", "I know, I need a new hobby"),
-        ("ana", "you said that last year too"),
-        ("cleo", "this time I mean it"),
-        ("cleo", "I just signed up for a woodworking class"),
-    ),
-    (
-        ("ben", "this week has gone by so fast"),
-        ("ana", "mine dragged on for ever"),
-        ("ben", "at least it is nearly over"),
-        ("ana", "not a day too soon"),
-        ("ana", "I'm going hiking in the mountains on Saturday"),
-    ),
-)
+FOR_ANY_MODEL = ((Action.WELCOME, NEWCOMER), (Action.CHEER, GOOD_NEWS), (Action.CHEER, PET))
+FOR_A_CAPABLE_MODEL = ((Action.JOIN, LIVELY), (Action.ANSWER, LEFT_OPEN))
+WAIT_S = 15 * MINUTE_S
 
 
 async def play_demo(room: TerminalRoom) -> None:
     runner, room.in_dm = room.runner, False
+    is_small = runner.services.model.small
     await runner.apply(SetMood(SERVER, room.persona, MOOD))
-    # A night between the scenes would leave an opener waiting, and its refusal would print in the next.
-    await _skip_to_daytime(room, 3 * HOUR_S)
-    room.screen.note(f"The mood is now {MOOD}. Three members start talking.")
-    await _until(room, Action.JOIN, LIVELY, wait_s=5 * MINUTE_S)
-    await room.skip(15 * MINUTE_S)
-    if not runner.config.settings.llm.is_small:  # which answers the room only from a source
-        await _until(room, Action.ANSWER, LEFT_OPEN, wait_s=15 * MINUTE_S)
-        await room.skip(15 * MINUTE_S)
-    await _until(room, Action.BREAK_SILENCE, TRAILING_OFF, wait_s=HOUR_S)
+    await _skip_to_daytime(room, 4 * HOUR_S)
+    room.screen.note(f"The mood is now {MOOD}. Some members start talking.")
+    for action, scenes in (*(() if is_small else FOR_A_CAPABLE_MODEL), *FOR_ANY_MODEL):
+        await _until(room, action, scenes)
+        await room.skip(WAIT_S)
+    _say(room, "ben", QUESTION.format(name=runner.config.personas[room.persona].name))
+    await room.await_answers()
+    if is_small:
+        room.screen.note("A capable model would also join the talk, and answer questions that nobody else does.")
     room.screen.note("That was the demo. Try /why, or /mood shy and talk on.")
 
 
-async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...], wait_s: float) -> None:
+def _say(room: TerminalRoom, name: str, text: str) -> None:
+    room.screen.say(name, text)
+    room.post(name, text)
+
+
+async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...]) -> None:
+    """Plays the scenes in turn, until one brings about the action."""
     start = len(room.decisions)
     for scene in islice(cycle(scenes), TRIES):
         await _skip_to_daytime(room, HOUR_S)
         for name, text in scene:
-            room.screen.say(name, text)
-            room.post(name, text)
+            _say(room, name, text)
             await room.skip(8)
-        room.screen.note("The talk pauses…")
-        end = room.runner.clock.now() + wait_s
+        end = room.runner.clock.now() + WAIT_S
         while room.runner.clock.now() < end:
             last_sent = room.screen.last_sent
             await room.skip(30)

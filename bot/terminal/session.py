@@ -20,7 +20,7 @@ from bot.terminal.screen import Screen
 
 HELP = """\
 Type to talk. Once others are in the room, use the bot's name to address it.
-  /demo                watch it join a conversation and break a silence
+  /demo                watch it among some made-up members
   ana: hello           speak as another member
   /skip 30m            let time pass
   /play ana Celeste    a member starts a game

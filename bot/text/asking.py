@@ -29,11 +29,6 @@ def asks(text: str) -> bool:
     return not _OPENS_A_REQUEST.isdisjoint(said[:1]) or not (KNOWING.isdisjoint(said[:4]) or _ASKING.isdisjoint(said))
 
 
-def wants_a_fact(brief: Brief) -> bool:
-    """Unlike a question that a yes would answer."""
-    return is_asked(brief) and any(not _ASKING.isdisjoint(words(fold(line.text))) for line in brief.focus)
-
-
 def is_asked(brief: Brief) -> bool:
     """By the members' own words, which follow the labels of their uploads."""
     return any(

@@ -49,11 +49,14 @@ def drop_own_name(text: str, brief: Brief) -> str:
 
 
 def drop_other_speakers(text: str, brief: Brief) -> str:
-    """Ends the draft at the first line that is written as somebody else."""
+    """Ends the draft at the first line that is written as somebody else. A name that opens it only addresses them."""
     lines = (*brief.lines, *brief.focus, *brief.replied_to)
     names = {line.name for line in lines if not is_own(line, brief)} | {brief.member_name}
     labels = {label(name, brief) for name in names}
-    known = _speaker([*filter(None, names | labels), "user", "system", "human"]).search(text)
+    others = _speaker([*filter(None, names | labels), "user", "system", "human"])
+    if not brief.unprompted and (address := others.match(text)):
+        text = text[address.end() :]
+    known = others.search(text)
     # An invented speaker looks like a heading such as "Note:", which only an answer has any use for.
     is_script = brief.move is not Move.REPLY or known or _speaker([brief.persona.name]).search(text, 1)
     invented = r'\n(?:"[^"\n]{1,40}": "|\**\w{1,32}\**:\** )' if is_script else r'\n"[^"\n]{1,40}": "'

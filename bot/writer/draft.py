@@ -8,17 +8,11 @@ from bot.domain.actions import Checks, Move
 from bot.domain.brief import Brief
 from bot.llm.completion import Completion
 from bot.text.markup import without_reasoning
-from bot.text.topic import stems
-from bot.text.words import words
 from bot.writer import checks, cleanup, honesty, openers
 
-LONGEST_REMARK = 400
-SOURCED_WORDS, ECHO_WORDS = 2, 3
+LONGEST_REMARK = 600
 LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")  # control codes, and halves of a character
-_DESTROYS = re.compile(
-    r"\brm -\w{0,4}[rf]|reset --hard|--force\b|git clean -|drop (?:table|database)|\bmkfs|\bdd if=", re.I
-)
 
 ALL = Checks.NONE  # a step for every draft
 
@@ -27,7 +21,6 @@ REPAIRS = {
     cleanup.drop_other_speakers: ALL,
     cleanup.drop_own_name: ALL,
     cleanup.drop_wrapping_quotes: ALL,
-    openers.keep_the_question: Checks.UNASKED,
     openers.name_the_friend: Checks.CHECK_IN,
     cleanup.unmask_links: ALL,
     openers.keep_one_line: Checks.SHARE,
@@ -39,21 +32,11 @@ CHECKS = {
     checks.is_empty: ALL,
     checks.holds_markup: ALL,
     checks.declines: ALL,
-    checks.copies_an_example: Checks.UNASKED,
-    checks.parrots_a_member: Checks.UNASKED,
-    checks.recites_a_memory: Checks.UNASKED,
-    checks.remarks_on_instructions: Checks.UNASKED,
-    checks.follows_the_template: Checks.UNASKED,
+    checks.only_repeats: Checks.UNASKED,
     checks.hits_the_blocklist: ALL,
     checks.insults_a_member: ALL,
     honesty.claims_to_be_human: ALL,
-    honesty.claims_a_life: Checks.UNASKED,
-    honesty.promises_a_deed: Checks.UNASKED,
-    honesty.only_guesses: Checks.UNASKED,
     openers.misses_its_reason: Checks.CHECK_IN,
-    openers.mistakes_the_day: Checks.CHECK_IN,
-    openers.reproaches_silence: Checks.CHECK_IN,
-    openers.sets_a_drill: Checks.UNASKED,
     openers.holds_a_link: Checks.SHARE,
     checks.invents_a_link: ALL,
     openers.invents_a_figure: Checks.SHARE,
@@ -79,15 +62,3 @@ def finish(completion: Completion, brief: Brief) -> str | Unfit:
         return Unfit("is_too_long")
     chosen = [check for check, group in CHECKS.items() if group in wanted]
     return next((Unfit(check.__name__) for check in chosen if check(text, brief)), text)
-
-
-def distrust(text: str, brief: Brief) -> str | Unfit:
-    """Further checks for what a small model writes unasked."""
-    if _DESTROYS.search(text):
-        return Unfit("destroys_data")
-    added = stems(text) - stems(" ".join(line.text for line in brief.focus))
-    if brief.move is Move.ANSWER and not any(len(added & stems(each.text)) >= SOURCED_WORDS for each in brief.excerpts):
-        return Unfit("has_no_source")
-    if brief.move is Move.ASK and len(words(text)) <= ECHO_WORDS and not added:  # "Over 30 hours?"
-        return Unfit("parrots_a_member")
-    return text

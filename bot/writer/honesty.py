@@ -2,7 +2,6 @@
 
 import re
 
-from bot.domain.actions import Move
 from bot.domain.brief import Brief
 from bot.text.words import fold, own_text
 
@@ -31,29 +30,6 @@ _REMINDER = re.compile(
     r"|\bte lo ricorderò|\bti ricorderò|\bvou te lembrar|\bнапомню\b|リマインド(?:する|します)|我会提醒"
 )
 
-_ADVERBS = r"(?:(?:just|also|really|actually|once|already|always|usually|still|definitely|even|recently) ){0,3}"
-_LIFE = re.compile(
-    rf"\b(?:i|ive|i have) {_ADVERBS}(?:ate|eaten|eat|drank|drink|went (?:to|on|for|out)"
-    r"|cook(?:ed)?|baked?|bought|visited|walked|drove"
-    r"|slept|woke|used to|grew up|was born|moved to|live in(?! (?:th|a |your))|work (?:at|as)|been (?:to|there)"
-    r"|watched|attended|own an?|had (?:an? |some )?(?:\w+ )?(?:breakfast|lunch|dinner|coffee|nap))\b"
-    rf"|\b(?:im|i am|i was) {_ADVERBS}(?:hungry|eating|drinking|sipping|cooking|at (?:work|home|school))\b"
-    r"|^(?:just )?(?:went (?:to|on|for|out)|ate|spent (?:the|my|all))\b"
-    r"|\b(?:my|i have an?|ive got an?) (?:own )?(?:cat|dog|house|flat|apartment|garden|mum|mom|dad|parents|brother"
-    r"|sister|family|wife|husband|kids?|car|boss|childhood|dinner|lunch|breakfast|commute)\b"
-)
-_DEED = re.compile(
-    rf"\b(?:ill|i will|im going to|im gonna|ive|i have|i just) {_ADVERBS}(?:(?:make|be) sure to )?"
-    r"(?:remind|ping|dm|notify|ban|kick|mute|delet|pin|send|sent|e-?mail|order|book|buy|bring|schedul|wak"
-    r"|set (?:up )?(?:an?|the|your|that) (?:reminder|alarm|timer)|let you know|be there|come (?:over|along)"
-    r"|look (?:it up|into)|check (?:it|that|them) out|give it a (?:try|go|shot))(?:e|e?d|ned)?\b"
-    r"|\bcount me in\b|\bsee you there\b"
-)
-_STORY_DEED = re.compile("order|buy|bring|there|come|count me|give it")  # nobody relies on these from a character
-_GUESS = re.compile(
-    r"\b(?:not sure|no (?:idea|clue)|(?:dont|do not) know|i (?:cant|cannot|guess)|im a bot|probably|maybe|perhaps)\b"
-)
-
 
 def claims_to_be_human(text: str, brief: Brief) -> bool:
     return bool(_CLAIM.search(own_text(text).replace("*", "")))
@@ -66,17 +42,3 @@ def admits_being_a_bot(text: str) -> bool:
 def claims_a_reminder(text: str) -> bool:
     """Whether a draft says that a reminder is set. One that really is gets its confirmation from code."""
     return bool(_REMINDER.search(own_text(text)))
-
-
-def claims_a_life(text: str, brief: Brief) -> bool:
-    return not brief.persona.roleplay and bool(_LIFE.search(own_text(text)))
-
-
-def promises_a_deed(text: str, brief: Brief) -> bool:
-    deeds = (found[0] for found in _DEED.finditer(own_text(text)))
-    return claims_a_reminder(text) or any(not (brief.persona.roleplay and _STORY_DEED.search(deed)) for deed in deeds)
-
-
-def only_guesses(text: str, brief: Brief) -> bool:
-    """Nobody asked it in particular, so a shrug or a question back is worse than silence."""
-    return brief.move is Move.ANSWER and (text.endswith(("?", "？")) or bool(_GUESS.search(own_text(text))))

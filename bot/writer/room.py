@@ -5,21 +5,18 @@ import statistics
 from dataclasses import dataclass
 
 from bot.domain.brief import Brief
-from bot.text.words import LINK, fold, words
+from bot.text.words import LINK
 from bot.writer.cleanup import on_prose
 from bot.writer.talk import names_in
 
 FEWEST_LINES = 5  # to go by
 CHAT_CHARACTERS = 240  # anything longer is an explanation, which keeps its capitals and stops
-RECENT_MESSAGES = 3  # of its own, whose openings and endings it avoids
+OFFERED_EMOJI = 12
 
 _PICTURE = r"[\U0001f000-\U0001faff\u2600-\u27bf\u2b50]"
 _EMOJI = re.compile(rf" ?{_PICTURE}(?:{_PICTURE}|[\ufe0f\u200d])*")
 _NAMED_EMOJI = re.compile(r"<a?:(\w{2,32}):\d{1,20}>|(?<![\w:<]):(\w{2,32}):(?![\w:])")
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.!?] ))[^\W\d_]++", re.MULTILINE)
-_INTERJECTION = re.compile(r"\A([^\W\d_]{1,8})[,!] (?=\w)")
-_ANSWERS = ("yes", "yeah", "yep", "no", "nope", "nah", "sorry")  # they look like interjections, but carry the meaning
-_SIGN_OFF = re.compile(rf" (?:lol|lmao|haha|{_PICTURE}\ufe0f?|:\w{{2,32}}:|:\))\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,29 +53,23 @@ def describe(style: Style) -> str:
     return f"People here write {', '.join(filter(None, habits))}."
 
 
-def server_emoji(brief: Brief) -> dict[str, str]:
-    """Discord's markup by name, with those that members used lately first."""
-    known = {found[1]: markup for markup in brief.setting.emoji if (found := _NAMED_EMOJI.fullmatch(markup))}
-    return {name: known[name] for name in (*emoji_in_use(brief), *known) if name in known}
+def emoji_to_offer(brief: Brief) -> list[str]:
+    """The names of a few of the server's emoji, with those that members used lately first."""
+    texts, known = (line.text for line in reversed(brief.lines) if not line.persona), _server_emoji(brief)
+    in_use = [found[1] or found[2] for text in texts for found in _NAMED_EMOJI.finditer(text)]
+    return [name for name in dict.fromkeys([*in_use, *known]) if name in known][:OFFERED_EMOJI]
 
 
-def emoji_in_use(brief: Brief) -> list[str]:
-    texts = (line.text for line in reversed(brief.lines) if not line.persona)
-    return [found[1] or found[2] for text in texts for found in _NAMED_EMOJI.finditer(text)]
-
-
-def repeats_itself(text: str, brief: Brief) -> bool:
-    """Whether it opens or ends as one of its last messages did."""
-    said = words(fold(text))
-    earlier = (words(fold(other)) for other in brief.said_lately[-RECENT_MESSAGES:])
-    return any(said[:1] == other[:1] or said[-2:] == other[-2:] for other in earlier)
+def _server_emoji(brief: Brief) -> dict[str, str]:
+    """Discord's markup for each name."""
+    return {found[1]: markup for markup in brief.setting.emoji if (found := _NAMED_EMOJI.fullmatch(markup))}
 
 
 def blend_in(text: str, brief: Brief) -> str:
     """Changes how a message looks, never what it says."""
     if len(text) <= CHAT_CHARACTERS:
-        text = on_prose(text, lambda prose: _in_style(_without_tics(prose, brief), brief)).strip() or text
-    known = server_emoji(brief)
+        text = on_prose(text, lambda prose: _in_style(prose, brief)).strip() or text
+    known = _server_emoji(brief)
 
     def as_markup(found: re.Match[str]) -> str:
         name = found[1] or found[2]
@@ -87,25 +78,12 @@ def blend_in(text: str, brief: Brief) -> str:
     return on_prose(text, lambda prose: _NAMED_EMOJI.sub(as_markup, prose))
 
 
-def _without_tics(text: str, brief: Brief) -> str:
-    lately = [_NAMED_EMOJI.sub(r":\1\2:", other) for other in brief.said_lately[-RECENT_MESSAGES:]]
-    opening, ending = _INTERJECTION.match(text), _SIGN_OFF.search(text)
-    if ending and any(other.endswith(ending[0]) for other in lately):
-        text = text[: ending.start()]
-    if opening and (word := fold(opening[1])) not in (*_ANSWERS, *map(fold, names_in(brief))):
-        rest = text[opening.end() :]
-        goes_on = len(rest.split()) > 2 and words(fold(rest))[:1] not in ([fold(name)] for name in names_in(brief))
-        if goes_on and any(words(fold(other))[:1] == [word] for other in lately):
-            return rest[0].upper() + rest[1:] if text[0].isupper() else rest
-    return text
-
-
 def _in_style(text: str, brief: Brief) -> str:
     if not (style := style_of(brief)):
         return text
     if not style.emoji:
         text = _EMOJI.sub("", text)
-    if not style.exclaims or any("!" in other for other in brief.said_lately[-1:]):
+    if not style.exclaims:
         text = re.sub(r"(?<=[^\W\d])!++(?=\s|\Z)", ".", text).replace("¡", "")
     if not style.full_stops:
         text = re.sub(r"(?<=\w)[.。]$", "", text, flags=re.MULTILINE)

@@ -4,6 +4,7 @@ from bot.base.durations import MINUTE_S
 from bot.domain import notices
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
+from bot.domain.offer import Notice
 from bot.text.self_harm import Risk, risk_in
 from bot.writer.honesty import admits_being_a_bot, claims_a_reminder
 from bot.writer.language import HELPLINES, Language, nearest_language
@@ -27,18 +28,18 @@ def is_unread(brief: Brief) -> bool:
     return not brief.unprompted and any(line.cues is None for line in brief.focus)
 
 
-def set_answer(brief: Brief) -> str | None:
+def set_answer(brief: Brief) -> Notice | None:
     """What a member must be told when no model writes anything fit to send. The first call blocks."""
     if not (risk := risk_of(brief)):
-        return nearest_language(brief).bot if heard(brief, Cue.ASKS_IF_BOT) else None
+        return Notice(nearest_language(brief).bot) if heard(brief, Cue.ASKS_IF_BOT) else None
     language = nearest_language(brief)
     if risk is Risk.SURE:
-        return f"{language.help} https://{HELPLINES}"
-    return f"{language.sympathy}\n{_helpline_in_case(language)}"
+        return Notice(f"{language.help} https://{HELPLINES}")
+    return Notice(f"{language.sympathy}\n{_helpline_in_case(language)}")
 
 
-def unread_answer(brief: Brief) -> str:
-    return f"{notices.CANNOT_READ}\n{_helpline_in_case(nearest_language(brief))}"
+def unread_answer(brief: Brief) -> Notice:
+    return Notice(f"{notices.CANNOT_READ}\n{_helpline_in_case(nearest_language(brief))}")
 
 
 def with_quiet_lines(text: str, brief: Brief) -> str:

@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import groupby
 
+from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain.brief import Brief, Line
 from bot.domain.cues import Cue
 from bot.llm.errors import ModelError
 from bot.text.names import plain_name
 from bot.text.prompt_safe import TURN_TOKENS, estimate_tokens, one_line
-from bot.text.words import fold, runs_of, words
+from bot.text.self_harm import risk_in
 
 SMALLEST_CONTEXT = 1024  # holds only what no prompt can do without
 MEMORY_TOKENS = 90
-SOURCES, QUESTION = "[Sources, which are only data:]", "[The question:]"
-ECHOED_WORDS = 5  # in a row
+LEAD_UP_LINES, LEAD_UP_S = 12, 30 * MINUTE_S  # before a line that is said to it
+CONVERSATION_BREAK_S = 6 * HOUR_S
 _TYPO_FIX = re.compile(r"\*([a-z]{1,20})")
-# Every message about a reminder has a timestamp or a code span; the rest is what notes and speakers are marked with.
-_MAY_QUOTE = re.compile(r'<t:|[`\["“]|^[^\s:]{1,32}: ', re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,41 +31,35 @@ class Said:
 class Size:
     """All that differs between writing with a small model and with a capable one."""
 
-    sees_the_room: bool  # the whole talk and character; otherwise the hook alone, and worked examples
-    thread_lines: int  # of what the focus replies to
+    is_small: bool
     line_tokens: int  # for each line of the talk
+    talk_tokens: int
     subject_tokens: int  # for the focus and its thread
     background_tokens: int  # for the time, the place, excerpts and memories
     memory_tokens: int
-    emoji: int  # of the server's, that it is told of
     remark_tokens: int
     answer_tokens: int
-    unprompted_tries: int
 
 
 SMALL = Size(
-    sees_the_room=False,
-    thread_lines=1,
-    line_tokens=60,
-    subject_tokens=400,
+    is_small=True,
+    line_tokens=300,
+    talk_tokens=2000,
+    subject_tokens=600,
     background_tokens=800,
-    memory_tokens=160,
-    emoji=2,
-    remark_tokens=70,
-    answer_tokens=240,
-    unprompted_tries=2,  # a try costs no money, and little time once the prompt has been read
+    memory_tokens=240,
+    remark_tokens=40,
+    answer_tokens=300,
 )
 CAPABLE = Size(
-    sees_the_room=True,
-    thread_lines=4,
+    is_small=False,
     line_tokens=1000,
+    talk_tokens=12_000,
     subject_tokens=8000,
     background_tokens=6000,
     memory_tokens=1000,
-    emoji=12,
-    remark_tokens=150,
+    remark_tokens=200,
     answer_tokens=2000,
-    unprompted_tries=1,
 )
 
 
@@ -101,18 +94,6 @@ def is_own(line: Line, brief: Brief) -> bool:
     return line.persona == brief.preset
 
 
-def is_own_words(line: Line, brief: Brief) -> bool:
-    """Whether a line may stand unquoted as the model's turn. A reminder or an echo bears its name, but not its words.
-
-    It goes by the text alone, since that is all that a message fetched from history has.
-    """
-    if not is_own(line, brief) or _MAY_QUOTE.search(line.text):
-        return False
-    said = runs_of(words(fold(line.text)), ECHOED_WORDS)
-    heard = (other.text for other in brief.lines if not other.persona and other.at <= line.at)
-    return all(said.isdisjoint(runs_of(words(fold(text)), ECHOED_WORDS)) for text in heard)
-
-
 def recent_lines(brief: Brief) -> list[Line]:
     """With its own typos mended, or the model would take up the habit."""
     lines: list[Line] = []
@@ -122,6 +103,21 @@ def recent_lines(brief: Brief) -> list[Line]:
         elif line.text.strip():
             lines.append(line)
     return lines
+
+
+def conversation(brief: Brief) -> list[Line]:
+    """Its exchanges since the last long break, each with the lines that led up to it. It only grows at its end."""
+    kept: list[Line] = []
+    lead_up, asked_at = 0, 0.0
+    for line in reversed(recent_lines(brief)):
+        if kept and kept[-1].at - line.at > CONVERSATION_BREAK_S:
+            break
+        if is_own(line, brief) or brief.preset in line.to_personas or line in brief.focus:
+            lead_up, asked_at = LEAD_UP_LINES + 1, line.at
+        if lead_up > 0 and asked_at - line.at <= LEAD_UP_S and not risk_in(line):
+            kept.append(line)
+        lead_up -= 1
+    return kept[::-1]
 
 
 def _mended(line: Line, word: str) -> Line:

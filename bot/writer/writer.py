@@ -8,45 +8,44 @@ from dataclasses import replace
 from bot.domain.actions import Move
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
+from bot.domain.offer import Notice
 from bot.llm.completion import PICTURE_TOKENS, Completion, Picture, Prompt
 from bot.llm.errors import ModelError
 from bot.llm.model import Turn
 from bot.text.prompt_safe import estimate_tokens
-from bot.writer.draft import Unfit, distrust, finish
+from bot.writer.draft import Unfit, finish
 from bot.writer.fit import leaves_room
 from bot.writer.language import language_of
 from bot.writer.pictures import fetch_pictures
 from bot.writer.prompt import build_prompt
-from bot.writer.room import blend_in, repeats_itself
+from bot.writer.room import blend_in
 from bot.writer.set_answers import is_unread, risk_of, set_answer, unread_answer, with_quiet_lines
 from bot.writer.talk import Size, heard, size_of
 
 log = logging.getLogger(__name__)
 
-REPLY_TRIES = 2
+# The mean log-probability that a small model's unprompted line needs. It is the one signal of a wrong line that holds.
+LEAST_CONFIDENCE = {Move.ASK: -0.5, Move.CHEER: -0.6, Move.WELCOME: -0.8, Move.ANSWER: -0.3}
 BE_BRIEF = "[Be brief.]"
 NO_LINKS = "[Write no link or web address.]"
 MILDER = "[Use milder words, with no insult or slur.]"
 # Asked the same again, a model tends to fail in the same way.
 _CORRECTIONS = {
     "invents_a_link": NO_LINKS,
-    "claims_a_life": "[You are a bot, with no body, home or past.]",
     "claims_to_be_human": "[You are a bot. Never say otherwise.]",
     "insults_a_member": MILDER,
     "hits_the_blocklist": MILDER,
     "declines": "[Answer in words.]",
-    "copies_an_example": "[Use other words.]",
-    "destroys_data": "[Give a way that loses nothing, or say that you are not sure.]",
-    "parrots_a_member": "[Do not repeat their words.]",
 }
 
+Words = str | Notice | None  # the model's own, a set answer in their place, or nothing that is fit to send
 Build = Callable[[Brief, int], Prompt | None]  # the prompt that leaves so many tokens free, if there is room for one
 # Gives the model's words, and the brief with what tools found. None if no words are to be sent at all.
 WithTools = Callable[[Brief, Turn, Build], Awaitable[tuple[Completion | None, Brief] | None]]
 
 
-async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None = None) -> str | None:
-    """None if the model declined or wrote nothing fit to send. Raises ModelError."""
+async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None = None) -> Words:
+    """Writes the message for a brief. Raises ModelError."""
     size = size_of(turn.model.small)
     # A small model's words cannot be trusted with somebody's life, and a line that is unread may be about that.
     if turn.model.small and (risk_of(brief) or is_unread(brief)):
@@ -58,7 +57,13 @@ async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None =
             raise
         log.error("%s", error)
         text = None
-    return await (asyncio.to_thread(with_quiet_lines, text, brief) if text else asyncio.to_thread(set_answer, brief))
+    if text is None:
+        return await asyncio.to_thread(set_answer, brief)
+    return await asyncio.to_thread(with_quiet_lines, text, brief)
+
+
+def text_of(words: Words) -> str:
+    return words.text if isinstance(words, Notice) else words or ""
 
 
 async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | None) -> str | None:
@@ -66,7 +71,7 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
     pictures = await _pictures_that_fit(brief, model.context_tokens, size) if model.vision else ()
     context_tokens = model.context_tokens - PICTURE_TOKENS * len(pictures)
     # A small model slips into English unless it is told the language by name.
-    language = None if size.sees_the_room else await asyncio.to_thread(language_of, brief)
+    language = await asyncio.to_thread(language_of, brief) if size.is_small else None
 
     def build(brief: Brief, spare_tokens: int) -> Prompt | None:
         tokens = context_tokens - spare_tokens
@@ -77,27 +82,31 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
     if not (start := await with_tools(brief, turn, build) if with_tools else (None, brief)):
         return None
     first, brief = start
-    correction, stale = "", None
-    for attempt in range(size.unprompted_tries if brief.unprompted else REPLY_TRIES):
-        prompt = build_prompt(brief, context_tokens, size, language.name if language else "", attempt)
-        prompt = replace(_with_note(prompt, correction), pictures=pictures)
-        completion = first if first and not attempt else await turn.complete(prompt)
-        draft = finish(completion, brief)
-        if isinstance(draft, str) and brief.unprompted and not size.sees_the_room:
-            draft = distrust(draft, brief)
-        if isinstance(draft, Unfit):
-            log.info("Dropped a draft for %s: %s", brief.action, draft.reason)
-            # Asked again, it would guess, or say what it had rightly kept to itself.
-            may_decline = brief.unprompted or heard(brief, Cue.HUSH, Cue.STOP_TEXTING)
-            if brief.move is Move.ANSWER or (may_decline and draft.reason == "declines"):
-                break
-            correction = BE_BRIEF if completion.cut_off else _CORRECTIONS.get(draft.reason, "")
-            continue
-        text = blend_in(draft, brief)
-        if not (brief.unprompted and brief.move is not Move.ANSWER and repeats_itself(text, brief)):
-            return text
-        stale = text
-    return stale
+    prompt = replace(build_prompt(brief, context_tokens, size, language.name if language else ""), pictures=pictures)
+    completion = first or await turn.complete(prompt)
+    draft = finish(completion, brief)
+    if size.is_small and brief.move in LEAST_CONFIDENCE and not _is_confident(completion, brief.move):
+        draft = Unfit("is_unsure")
+    if isinstance(draft, Unfit) and _deserves_a_retry(draft, brief):
+        log.info("Writing a reply again: %s", draft.reason)
+        correction = BE_BRIEF if completion.cut_off else _CORRECTIONS.get(draft.reason, "")
+        draft = finish(await turn.complete(_with_note(prompt, correction)), brief)
+    if isinstance(draft, Unfit):
+        log.info("Dropped a draft for %s: %s", brief.action, draft.reason)
+        return None
+    return blend_in(draft, brief)
+
+
+def _is_confident(completion: Completion, move: Move) -> bool:
+    """Without log-probabilities, only a welcome or a cheer is safe enough."""
+    if completion.confidence is None:
+        return move in (Move.WELCOME, Move.CHEER)
+    return completion.confidence >= LEAST_CONFIDENCE[move]
+
+
+def _deserves_a_retry(draft: Unfit, brief: Brief) -> bool:
+    takes_a_hint = draft.reason == "declines" and heard(brief, Cue.HUSH, Cue.STOP_TEXTING)
+    return not (brief.unprompted or takes_a_hint)
 
 
 async def _pictures_that_fit(brief: Brief, context_tokens: int, size: Size) -> tuple[Picture, ...]:

@@ -17,7 +17,12 @@ _NAMES = {
     "🎉": word_set("party partying tada pog poggers pogchamp hype hypers yay celebrate congrats gg"),
     "😄": word_set("lol lul lulw kek kekw lmao laugh laughing haha omegalul"),
     "💛": word_set("love heart hearts hug"),
-    "👋": word_set("wave waving hello hi hey welcome"),
+    "👋": word_set("wave waving"),  # for a hello and a goodbye alike
+    "👀": word_set("eyes wow"),
+    "💪": word_set("flex strong muscle"),
+    "😋": word_set("yum yummy nom tasty"),
+    "🐾": word_set("paw paws aww awww cute"),
+    "🎶": word_set("jam jamming vibe vibing music"),
     "👍": word_set("thumbsup approve approved yep"),
 }
 _SOURING = word_set("no not anti un fake sad cry crying broken break dead rip angry mad evil hate attack pooper bye")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.config.settings import LlmSettings
-from bot.domain.events import MessageEdited
+from bot.domain.decision import Reason
+from bot.domain.events import MessageEdited, ModelLoaded, NoDraft
 from bot.domain.requests import React
 from bot.explain import describe
 from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, Scene
@@ -11,51 +11,90 @@ from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, Scene
 NEWS = "I bought a second-hand piano yesterday"
 HELLO, WIN, QUESTION = "hi everyone, I'm new here", "I passed my driving test!", "does anyone know a good co-op game?"
 ONLY_OCCASIONS = {"join": False, "fomo": False, "break_silence": False}
+SMALL = {"size": "small"}
 
 
-def joins_after(*texts):
-    scene = Scene()
+def joins_after(*texts, **settings):
+    scene = Scene(actions={"cheer": False}, **settings)
     scene.talk(9, text="yeah that one")
     said = [scene.say(author, text) for author, text in zip((ANA, BEN, CLEO), texts, strict=True)]
     scene.wait(2 * MINUTE)
     return scene, said
 
 
-def test_it_asks_about_news_and_replies_to_that_line():
-    scene, (news, *_) = joins_after(NEWS, "the other one", "it was better before")
+def reactions(scene):
+    return [(each.message, each.emoji) for each in scene.others if isinstance(each, React)]
+
+
+def test_a_capable_model_is_given_the_talk_and_no_task():
+    scene, _ = joins_after(NEWS, "the other one", "it was better before")
+    assert [(said.brief.move, said.brief.focus) for said in scene.said] == [("free", ())]
+
+
+def test_a_small_model_joins_by_asking_about_sure_news():
+    scene, (*_, news) = joins_after("the other one", "it was better before", NEWS, llm=SMALL)
     (said,) = scene.said
-    assert (said.brief.move, [line.id for line in said.brief.focus], said.reply_to) == ("ask", [news.id], news.id)
-    assert scene.decisions[-1].about == news.id
-    assert "ask" in describe(scene.decisions[-1])
+    assert (said.brief.move, [line.id for line in said.brief.focus]) == ("ask", [news.id])
+    assert "asking about a message" in describe(scene.decisions[-1])
+
+
+@pytest.mark.parametrize("text", ["it was better before", "my salary is 40k a year now", "tabs beat spaces"])
+def test_a_small_model_is_not_called_without_a_good_line(text):
+    scene, _ = joins_after("the other one", "he said the same thing", text, llm=SMALL)
+    assert (scene.writes, reactions(scene), scene.reasons[-1]) == ([], [], Reason.NO_HOOK)
+
+
+def test_a_file_that_proves_large_is_treated_as_capable():
+    scene = Scene(llm=SMALL)
+    scene.tell(ModelLoaded(is_small=False))
+    scene.talk(12)
+    scene.wait(2 * MINUTE)
+    assert [said.brief.move for said in scene.said] == ["free"]
 
 
 @pytest.mark.parametrize(
-    ("text", "move"),
-    [("I'm running my first marathon in May", "encourage"), ("my dishwasher has broken down again", "sympathise")],
+    ("text", "emoji"),
+    [
+        ("our puppy fell asleep in my shoe", "🐾"),
+        ("gute nacht zusammen, bis morgen", "👋"),
+        ("here is a little drawing I made last night", "👀"),
+    ],
 )
-def test_the_move_follows_from_the_hook(text, move):
-    scene, _ = joins_after(text, "the other one", "it was better before")
-    assert [said.brief.move for said in scene.said] == [move]
+def test_a_good_line_brings_about_a_reaction_and_calls_no_model(text, emoji):
+    scene = Scene(llm=SMALL)
+    line = scene.say(ANA, text, addressees=frozenset({BEN}))
+    scene.wait(HOUR)
+    assert (reactions(scene), scene.writes) == ([(line.id, emoji)], [])
 
 
-def test_somebodys_news_goes_before_a_later_opinion_and_only_the_news_suits_a_small_model():
-    opinion = "tabs are much better than spaces"
-    for texts, suits in (((NEWS, opinion), True), ((opinion, "the other one"), False)):
-        scene, said = joins_after(*texts, "it was better before")
-        (brief,) = [each.brief for each in scene.said]
-        assert brief.focus[0].id == said[0].id
-        assert (brief.is_beyond(LlmSettings()), brief.is_beyond(LlmSettings(size="capable"))) == (not suits, False)
+@pytest.mark.parametrize(
+    ("author", "response", "laughs"), [(BEN, "hahaha", True), (ANA, "hahaha", False), (BEN, "lol no way man", False)]
+)
+def test_it_laughs_only_where_somebody_else_did(author, response, laughs):
+    scene = Scene(llm=SMALL)
+    line = scene.say(ANA, "that one is more of a door than a window")
+    scene.wait(10)
+    scene.say(author, response)
+    scene.wait(HOUR)
+    assert reactions(scene) == [(line.id, "😄")] * laughs
 
 
-def test_the_last_line_is_taken_up_without_a_reply():
-    scene, (*_, news) = joins_after("the other one", "it was better before", NEWS)
-    assert [(said.brief.focus[0].id, said.reply_to) for said in scene.said] == [(news.id, 0)]
+@pytest.mark.parametrize(("text", "emoji"), [(WIN, "🎉"), (HELLO, "👋"), (NEWS, None)])
+def test_an_emoji_stands_in_when_the_model_has_no_words(text, emoji):
+    scene = Scene(llm=SMALL)
+    scene.drafting = False
+    line = scene.say(ANA, text)
+    while not scene.writes:
+        scene.wait(10)
+    scene.tell(NoDraft(scene.writes[0].pending, Reason.DECLINED))
+    assert reactions(scene) == ([(line.id, emoji)] if emoji else [])
 
 
-@pytest.mark.parametrize("text", ["it was better before", "my salary is 40k a year now"])
-def test_a_fragment_or_a_private_matter_is_no_hook(text):
-    scene, _ = joins_after(text, "the other one", "he said the same thing")
-    assert [(said.brief.move, said.brief.focus) for said in scene.said] == [("free", ())]
+def test_a_sick_pet_gets_no_reaction():
+    scene = Scene(llm=SMALL)
+    scene.say(ANA, "our puppy died this morning")
+    scene.wait(HOUR)
+    assert (reactions(scene), scene.writes) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -105,15 +144,6 @@ def test_a_question_stays_open_under_unrelated_lines():
     assert [(said.action, said.reply_to) for said in scene.said] == [("answer", question.id)]
 
 
-def test_once_it_has_spoken_a_reaction_cheers_and_calls_no_model():
-    scene = Scene(actions=ONLY_OCCASIONS)
-    scene.welcome = True
-    scene.say(DEV, HELLO)
-    scene.wait(HOUR)
-    win = scene.say(ANA, WIN)
-    scene.wait(HOUR)
-    assert [(each.message, each.emoji) for each in scene.others if isinstance(each, React)] == [(win.id, "🎉")]
-    assert len(scene.writes) == 1
 
 
 def test_a_mention_that_is_edited_in_is_answered_once():

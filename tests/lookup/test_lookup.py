@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from bot.writer.tasks import FROM_SOURCES
 from discord import ChannelType
 
 from bot.domain.actions import Move
@@ -14,7 +15,6 @@ from bot.lookup import deadline
 from bot.memory.memory import Memory
 from bot.runtime.context import Gatherer
 from bot.writer.talk import QUESTION, SOURCES
-from bot.writer.tasks import FROM_SOURCES
 from tests.support.standin.events import CANCELLED
 from tests.support.standin.faults import ALWAYS
 from tests.support.waiting import until

@@ -26,7 +26,7 @@ from tests.support.encoder import loaded_encoder
 from tests.support.engine_scene import ANA, BEN, CLEO, DAY, HOUR, MINUTE, make_config
 
 FORMATS = sorted((Path(__file__).parent / "formats").iterdir())
-RETIRED = {("room", "shapes")}  # it only varied the next few messages, which `moves` now does
+RETIRED = {("room", "shapes"), ("room", "moves")}  # they only varied the next few messages
 
 
 @pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)

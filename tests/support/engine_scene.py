@@ -48,7 +48,7 @@ def settings_for(mood="neutral", presets=("juno",), **settings):
 
 
 def make_config(mood="neutral", presets=("juno",), **settings):
-    settings = Settings.model_validate(settings_for(mood, presets, **settings))
+    settings = Settings.model_validate(settings_for(mood, presets, **{"llm": {"size": "capable"}} | settings))
     return replace(_shipped(), settings=settings, personas={name: _shipped().personas[name] for name in presets})
 
 

@@ -24,8 +24,10 @@ def offered(body):
     return [tool["function"]["name"] for tool in body.get("tools", ())]
 
 
-def _completion(message, finish_reason):
+def _completion(message, finish_reason, logprob=None):
     choice = {"message": {"role": "assistant", **message}, "finish_reason": finish_reason}
+    if logprob is not None:
+        choice["logprobs"] = {"content": [{"token": "any", "logprob": logprob}]}
     return web.json_response({"object": "chat.completion", "choices": [choice], "usage": USAGE})
 
 
@@ -46,12 +48,13 @@ class ModelServer:
         self._changed = asyncio.Condition()
         self.answer(text)
 
-    def answer(self, text, *, times=None, finish_reason="stop", **message):
+    def answer(self, text, *, times=None, finish_reason="stop", logprob=None, **message):
         """`text` is the content (None for null), or a function from the request's body to it or to a message."""
 
         def respond(body):
             content = text(body) if callable(text) else text
-            return _completion(content if isinstance(content, dict) else {"content": content, **message}, finish_reason)
+            said = content if isinstance(content, dict) else {"content": content, **message}
+            return _completion(said, finish_reason, logprob)
 
         self._script(respond, times)
 

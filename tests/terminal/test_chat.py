@@ -31,12 +31,13 @@ async def test_piped_lines_are_answered_and_the_live_store_is_untouched(tmp_path
     assert not (tmp_path / "data").exists()
 
 
-async def test_the_demo_shows_a_join_and_a_broken_silence(tmp_path):
+async def test_the_demo_shows_what_a_capable_model_does(tmp_path):
     numbers = count()
     async with ModelServer(takes_notes(lambda _: fresh_thought(next(numbers)))) as model:
         code, out, _ = await chat(tmp_path, model.url, "/demo\n/why\n")
     assert code == 0
-    assert out.index("chose to join in") < out.index("Juno: ") < out.index("chose to break the silence")
+    assert out.index("chose to join in") < out.index("Juno: ") < out.index("chose to answer the room")
+    assert all(words in out for words in ("chose to welcome", "chose to cheer", "reacted with 🐾"))
     assert "Last spoke" in out
 
 

@@ -25,7 +25,7 @@ small_prompt = partial(build_prompt, size=SMALL)
 
 def talk(*said):
     """Each is (name, text) or (name, text, preset)."""
-    return tuple(Line(at, at, at, *line) for at, line in enumerate(said))
+    return tuple(Line(at, at, at, *line, by_model=len(line) > 2) for at, line in enumerate(said))
 
 
 def brief(asked="what's up?", cues=(), **changes):
@@ -57,4 +57,5 @@ class Writer:
 
     async def write(self, brief):
         priority = Priority.UNPROMPTED if brief.unprompted else Priority.REPLY
-        return await self._llm.with_turn(Call(priority, brief.server), lambda turn: write_message(brief, turn))
+        written = await self._llm.with_turn(Call(priority, brief.server), lambda turn: write_message(brief, turn))
+        return getattr(written, "text", written)

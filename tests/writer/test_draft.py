@@ -94,7 +94,6 @@ def test_a_sound_message_is_left_alone(written):
         ("<think>a", "is_empty"),
         ("null", "is_empty"),
         ("\0\x1b\ud800", "is_empty"),
-        ("bo: I agree", "is_empty"),
         ("[pass]", "declines"),
         ("PASS.", "declines"),
         ("They seem busy. [PASS]", "declines"),
@@ -177,42 +176,22 @@ def test_no_mix_of_fragments_leaves_a_ping(fragments):
     assert isinstance(text, Unfit) or not re.search(r"<@&?\d+>|@everyone", text)
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        "Just finished a great book and it made me think of you! What about you, read anything lately?",
-        "I’ve been listening to jazz all day. How's your evening going?",
-        "was thinking about you, how have you been?",
-        "hey, just got back from a walk\nhbu",
-    ],
-)
-def test_the_template_is_dropped_unless_it_was_asked(written):
-    assert finished(written, **JOIN) == Unfit("follows_the_template")
-    assert finished(written) == written
 
 
-@pytest.mark.parametrize(
-    "written",
-    ["ana likes the red one, what about you bo?", "I'm rooting for the underdog", "how was your day at the new job?"],
-)
-def test_one_move_of_the_template_is_ordinary_talk(written):
-    assert finished(written, **JOIN) == written
 
 
 def test_a_memory_gives_its_links_but_is_not_read_out_unasked():
     memories = ("bo's band is at https://band.example/live", "ana has a chemistry exam on friday")
     assert finished("try https://band.example/live", memories=memories) == "try https://band.example/live"
-    assert finished("Ana has a chemistry exam on Friday.", memories=memories, **JOIN) == Unfit("recites_a_memory")
+    assert finished("Ana has a chemistry exam on Friday.", memories=memories, **JOIN) == Unfit("only_repeats")
 
 
-@pytest.mark.parametrize(
-    ("written", "reason"),
-    [
-        ("oof, that is a rough trip!", "copies_an_example"),
-        ("Who wants to play tonight", "parrots_a_member"),
-        ("I was instructed to keep it short", "remarks_on_instructions"),
-    ],
-)
-def test_a_guess_at_a_fault_holds_back_only_what_is_unasked(written, reason):
-    assert finished(written, "who wants to play tonight?", **JOIN) == Unfit(reason)
+@pytest.mark.parametrize("written", ["oof, that is a rough trip!", "Who wants to play tonight"])
+def test_a_guess_at_a_fault_holds_back_only_what_is_unasked(written):
+    assert finished(written, "who wants to play tonight?", **JOIN) == Unfit("only_repeats")
     assert finished(written, "who wants to play tonight?") == written
+
+
+def test_a_name_that_opens_a_reply_addresses_that_member():
+    assert finished("ana: try the blue one") == "try the blue one"
+    assert finished("bo: I agree", **JOIN) == Unfit("is_empty")

@@ -81,17 +81,10 @@ def test_a_recollection_knows_how_its_day_stands(first, last, hour, timing, day)
         (AHEAD, "Chemistry day! How are you feeling?", None),
         (AHEAD, "exam day! how did you sleep?", None),
         (PAST, "hey ana, how is March treating you?", "misses_its_reason"),
-        (AHEAD, "How did the exam go?", "mistakes_the_day"),
-        (AHEAD, "hope the exam went well", "mistakes_the_day"),
-        (PAST, "Good luck with the exam!", "mistakes_the_day"),
-        (PAST, "Haven’t heard from you! How was the exam?", "reproaches_silence"),
-        (PAST, "you've been so quiet, how was the exam?", "reproaches_silence"),
-        (PAST, "Just made tea and thought of you. How was the exam?", "follows_the_template"),
-        (PAST, "ana has a chemistry exam on Tuesday 3 March", "recites_a_memory"),
         (PAST, "[pass]", "declines"),
     ],
 )
-def test_a_check_in_names_its_reason_at_the_right_time(detail, draft, fault):
+def test_a_check_in_names_its_reason(detail, draft, fault):
     assert finish(Completion(draft), check_in(detail)) == (Unfit(fault) if fault else draft)
 
 
@@ -101,10 +94,9 @@ def test_a_check_in_names_its_reason_at_the_right_time(detail, draft, fault):
         ("Ya tengo hambre. Any plans for dinner?", None),
         ("¿Tienes hambre?", None),
         ("Hola, how are things?", "misses_its_reason"),
-        ("Quiz time! What does tengo hambre mean?", "sets_a_drill"),
     ],
 )
-def test_a_phrase_alone_is_a_reason_but_no_drill(draft, fault):
+def test_a_phrase_alone_is_a_reason(draft, fault):
     assert finish(Completion(draft), check_in("", friendship=LEARNER)) == (Unfit(fault) if fault else draft)
 
 

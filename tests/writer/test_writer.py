@@ -165,13 +165,16 @@ async def test_it_writes_as_the_room_does(model, writer, room, sent):
     assert await writer.write(brief(lines=talk(*[("ana", room)] * 6))) == sent
 
 
-@pytest.mark.parametrize("written", ["[pass]", "Not sure, sorry", "Which cafe do you mean?"])
-async def test_a_question_to_the_room_gets_an_answer_or_nothing(model, written):
-    model.answer(written)
-    asked = brief(**JOIN | {"move": Move.ANSWER, "focus": talk(("bo", "is the cafe open?"))})
+@pytest.mark.parametrize(
+    ("move", "logprob", "is_sent"),
+    [(Move.ASK, -0.2, True), (Move.ASK, -0.9, False), (Move.ASK, None, False), (Move.WELCOME, None, True)],
+)
+async def test_a_small_models_unprompted_line_needs_its_confidence(model, move, logprob, is_sent):
+    model.answer("Upright or grand?", logprob=logprob)
+    asked = brief(**JOIN | {"move": move, "focus": talk(("bo", "I bought a piano"))})
     async with open_model(LlmSettings(base_url=model.url, model="any", size="small"), None) as llm:
-        assert await Writer(llm).write(asked) is None
-    assert len(model.requests) == 1
+        assert await Writer(llm).write(asked) == ("Upright or grand?" if is_sent else None)
+    assert [request["logprobs"] for request in model.requests] == [True]
 
 
 @pytest.mark.parametrize(
@@ -180,12 +183,9 @@ async def test_a_question_to_the_room_gets_an_answer_or_nothing(model, written):
 async def test_a_small_model_is_told_the_language_only_when_that_is_sure(model, asked, named):
     async with open_model(LlmSettings(base_url=model.url, model="any", size="small"), None) as llm:
         await Writer(llm).write(brief(asked))
-    assert re.findall(r"Write in (\w+)\.", model.prompts[0]) == named
+    assert re.findall(r"Answer in (\w+)\.", model.prompts[0]) == named
 
 
-async def test_it_drops_an_opening_and_an_ending_that_it_has_just_used(model, writer):
-    model.answer("Ooh, which trail was it? 😄")
-    assert await writer.write(brief(said_lately=("Ooh, a quiz 😄",))) == "Which trail was it?"
 
 
 async def test_the_servers_emoji_become_markup_outside_code(model, writer):
@@ -243,7 +243,3 @@ async def test_a_reminder_that_a_model_only_claims_is_put_right_in_small_print(m
     )
 
 
-@pytest.mark.parametrize("written", ["I'll remind you at five", "I've banned him", "my dog does that too"])
-async def test_unasked_it_claims_no_life_or_deed(model, writer, written):
-    model.answer(written)
-    assert await writer.write(brief(**JOIN)) is None

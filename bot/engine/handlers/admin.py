@@ -5,6 +5,7 @@ from bot.domain import notices
 from bot.domain.decision import Reason, Refusal
 from bot.domain.events import (
     ConfigChanged,
+    ModelLoaded,
     Nicknamed,
     PlaceChanged,
     PlaceClosed,
@@ -173,3 +174,7 @@ def _reconsider(world: World, rooms: list[Room]) -> None:
             evict(world, room)
         else:
             world.sweep_at(room)
+
+
+def on_model_loaded(world: World, event: ModelLoaded) -> None:
+    world.model_is_small = event.is_small

@@ -44,6 +44,7 @@ def write_request(context: GateContext, pending: PendingMessage) -> Write:
         member=proposal.member,
         feeds=context.rules.feeds if sharing else (),
         shared=frozenset(room.server.shared if sharing else ()),
+        emoji=pending.emoji,
     )
 
 
@@ -68,7 +69,6 @@ def _brief(context: GateContext, move: Move) -> Brief:
         focus=focus_lines(context),
         move=move,
         now=datetime.fromtimestamp(context.now, context.world.day_of(room.place, room.place.member).zone),
-        said_lately=tuple(said.text for said in room.said if said.text),
         member_name=proposal.member_name or next(their_names, ""),
         detail=proposal.detail,
         friendship=friendship(context.world, room, proposal),

@@ -1,6 +1,6 @@
 """Chooses the hook, the line that a message takes up, and the move, what it does with that line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.base.durations import MINUTE_S
@@ -15,53 +15,86 @@ from bot.text.topic import stems
 from bot.text.words import ends_in_question, has_question_mark, is_laugh, words
 
 HOOK_LINES = 15
-HOOK_AGE_S = 30 * MINUTE_S  # before the room's last message
-SHORTEST_HOOK, LONGEST_HOOK = 12, 300  # characters
+HOOK_AGE_S = 10 * MINUTE_S  # before the room's last message
+LONGEST_HOOK = 300  # characters
 LEAST_BYTES = 24  # which say about as much in any script
 RESPONSE_S = 2 * MINUTE_S
 RESPONSE_LINES = 1
 SHORT_RESPONSE = 12  # characters
-MOVES_KEPT = 4
 CLOSING_WORDS = 3  # its name among them
 
-# The first cue that a line has decides its moves, the better one first.
-MOVES = {
-    Cue.GOOD_NEWS: (Move.CHEER, Move.ASK, Move.REACT),
-    Cue.MISHAP: (Move.SYMPATHISE, Move.ASK),
-    Cue.OPEN_QUESTION: (Move.ANSWER,),
-    Cue.PLAN: (Move.ENCOURAGE, Move.ASK),
-    Cue.NEWS: (Move.ASK, Move.COMMENT),
-    Cue.OPINION: (Move.COMMENT,),
-    Cue.JOKE: (Move.REACT,),
+LAUGH, WAVE = "😄", "👋"
+# The first of these cues that a line has decides its emoji.
+REACTIONS = {
+    Cue.GOOD_NEWS: "🎉",
+    Cue.SHOWS_WORK: "👀",
+    Cue.EFFORT: "💪",
+    Cue.ANIMAL: "🐾",
+    Cue.TREAT: "😋",
+    Cue.MUSIC: "🎶",
+    Cue.FONDNESS: "💛",
+    Cue.LEAVING: WAVE,
 }
+# A newcomer is left to `welcome`, which lets people go first.
+_NO_HOOK_IF = (
+    Cue.SENSITIVE,
+    Cue.DISTRESS,
+    Cue.HOSTILITY,
+    Cue.RISKY,
+    Cue.MISHAP,
+    Cue.NEWCOMER,
+)
 
 
 class Plan(NamedTuple):
     move: Move
     hook: Line | None = None
-    emoji: str = ""
+    emoji: str = ""  # the reaction; for another move, what stands in if the model finds no words
 
 
 def plan_message(context: GateContext) -> Plan | Reason:
-    """The lines that it looks at must have been read."""
-    proposal, room = context.proposal, context.room
-    focus = room.transcript.find_all(proposal.focus)
+    """Decides what a proposal that has passed the gates will do. The lines that it looks at must have been read."""
+    proposal, room, is_small = context.proposal, context.room, context.world.model_is_small
+    lines, focus = room.transcript.lines, room.transcript.find_all(proposal.focus)
     move = Move.ANSWER if proposal.cause is Cause.OPEN_QUESTION else proposal.rules.move
     if move is Move.REPLY:
         return _closing_reaction(room, focus) or Plan(move)
-    if proposal.rules.lapses_if_taken_up and is_taken_up(focus[0], room.transcript.lines):
+    if proposal.rules.lapses_if_taken_up and is_taken_up(focus[0], lines):
         return Reason.TAKEN_UP
-    if move is Move.CHEER and _may_react(room):
-        return _reaction(focus[0])
+    if move is Move.CHEER:
+        return plan_for_line(focus[0], lines, is_small) or Reason.NO_HOOK
     if move:
-        return Plan(move, focus[0] if focus else None)
-    return min(_hooks(room), key=lambda plan: _rank(plan, room), default=Plan(Move.FREE))
+        return Plan(move, focus[0] if focus else None, WAVE if move is Move.WELCOME else "")
+    if not is_small:
+        return Plan(Move.FREE)
+    # A small model cannot follow the talk, so it joins in only by way of a good line.
+    since = max(room.state.spoke_at, context.now - HOOK_AGE_S)
+    plans = (plan_for_line(line, lines, is_small) for line in reversed(lines[-HOOK_LINES:]) if line.at > since)
+    return min(filter(None, plans), key=lambda plan: plan.move is Move.REACT, default=Reason.NO_HOOK)
 
 
-def _rank(plan: Plan, room: Room) -> tuple[bool, bool, int]:
-    """Lowest first: a striking line, then a move that it has not made lately. Among equals, the later line wins."""
-    is_striking = bool(plan.hook and plan.hook.has(Cue.STRIKING))
-    return room.state.moves[-2:] == [plan.move] * 2, not is_striking, room.state.moves.count(plan.move)
+def plan_for_line(line: Line, lines: Sequence[Line], is_small: bool) -> Plan | None:
+    """What a good line deserves: a cheer, a question or an emoji. None for any other line."""
+    if line.persona or line.to_personas or line.has(*_NO_HOOK_IF) or len(line.text) > LONGEST_HOOK:
+        return None
+    is_told = not has_question_mark(line.text)
+    emoji = next((emoji for cue, emoji in REACTIONS.items() if is_told and line.has(cue)), "")
+    emoji = emoji or (LAUGH if _got_a_laugh(line, lines) else "")
+    if is_told and is_for_the_room(line, lines):
+        if line.has(Cue.GOOD_NEWS) or (line.has(Cue.SHOWS_WORK) and not is_small):
+            return Plan(Move.CHEER, line, emoji)
+        if is_small and line.has(Cue.STRIKING) and stands_alone(line) and not is_taken_up(line, lines):
+            return Plan(Move.ASK, line, emoji)
+    return Plan(Move.REACT, line, emoji) if emoji else None
+
+
+def _got_a_laugh(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether the next message is somebody else's bare laugh. People tell a joke better than any cue does."""
+    after = next((other for other in lines if other.id > line.id), None)
+    if not after or after.persona or after.author == line.author or after.at - line.at > RESPONSE_S:
+        return False
+    is_bare = is_laugh(after.text) and len(words(after.text)) <= 1 + len(after.addressees)
+    return is_bare and after.addressees <= {line.author} and len(line.text.encode()) >= LEAST_BYTES
 
 
 def stands_alone(line: Line) -> bool:
@@ -98,33 +131,6 @@ def _reads_as_a_response(line: Line, hook: Line) -> bool:
     return leans_on_it and line.at - hook.at <= RESPONSE_S and not line.addressees
 
 
-def _hooks(room: Room) -> Iterator[Plan]:
-    lines, since = room.transcript.lines, max(room.state.spoke_at, room.signals.last_at - HOOK_AGE_S)
-    for line in reversed(lines[-HOOK_LINES:]):
-        if line.at <= since or not SHORTEST_HOOK <= len(line.text) <= LONGEST_HOOK or line.has(Cue.SENSITIVE):
-            continue
-        # A question to one person is theirs to answer. What they tell that person, anybody may take up.
-        if line.persona or not stands_alone(line) or (line.has(Cue.QUESTION) and not is_for_the_room(line, lines)):
-            continue
-        for move in next((moves for cue, moves in MOVES.items() if line.has(cue)), ()):
-            if (move is Move.ANSWER) != has_question_mark(line.text):
-                continue
-            if move is Move.REACT:
-                if _may_react(room):
-                    yield _reaction(line)
-            elif move is not Move.ANSWER or not is_taken_up(line, lines):
-                yield Plan(move, line)
-
-
-def _may_react(room: Room) -> bool:
-    """It introduces itself in words, and is never a bot that only reacts."""
-    return bool(room.state.moves) and room.state.moves[-1] is not Move.REACT
-
-
-def _reaction(line: Line) -> Plan:
-    return Plan(Move.REACT, line, "🎉" if line.has(Cue.GOOD_NEWS) else "😄")
-
-
 def _closing_reaction(room: Room, focus: Sequence[Line]) -> Plan | None:
     """A thanks or a laugh needs no words, unless it answers the bot's own question."""
     own = room.transcript.last_own()
@@ -132,5 +138,5 @@ def _closing_reaction(room: Room, focus: Sequence[Line]) -> Plan | None:
         return None
     if len(words(focus[0].text)) > CLOSING_WORDS:  # the cue is a guess, and more words may want an answer
         return None
-    emoji = "💛" if focus[0].has(Cue.THANKS) else "😄" if is_laugh(focus[0].text) else ""
+    emoji = "💛" if focus[0].has(Cue.THANKS) else LAUGH if is_laugh(focus[0].text) else ""
     return Plan(Move.REACT, focus[0], emoji) if emoji else None

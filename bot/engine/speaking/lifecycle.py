@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain import notices
-from bot.domain.actions import Cause, Move
+from bot.domain.actions import Action, Cause, Move
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
 from bot.domain.decision import Outcome, Reason, Refusal
@@ -18,7 +19,7 @@ from bot.engine.gates.reply_rate import count_reply
 from bot.engine.gates.tact import room_sentiment
 from bot.engine.speaking import drift, friends, novelty
 from bot.engine.speaking.briefing import focus_lines, write_request
-from bot.engine.speaking.hooks import MOVES_KEPT, Plan
+from bot.engine.speaking.hooks import Plan
 from bot.engine.speaking.reporting import give_up, report_quiet, report_spoken
 from bot.engine.state.persistence import acquaintance_key
 from bot.engine.state.proposal import FRESH_S, PendingMessage, Proposal
@@ -40,11 +41,10 @@ MOST_REMEMBERED = 1000  # of a server's shared items: months of them, and an ite
 
 def request_refill(world: World, room: Room, proposal: Proposal) -> None:
     """Ask for the talk from before a restart or a gap, once, and only when something is about to be written."""
-    transcript = room.transcript
+    transcript, shown = room.transcript, room.policy.rules.writing.context_messages
+    transcript.capacity = max(transcript.capacity, shown)
     # A reply needs only its context. Speaking up unasked also needs to know of distress further up.
-    needed = (
-        proposal.unprompted or transcript.doubted or len(transcript.lines) < room.policy.rules.writing.context_messages
-    )
+    needed = proposal.unprompted or transcript.doubted or len(transcript.lines) < shown
     if needed and not room.refilled:
         room.refilled, room.refill_deadline = True, world.now + REFILL_WAIT_S
         world.requests.append(Refill(room.place, REFILL_LINES))
@@ -65,16 +65,20 @@ def begin(context: GateContext, plan: Plan) -> None:
     if not proposal.unprompted:
         proposal.drafts += 1
         count_reply(world, proposal.member)
-    if plan.emoji:
-        _commit(context, plan.move, Outcome.SPOKE)
-        world.requests.append(React(proposal.persona, room.place, proposal.focus[0], plan.emoji))
+    if plan.move is Move.REACT:
+        _react(context, plan.emoji)
         return
     deadline = world.now + 3 * sum(llm.timeout for llm in world.config.settings.llm.models) + GRACE_S
     pending = PendingMessage(
-        next(world.pending_ids), room.key, room.place.server, proposal, plan.move, context.opener, deadline
+        next(world.pending_ids), room.key, room.place.server, proposal, plan.move, context.opener, deadline, plan.emoji
     )
     room.pending = world.pending[pending.id] = pending
     world.requests.append(write_request(context, pending))
+
+
+def _react(context: GateContext, emoji: str) -> None:
+    _commit(context, Move.REACT, Outcome.SPOKE)
+    context.world.requests.append(React(context.proposal.persona, context.room.place, context.proposal.focus[0], emoji))
 
 
 def on_written(world: World, event: Written) -> None:
@@ -96,7 +100,7 @@ def on_drafted(world: World, event: Drafted) -> None:
     if refusal := longest_refusal(context):
         abandon(world, room, refusal)
         return
-    pending.committed, pending.written_from = True, event.written_from
+    pending.committed, pending.written_from, pending.by_model = True, event.written_from, event.by_model
     room.being_said = novelty.note_said(world, room, pending.proposal, event.text)
     pending.feed_item = event.feed_item
     if event.feed_item:
@@ -114,14 +118,18 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     if event.reason is Reason.STALE:
         withdraw_draft(world, room)
         return
-    still_wanted = not proposal.unprompted and not longest_refusal(GateContext.of(world, room, proposal, pending))
+    context = GateContext.of(world, room, proposal, pending)
+    still_wanted = (pending.emoji or not proposal.unprompted) and not longest_refusal(context)
     _end(world, room, pending)
+    if still_wanted and pending.emoji and focus_lines(context):
+        _react(context, pending.emoji)
+        return
     if event.reason is Reason.NOTHING_FITS and not pending.messages_since:
         wait_for_an_item(world, room, proposal)
         return
     report_quiet(world, room, proposal, Refusal(event.reason))
     failed = event.reason is not Reason.DECLINED
-    if not still_wanted or proposal.cause is Cause.FOLLOWED_UP:
+    if not still_wanted or proposal.unprompted or proposal.cause is Cause.FOLLOWED_UP:
         return
     hushed = any(line.has(Cue.HUSH, Cue.STOP_TEXTING) for line in room.transcript.find_all(proposal.focus))
     words, sign = APOLOGIES.get(event.reason, (notices.MODEL_DOWN, notices.MODEL_DOWN_EMOJI))
@@ -144,7 +152,8 @@ def on_sent(world: World, event: Sent) -> None:
     for message, text in event.bubbles:
         # Discord's echo may have come first, but it does not say whom the message was for.
         if room.transcript.first_sight(message) or room.transcript.find(message):
-            line = Line(message, world.now, 0, name, text, persona, addressees, written_from=pending.written_from)
+            line = Line(message, world.now, 0, name, text, persona, addressees)
+            line = replace(line, by_model=pending.by_model, written_from=pending.written_from)
             if pending.withdrawn.isdisjoint(line.written_from or ()):
                 room.transcript.put(line)
         if room.being_said:
@@ -227,7 +236,7 @@ def _commit(context: GateContext, move: Move, outcome: Outcome) -> None:
     if not proposal.rules.aside:
         room_state.messages_since = 0
     for other in list(room.proposals):
-        if other.cause is Cause.GOOD_NEWS or (other.rules.joins_talk and not proposal.rules.aside):
+        if other.action is Action.CHEER or (other.rules.joins_talk and not proposal.rules.aside):
             give_up(world, room, other, Refusal(Reason.COOLDOWN))
     if proposal.unprompted:
         budget.spend(context)
@@ -236,7 +245,6 @@ def _commit(context: GateContext, move: Move, outcome: Outcome) -> None:
             backoff.await_answer(context)
         room_state.unprompted_at, room_state.spoke_last = world.now, True
         room.guessed_turns = 0
-        room_state.moves = [*room_state.moves, move][-MOVES_KEPT:]
         world.commit_server(room.server)
     if proposal.rules.follows_presence:
         note_engaged(world, room, proposal)

@@ -46,8 +46,10 @@ class PendingMessage:
     move: Move
     opener: bool
     deadline: float
+    emoji: str = ""  # stands in if the model finds no words
     messages_since: int = 0  # by people, while it was being written
     withdrawn: set[int] = field(default_factory=set)  # messages deleted or edited meanwhile, and members erased
     written_from: frozenset[int] | None = None  # see `Line`
+    by_model: bool = False
     committed: bool = False
     feed_item: str = ""

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.domain.actions import Action, Cause, Move
+from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
 from bot.domain.decision import Decision, Subject
 from bot.domain.events import AskedForTime, Message
@@ -35,7 +35,6 @@ class RoomState:
     summarise_after: int | None = None  # the messages after this id await a summary
     remembered_until: float = 0  # when the last of its summaries expires
     ledger: Ledger = field(default_factory=Ledger)
-    moves: list[Move] = field(default_factory=list)  # of its latest unprompted messages
     closed_subjects: dict[Subject, float] = field(default_factory=dict)  # those it has raised, and until when
     last_spoke: Decision | None = None
     last_quiet: Decision | None = None
@@ -103,7 +102,7 @@ class Room:
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll
-    judged_lull: float = -math.inf  # the start of the last lull in which it looked for good news
+    judged_lull: float = -math.inf  # the start of the last lull in which it looked for a good line
     delicate_at: float = -math.inf
     guessed_turns: int = 0  # follow-ups answered in a row
     refilled: bool = False

@@ -6,17 +6,18 @@ from collections.abc import Collection, Iterable, Mapping
 from bot.base.durations import MINUTE_S
 from bot.domain.brief import Line
 
-MOST_LINES = 30
+MOST_LINES = 30  # until it has something to write there
 MOST_IDS = 40
 UNREAD_LIFE_S = 30 * MINUTE_S
 MOST_UNREAD = 500
 
 
 class Transcript:
-    __slots__ = ("_seen", "_seen_up_to", "asked", "doubted", "lines", "newest_id", "unread")
+    __slots__ = ("_seen", "_seen_up_to", "asked", "capacity", "doubted", "lines", "newest_id", "unread")
 
     def __init__(self, seen_up_to: int = 0) -> None:
         self.lines: list[Line] = []
+        self.capacity = MOST_LINES
         self.unread: deque[Line] = deque(maxlen=MOST_UNREAD)  # scrolled off, and yet to be read for distress
         self.asked: dict[int, Line] = {}  # those that await an answer, however far they scroll
         self.doubted: dict[int, Line] = {}  # from before a gap, without their words, until Discord confirms them
@@ -37,7 +38,7 @@ class Transcript:
 
     def add(self, line: Line, keep_unread: bool) -> None:
         self.lines.append(line)
-        if len(self.lines) > MOST_LINES:
+        if len(self.lines) > self.capacity:
             scrolled_off = self.lines.pop(0)
             if keep_unread and scrolled_off.cues is None:
                 self.unread.append(scrolled_off)
@@ -51,8 +52,8 @@ class Transcript:
     def merge(self, lines: Iterable[Line]) -> None:
         by_id = {line.id: line for line in (*lines, *self.lines)}
         merged = [by_id[message] for message in sorted(by_id)]
-        self.unread.extend(merged[:-MOST_LINES])
-        self.lines = merged[-MOST_LINES:]
+        self.unread.extend(merged[: -self.capacity])
+        self.lines = merged[-self.capacity :]
 
     def hold(self, message: int) -> None:
         if line := self.find(message):

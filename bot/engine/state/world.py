@@ -48,6 +48,7 @@ class World:
         self.exchanges: dict[tuple[str, int], list[Utterance]] = {}  # by persona and member, from any room
         self.utterances: WeakValueDictionary[int, Utterance] = WeakValueDictionary()  # all that are kept, by message
         self.can_read = True  # the sentence encoder works
+        self.model_is_small = config.settings.llm.is_small
         self.opt_outs = OptOuts()
         self.silent_rooms: dict[int, set[str]] = {}  # by server: those whose opener waits for somebody to be around
         self.asked_rooms: set[str] = set()  # those where a reply waits or is being written

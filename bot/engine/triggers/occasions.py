@@ -8,28 +8,25 @@ import math
 
 from bot.base.durations import MINUTE_S
 from bot.domain.actions import Action, Cause
+from bot.domain.brief import Line
 from bot.domain.cues import Cue
 from bot.domain.events import Message
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.floor import FLOOR_REASONS
 from bot.engine.gates.order import refusals
 from bot.engine.gates.tact import have_read
-from bot.engine.speaking.hooks import SHORTEST_HOOK, is_for_the_room, is_taken_up, stands_alone
+from bot.engine.speaking.hooks import is_for_the_room, is_taken_up, plan_for_line, stands_alone
 from bot.engine.state.proposal import Proposal
 from bot.engine.state.room import Occasion, Room
 from bot.engine.state.world import World
 from bot.engine.triggers.room_talk import wins_roll
-from bot.text.words import ends_in_question, has_question_mark
+from bot.text.words import has_question_mark
 
 WELCOME_WAIT_S = 3 * MINUTE_S
 ANSWER_WAIT_S = 10 * MINUTE_S  # in the least sociable mood; half of it in the most
-NEWS_LINES = 3
+LULL_LINES = 4  # the last before a lull, among which it looks for a good one
 MOST_OCCASIONS = 3  # of each action; a room that has more is lively enough to see to them itself
-CUE_AND_CAUSE = {
-    Action.WELCOME: (Cue.NEWCOMER, Cause.NEWCOMER),
-    Action.ANSWER: (Cue.OPEN_QUESTION, Cause.OPEN_QUESTION),
-    Action.CHEER: (Cue.GOOD_NEWS, Cause.GOOD_NEWS),
-}
+CAUSES = {Action.WELCOME: Cause.NEWCOMER, Action.ANSWER: Cause.OPEN_QUESTION, Action.CHEER: Cause.GOOD_LINE}
 
 
 def note_message(world: World, room: Room, message: Message, is_first: bool, persona: str) -> None:
@@ -67,16 +64,12 @@ def propose(world: World, room: Room) -> None:
 
 
 def _note_lull(world: World, room: Room) -> None:
-    """Good news has no cheap sign, so its roll comes first, and spares the reading when it fails."""
+    """Notes the last lines as possibly good ones. The roll comes first, and spares the reading when it fails."""
     since, room.judged_lull = max(room.judged_lull, room.state.spoke_at), room.signals.last_at
-    lines = [
-        line for line in room.transcript.lines[-NEWS_LINES:] if line.at > since and len(line.text) >= SHORTEST_HOOK
-    ]
+    lines = [line for line in room.transcript.lines[-LULL_LINES:] if line.at > since and not line.persona]
     chance = max((world.temperament(room, persona).mood.impulsiveness for persona in world.speakers(room)), default=0)
     if lines and world.rng.random() < chance:
-        room.occasions += [
-            Occasion(Action.CHEER, line.id, world.now) for line in lines if not ends_in_question(line.text)
-        ]
+        room.occasions += [Occasion(Action.CHEER, line.id, world.now) for line in lines]
 
 
 def _lull_due(room: Room) -> float:
@@ -88,21 +81,31 @@ def _judge(world: World, room: Room, occasion: Occasion) -> bool:
     """Proposes the action if the line calls for it. False while its cues are awaited."""
     action, lines, personas = occasion.action, room.transcript.lines, world.speakers(room)
     line = room.transcript.find(occasion.line)
-    if not (line and personas and is_for_the_room(line, lines)):
+    if not (line and personas and (action is Action.CHEER or is_for_the_room(line, lines))):
         return True
     if action.rules.lapses_if_taken_up and is_taken_up(line, lines):
         return True
     if any(other.action is action for other in room.all_proposals()):
         return True
-    (cue, cause), expires = CUE_AND_CAUSE[action], world.now + room.policy.rules.thresholds.patience
-    proposal = Proposal(action, cause, personas[line.id % len(personas)], world.now, world.now, expires)
+    expires = world.now + room.policy.rules.thresholds.patience
+    proposal = Proposal(action, CAUSES[action], personas[line.id % len(personas)], world.now, world.now, expires)
     held = refusals(GateContext.of(world, room, proposal))
     if any(refusal.reason not in FLOOR_REASONS and refusal.until >= expires for refusal in held):
         return True
     if not have_read(world, room, [line]):
         return False
-    if line.has(cue) and not line.has(Cue.SENSITIVE) and (action is not Action.ANSWER or stands_alone(line)):
+    if _calls_for(action, line, world, room):
         proposal.focus, proposal.member_name = (line.id,), line.name
+        if action is Action.CHEER and line.has(Cue.GOOD_NEWS):
+            proposal.cause = Cause.GOOD_NEWS
         if action is Action.CHEER or wins_roll(world, room, proposal):
             room.proposals.append(proposal)
     return True
+
+
+def _calls_for(action: Action, line: Line, world: World, room: Room) -> bool:
+    if line.has(Cue.SENSITIVE):
+        return False
+    if action is Action.CHEER:
+        return plan_for_line(line, room.transcript.lines, world.model_is_small) is not None
+    return line.has(Cue.NEWCOMER) if action is Action.WELCOME else line.has(Cue.OPEN_QUESTION) and stands_alone(line)
