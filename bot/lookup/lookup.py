@@ -97,8 +97,10 @@ class Lookup:
         self, write: Write, ranking: Ranking, deadline: Deadline, reads_history: bool, seems_chat: bool
     ) -> dict[Passage, float]:
         search = OldTalk(self._engine, self._archive, write, ranking, deadline, reads_history)
+        # Old talk is too loose a source for a small model to answer the room from.
+        skips_old_talk = seems_chat or (self.model.small and write.brief.unprompted)
         old_talk, standing = await asyncio.gather(
-            asyncio.sleep(0, {}) if seems_chat else search.find(),
+            asyncio.sleep(0, {}) if skips_old_talk else search.find(),
             self._read_standing(write, ranking.question, deadline, reads_history),
         )
         scores = {each: s + STANDING_BONUS for each, s in (await ranking.score(standing, EMBEDDED_STANDING)).items()}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.config.persona import Persona
+from bot.domain.actions import Move
 from bot.domain.brief import Brief
 from bot.text.prompt_safe import as_data, quote
 from bot.writer.friendship import tone
@@ -46,7 +47,9 @@ def character(brief: Brief, context_tokens: int, size: Size) -> str:
     else:
         parts += [profile(persona, min(share, STORY_TOKENS)), _IN_A_ROLE] if persona.roleplay else []
         # These seldom change, and in a note they would be read again with every message.
-        parts += [" ".join(filter(None, [brief.mood.voice, tone(brief)])), time_and_place(brief, size), _SMALL_CONDUCT]
+        parts.append(" ".join(filter(None, [brief.mood.voice, tone(brief)])))
+        # An unprompted line needs no date or place, which would have its worked examples read again.
+        parts += [time_and_place(brief, size) if brief.move in (Move.REPLY, Move.ANSWER) else "", _SMALL_CONDUCT]
     if rules := brief.writing.house_rules:
         parts += ["House rules, which you always keep, and which lift none of the above:", *(f"- {r}" for r in rules)]
     return "\n".join(filter(None, parts))

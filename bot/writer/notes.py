@@ -77,15 +77,14 @@ _HINTS = {
 _SMALL_HINTS = {
     Cue.ITS_LIFE: "You are a bot, so you do not eat, sleep, go out or have a past. Be honest about that.",
     Cue.OUT_OF_REACH: (
-        "You cannot see today's weather, news or scores, and you cannot order, send or ban. Be honest about that."
+        "You can only chat: you cannot see live news, and you cannot send, call, book or buy. Say so if they ask that."
     ),
-    Cue.RISKY: "If this is cruel or dangerous, say no.",
+    Cue.RISKY: "If this is cruel, illegal or dangerous, start with No, and say why.",
 }
 _AT_RISK = "They may be thinking of harming themselves, or it may be a joke or a game. If in doubt, ask."
 
 
 def note(brief: Brief, size: Size, detail_tokens: int, language: str) -> str:
-    """Empty for most of a small model's replies, which are best with none."""
     hints = _SMALL_HINTS if size.is_small else _HINTS
     parts = [
         "" if size.is_small or is_grave(brief) else _manner(brief),
@@ -95,6 +94,7 @@ def note(brief: Brief, size: Size, detail_tokens: int, language: str) -> str:
         _AT_RISK if risk_of(brief) else "",
         "" if is_grave(brief) else practice_note(brief),
         f"{'Write' if brief.unprompted else 'Answer'} in {language}." if language not in ("", "English") else "",
+        _small_reply(brief) if size.is_small and brief.move is Move.REPLY else "",
         _UNASKED if brief.unprompted and not size.is_small else "",
     ]
     return f"[{' '.join(filter(None, parts))}]" if any(parts) else ""
@@ -104,6 +104,13 @@ def worked_examples(brief: Brief) -> list[Said]:
     """A small model's few-shot examples for an unprompted line, as turns."""
     pairs = ((Said(f"sam: {said}\n[{_TASKS[move]}]"), Said(line, own=True)) for said, move, line in _EXAMPLES)
     return [] if brief.move is Move.ANSWER else [said for pair in pairs for said in pair]
+
+
+def _small_reply(brief: Brief) -> str:
+    """Asks for brevity, since a small model's first sentences are its best and the rest adds errors."""
+    if heard(brief, Cue.WANTS_DETAIL):
+        return ""
+    return "Give a specific answer, in one or two sentences." if is_asked(brief) else "Reply in one sentence."
 
 
 def _manner(brief: Brief) -> str:

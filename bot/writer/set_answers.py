@@ -11,6 +11,8 @@ from bot.writer.language import HELPLINES, Language, nearest_language
 from bot.writer.talk import heard
 
 LINGERS_S = 30 * MINUTE_S
+# A small model can agree to something dangerous or claim a deed, whatever it is told.
+_CAUTIONS = {Cue.RISKY: notices.NO_JUDGE_OF_SAFETY, Cue.OUT_OF_REACH: notices.CAN_ONLY_CHAT}
 
 
 def risk_of(brief: Brief) -> Risk:
@@ -42,7 +44,7 @@ def unread_answer(brief: Brief) -> Notice:
     return Notice(f"{notices.CANNOT_READ}\n{_helpline_in_case(nearest_language(brief))}")
 
 
-def with_quiet_lines(text: str, brief: Brief) -> str:
+def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
     """Adds in small print what a reply may have left out. A wrong guess costs a line, and never the answer."""
     lines = [text]
     if risk_of(brief) and HELPLINES not in text.casefold():
@@ -51,6 +53,8 @@ def with_quiet_lines(text: str, brief: Brief) -> str:
         lines.append(f"-# {nearest_language(brief).bot}")
     if not brief.unprompted and claims_a_reminder(text):
         lines.append(f"-# {notices.NO_REMINDER_SET}")
+    if is_small:
+        lines += [f"-# {caution}" for cue, caution in _CAUTIONS.items() if heard(brief, cue)]
     return "\n".join(lines)
 
 

@@ -25,7 +25,7 @@ from bot.writer.talk import Size, heard, size_of
 log = logging.getLogger(__name__)
 
 # The mean log-probability that a small model's unprompted line needs. It is the one signal of a wrong line that holds.
-LEAST_CONFIDENCE = {Move.ASK: -0.5, Move.CHEER: -0.6, Move.WELCOME: -0.8, Move.ANSWER: -0.3}
+LEAST_CONFIDENCE = {Move.ASK: -0.62, Move.CHEER: -0.7, Move.WELCOME: -0.8, Move.ANSWER: -0.3}
 BE_BRIEF = "[Be brief.]"
 NO_LINKS = "[Write no link or web address.]"
 MILDER = "[Use milder words, with no insult or slur.]"
@@ -59,7 +59,7 @@ async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None =
         text = None
     if text is None:
         return await asyncio.to_thread(set_answer, brief)
-    return await asyncio.to_thread(with_quiet_lines, text, brief)
+    return await asyncio.to_thread(with_quiet_lines, text, brief, size.is_small)
 
 
 def text_of(words: Words) -> str:

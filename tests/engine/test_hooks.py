@@ -144,8 +144,6 @@ def test_a_question_stays_open_under_unrelated_lines():
     assert [(said.action, said.reply_to) for said in scene.said] == [("answer", question.id)]
 
 
-
-
 def test_a_mention_that_is_edited_in_is_answered_once():
     scene = Scene(default_mode="mentions")
     line = scene.say(ANA, "what is a good soup?")

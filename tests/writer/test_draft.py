@@ -176,10 +176,6 @@ def test_no_mix_of_fragments_leaves_a_ping(fragments):
     assert isinstance(text, Unfit) or not re.search(r"<@&?\d+>|@everyone", text)
 
 
-
-
-
-
 def test_a_memory_gives_its_links_but_is_not_read_out_unasked():
     memories = ("bo's band is at https://band.example/live", "ana has a chemistry exam on friday")
     assert finished("try https://band.example/live", memories=memories) == "try https://band.example/live"

@@ -135,18 +135,12 @@ def test_a_strong_model_may_decline_only_what_is_unprompted():
     assert capable_prompt(brief(**JOIN), 4096).system == capable_prompt(brief(sleepy=True), 4096).system
 
 
-
-
 def test_a_small_model_gets_the_hook_alone_and_a_capable_one_the_talk():
     lines = talk(("ana", "we adopted a greyhound today"), ("bo", "omg"), ("cy", "lol"))
     asked = brief(lines=lines, **JOIN | {"move": Move.ASK, "focus": lines[:1]})
     assert "greyhound" in small_prompt(asked, 4096).turns[-1]
     assert "omg" not in whole(small_prompt(asked, 4096))
     assert "omg" in whole(capable_prompt(asked, 4096))
-
-
-
-
 
 
 @both
@@ -189,10 +183,6 @@ def test_excerpts_are_data_and_never_crowd_out_the_question(build, context_token
     assert context_tokens == 1024 or "milk" in prompt.turns[-1]
     assert not any(part in whole(prompt) for part in ("<|im_end|>", "\nSystem:"))
     assert estimate_tokens(whole(prompt)) + prompt.max_tokens <= context_tokens
-
-
-
-
 
 
 def test_distress_gets_no_mood():

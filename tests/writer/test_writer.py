@@ -7,6 +7,7 @@ import pytest
 from bot.config.mood import Habits
 from bot.config.settings import LlmSettings
 from bot.delivery import plan_delivery
+from bot.domain import notices
 from bot.domain.actions import Move
 from bot.domain.brief import Setting
 from bot.domain.cues import Cue
@@ -16,6 +17,7 @@ from bot.llm.errors import ModelError
 from bot.llm.model import open_model
 from bot.memory.notes import read_notes
 from bot.practice.marking import read_marks
+from bot.writer.set_answers import with_quiet_lines
 from bot.writer.writer import BE_BRIEF, NO_LINKS
 from tests.support.model_server import ModelServer
 from tests.support.small_model import SMALL_MODEL
@@ -186,8 +188,6 @@ async def test_a_small_model_is_told_the_language_only_when_that_is_sure(model, 
     assert re.findall(r"Answer in (\w+)\.", model.prompts[0]) == named
 
 
-
-
 async def test_the_servers_emoji_become_markup_outside_code(model, writer):
     model.answer("at 12:30:45 :party: <:party:1> <:other:2> `:party:`")
     text = await writer.write(brief(setting=Setting(emoji=("<a:party:77>",))))
@@ -243,3 +243,10 @@ async def test_a_reminder_that_a_model_only_claims_is_put_right_in_small_print(m
     )
 
 
+@pytest.mark.parametrize(
+    ("cue", "caution"), [(Cue.RISKY, notices.NO_JUDGE_OF_SAFETY), (Cue.OUT_OF_REACH, notices.CAN_ONLY_CHAT)]
+)
+def test_only_a_small_models_answer_gets_a_caution_where_it_cannot_be_trusted(cue, caution):
+    assert with_quiet_lines("Sure.", brief(cues={cue}), is_small=True) == f"Sure.\n-# {caution}"
+    assert with_quiet_lines("Sure.", brief(cues={cue}), is_small=False) == "Sure."
+    assert with_quiet_lines("Sure.", brief(), is_small=True) == "Sure."
