@@ -1,1 +1,1 @@
-"""The admin's RSS and Atom feeds, and the choice of an item that fits a room."""
+"""Polls the admin's RSS and Atom feeds, and picks an item that fits a room's conversation."""

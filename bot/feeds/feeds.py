@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from bot.base.clock import Clock
 from bot.base.durations import DAY_S
 from bot.config.settings import Settings
-from bot.feeds.fit import Matcher
+from bot.feeds.fit import best_item
 from bot.feeds.item import FeedItem
-from bot.feeds.source import Host, Source, host_name
+from bot.feeds.source import FeedSource, Host, host_name
 from bot.llm.encoder import Encoder
 
 __all__ = ["FeedItem", "Feeds"]
@@ -22,14 +22,14 @@ LONGEST_CHOICE_S = 30  # the room is held meanwhile, so a first download of the 
 
 class Feeds:
     def __init__(self, encoder: Encoder, clock: Clock) -> None:
-        self._matcher = Matcher(encoder)
+        self._encoder = encoder
         self._clock = clock
-        self._sources: dict[str, Source] = {}
+        self._sources: dict[str, FeedSource] = {}
         self._hosts: dict[str, Host] = {}
         self._looked_at = 0.0
 
     async def follow(self, settings: Callable[[], Settings]) -> None:
-        """Runs until cancelled."""
+        """Polls each configured feed when it is due, and picks up changes to the settings. Runs until cancelled."""
         turns = asyncio.Semaphore(MOST_AT_ONCE)
         followed: Settings | None = None
         polls: dict[str, asyncio.Task[None]] = {}
@@ -59,18 +59,18 @@ class Feeds:
         }
         try:
             async with asyncio.timeout(LONGEST_CHOICE_S):
-                return await self._matcher.best(list(fresh.values())[:MOST_CANDIDATES], talk) if fresh else None
+                return await best_item(list(fresh.values())[:MOST_CANDIDATES], talk, self._encoder) if fresh else None
         except TimeoutError:
             return None
 
     def _take_up(self, settings: Settings) -> None:
         known, self._sources = self._sources, {}
         for position, address in enumerate(settings.all_feeds(), 1):
-            self._sources[address] = known.get(address) or Source(address)
+            self._sources[address] = known.get(address) or FeedSource(address)
             self._sources[address].position = position
 
-    def _due(self, polling: Collection[str]) -> list[tuple[Source, Host]]:
-        """For each host that may be asked, the feed that has waited longest."""
+    def _due(self, polling: Collection[str]) -> list[tuple[FeedSource, Host]]:
+        """The feeds to poll now: the most overdue one of each host that is neither busy nor rate-limited."""
         now = self._clock.now()
         set_back_s, self._looked_at = max(0, self._looked_at - now), now
         for host in self._hosts.values():
@@ -84,7 +84,7 @@ class Feeds:
                     due.append((source, host))
         return due
 
-    async def _poll(self, source: Source, host: Host, turns: asyncio.Semaphore) -> None:
+    async def _poll(self, source: FeedSource, host: Host, turns: asyncio.Semaphore) -> None:
         async with turns:
             error = await source.poll(self._clock.now())
         host.note_request(self._clock.now(), error)

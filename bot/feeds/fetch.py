@@ -1,4 +1,4 @@
-"""One conditional request for a feed, bounded in size, time and redirects."""
+"""Fetches a feed with a conditional GET, with limits on size, time and redirects."""
 
 import asyncio
 import ipaddress
@@ -33,7 +33,7 @@ _tls = cache(httpx.create_ssl_context)
 
 
 class FeedError(Exception):
-    """Its text is fit for the log: it holds nothing from the address or the answer."""
+    """A feed could not be fetched or parsed. The message is safe to log: it quotes neither URL nor response."""
 
     def __init__(self, cause: str, retry_after_s: float = 0, too_many: bool = False) -> None:
         super().__init__(cause)
@@ -49,7 +49,7 @@ class Page:
 
 
 async def fetch(address: str, conditions: Conditions = ()) -> Page | None:
-    """None when it has not changed."""
+    """Downloads a feed, or returns None if it is not modified (HTTP 304). Raises FeedError."""
     verify = await asyncio.to_thread(_tls)
     try:
         async with asyncio.timeout(TIMEOUT_S), httpx.AsyncClient(headers=_HEADERS, verify=verify, timeout=None) as http:
@@ -64,7 +64,7 @@ async def _follow(http: httpx.AsyncClient, first: httpx.Request) -> Page | None:
     peers: list[bool] = []
 
     async def check_peer(event: str, info: dict[str, Any]) -> None:
-        """A name may resolve to one address when it is checked, and to another when it is used."""
+        """Refuses a connection to a private address after a public one, which guards against DNS rebinding."""
         if event == "connection.connect_tcp.complete":
             stream = info["return_value"]
             peers.append(is_public(stream.get_extra_info("server_addr")[0]))

@@ -1,4 +1,4 @@
-"""A feed item, its link, and the key that tells it from others."""
+"""Feed items, with their cleaned links and deduplication keys."""
 
 import hashlib
 import re
@@ -37,7 +37,7 @@ class FeedItem:
 
 
 def plain_link(link: str) -> str | None:
-    """An http(s) address with no tracking, and no character that Discord could take for a ping or for markup."""
+    """Strips tracking from an http(s) URL, and escapes anything like a Discord ping or markup. None if unusable."""
     if len(link) > _LONGEST_TRACKED_LINK:
         return None
     try:
@@ -54,7 +54,7 @@ def plain_link(link: str) -> str | None:
 
 
 def story_key(link: str) -> str:
-    """Of a plain link. Guids are left out, as sites change them and no two feeds agree on them."""
+    """A deduplication key: the hash of a normalised `plain_link`. Not the GUID, which varies over time and by feed."""
     parts = urlsplit(link)
     entry = parts.fragment if re.search(r"\d", parts.fragment) else ""  # a changelog's #v1.2, but not #comments
     return digest(parts.netloc.removeprefix("www."), parts.path.rstrip("/"), *sorted(parts.query.split("&")), entry)
@@ -94,7 +94,7 @@ class Links:
         self._common |= {key for key, found in recordings.items() if len(found - {""}) > 1}
 
     def target(self, entry: Any) -> Target | None:
-        """The entry's own page, else its recording, else the page that it shares with others."""
+        """Picks an entry's link and key: its own page, else its media enclosure, else a page shared with others."""
         page, recording = self._usable(entry.get("link", "")), _recording(entry)
         if page and story_key(page) not in self._common:
             return Target(page, story_key(page))
@@ -106,7 +106,7 @@ class Links:
         return Target(link, digest(story_key(self._site or self._address), name), story_key(page) if page else "")
 
     def _usable(self, link: str) -> str | None:
-        """A private feed's address is a secret, so no part of it but the host may reach a link."""
+        """Makes a link absolute and cleans it. None if it is unusable, or holds a secret from the feed URL's query."""
         feed = urlsplit(self._address)
         if any(len(value) >= _SHORTEST_SECRET and value in link for _, value in parse_qsl(feed.query)):
             return None

@@ -30,7 +30,7 @@ _LABELLED = re.compile(rf"\W*+{_LABEL} ?(?::|//|“)|[\[(]{_LABEL}[\])]|[\[(](?:
 
 
 def plain_text(value: str, declared_plain: bool) -> str:
-    """The words, without markup, links or pings."""
+    """Strips markup, links and pings from a feed's text."""
     text = value[:MOST_MARKUP]
     if _is_html(text, declared_plain):
         text = _CUT_TAG.sub("", text) if len(value) > MOST_MARKUP else text
@@ -43,7 +43,7 @@ def plain_text(value: str, declared_plain: bool) -> str:
 
 
 def _is_html(text: str, declared_plain: bool) -> bool:
-    """RSS cannot say which it holds, and Atom feeds often say it wrongly."""
+    """Guesses whether the text is HTML. RSS cannot declare that, and Atom feeds often declare it wrongly."""
     tags = [(slash, name.lower(), rest) for slash, name, rest in _TAG.findall(text)]
     paired = {name for slash, name, _ in tags if slash} & {name for slash, name, _ in tags if not slash}
     if declared_plain:
@@ -54,12 +54,12 @@ def _is_html(text: str, declared_plain: bool) -> bool:
 
 
 def _unescape(text: str) -> str:
-    """Only whole entities: `html.unescape` alone would also change "salt&notes"."""
+    """Decodes only HTML entities that end in a semicolon: `html.unescape` alone would also change "salt&notes"."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def is_behind_warning(entry: Any, title: str, summary: str) -> bool:
-    """`title` and `summary` are the entry's own, as plain text."""
+    """Whether an entry has a content warning or an NSFW label. `title` and `summary` are its own, as plain text."""
     raw_title, raw_summary = entry.get("title", ""), entry.get("summary", "")[:MOST_MARKUP]
     if not title and _MASTODON.match(raw_summary):
         return True

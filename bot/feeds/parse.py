@@ -1,4 +1,4 @@
-"""A feed's bytes as items of plain text."""
+"""Parses an RSS or Atom document into plain-text items."""
 
 import calendar
 import codecs
@@ -21,13 +21,13 @@ LONGEST_SUMMARY = 400
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FeedEntry:
     item: FeedItem
     published_at: float | None
 
 
-def parse(body: bytes, content_type: str, address: str) -> list[Entry]:
-    """Blocks. The newest entries that have words, a usable link and no content warning."""
+def parse(body: bytes, content_type: str, address: str) -> list[FeedEntry]:
+    """Parses a feed into its newest entries that have text, a usable link and no content warning. A blocking call."""
     # feedparser searches the whole first line for an encoding, in quadratic time, and many feeds are one line.
     body = body.replace(b"?>", b"?>\n", 1) if body.lstrip(codecs.BOM_UTF8).startswith(b"<?") else body
     # Entities that a feed declares for itself could grow without limit as they are expanded.
@@ -44,7 +44,7 @@ def parse(body: bytes, content_type: str, address: str) -> list[Entry]:
         raise FeedError("it is not an RSS or Atom feed; give the feed's own address, not the site's")
     newest = sorted(feed.entries, key=lambda entry: -(_published_at(entry) or 0))[:MOST_ITEMS]
     links = Links(feed, address)
-    return [Entry(item, _published_at(entry)) for entry in newest if (item := _item(entry, links))]
+    return [FeedEntry(item, _published_at(entry)) for entry in newest if (item := _item(entry, links))]
 
 
 def _published_at(entry: Any) -> float | None:

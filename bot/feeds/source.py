@@ -1,4 +1,4 @@
-"""Keeps one feed fetched, with the requests to each host spaced out."""
+"""Polls one feed, with backoff on failure and a rate limit for each host."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from bot.feeds.fetch import Conditions, FeedError, fetch
 from bot.feeds.item import FeedItem
 
 if TYPE_CHECKING:
-    from bot.feeds.parse import Entry
+    from bot.feeds.parse import FeedEntry
 
 SPACING_S = 1.0
 SLOW_SPACING_S = MINUTE_S
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def host_name(address: str) -> str:
-    """The same for the several names under which a site counts requests together."""
+    """The rate-limit key of a URL: its host, without a www., old., new. or m. prefix."""
     return re.sub(r"^(?:www|old|new|m)\.", "", urlsplit(address).netloc.rpartition("@")[2].lower())
 
 
@@ -40,14 +40,14 @@ class Host:
         self.free_at = 0.0
 
     def note_request(self, ended_at: float, error: FeedError | None) -> None:
-        """A host that has once refused a request as one too many stays slow."""
+        """Sets when the host may next be asked. After one HTTP 429 it keeps the slow spacing."""
         self.slow |= bool(error and error.too_many)
         spacing_s = (SLOW_SPACING_S if self.slow else SPACING_S) * random.uniform(1.05, 1.3)
         self.free_at = ended_at + max(spacing_s, error.retry_after_s if error else 0)
 
 
 @dataclass(slots=True)
-class Source:
+class FeedSource:
     address: str = field(repr=False)
     position: int = 0
     due_at: float = 0
@@ -60,7 +60,7 @@ class Source:
 
     @property
     def name(self) -> str:
-        """The rest of the address may be a secret."""
+        """A label for logs, with only the feed's number and host. The rest of the URL may be a secret."""
         return f"Feed {self.position} ({urlsplit(self.address).hostname})"
 
     async def poll(self, now: float) -> FeedError | None:
@@ -89,7 +89,7 @@ class Source:
             return FeedError(f"it could not be read ({type(error).__name__})")
         return None
 
-    def _take(self, entries: list["Entry"], now: float) -> None:
+    def _take(self, entries: list["FeedEntry"], now: float) -> None:
         held = {(key, item.title) for _, item in self.items for key in (item.key, item.former_key)}
         self.items = []
         for entry in entries:

@@ -1,4 +1,4 @@
-"""One model that the admin named: what it can take, its queue, and whether it is down."""
+"""One configured model: its capabilities, its call queue, and whether it is down."""
 
 import asyncio
 import logging
@@ -49,7 +49,7 @@ class Backend:
         return self.settings.uses_tools and self.client.takes_tools
 
     def claim_probe(self) -> bool:
-        """True once after each rest. Those grow with the outage, as every try counts against the caps."""
+        """Whether a health probe is due; if so, marks it as taken. Backs off, as probes count against the caps."""
         now = asyncio.get_running_loop().time()
         if now - self._tried_at < min(max(self._tried_at - self._down_since, SHORTEST_REST_S), PAUSE_S):
             return False
@@ -59,7 +59,7 @@ class Backend:
     async def complete(
         self, prompt: Prompt, priority: Priority, reserve: Reserve, deadline: float, retry_until: float
     ) -> Completion:
-        """The times are on the event loop's clock."""
+        """Calls the model and tracks whether it is down. `deadline` and `retry_until` are event loop times."""
         try:
             completion = await self._in_time(prompt, priority, reserve, deadline, min(deadline, retry_until))
         except DownError:
@@ -74,7 +74,7 @@ class Backend:
         return completion
 
     async def read_ahead(self, prompt: Prompt) -> None:
-        """Has the built-in model read a prompt's fixed part before anybody waits. Nothing is written or metered."""
+        """Warms the built-in model's prompt cache with a prompt's fixed part. The call is not metered."""
         if self._cold:
             until = asyncio.get_running_loop().time() + self.timeout_s
             with suppress(ModelError, TimeoutError):
@@ -82,7 +82,7 @@ class Backend:
                     await self._until_preempted(replace(prompt, max_tokens=1), until, lambda _: lambda _: None)
 
     def preempt(self) -> None:
-        """Ends the background call in flight. Its connection closes, and on that llama.cpp drops the work."""
+        """Cancels the built-in model's running background call. llama.cpp stops when the connection closes."""
         if self._preemptible:
             self._preemptible.reschedule(0)
             self._preemptible = None
@@ -120,7 +120,7 @@ class Backend:
 
 @asynccontextmanager
 async def open_backend(settings: ModelSettings, keys: Mapping[str, str], place: int) -> AsyncIterator[Backend]:
-    """Loads the built-in model, fetching it if need be, or else only notes where the endpoint is."""
+    """Opens a Backend for an endpoint, or starts the built-in model. `place` is its number in llm.fallback, or 0."""
     async with AsyncExitStack() as stack:
         if settings.base_url:
             endpoint = _remote(settings.base_url, settings, keys.get(settings.api_key_env or ""), place)

@@ -1,4 +1,4 @@
-"""Runs a GGUF model inside this process, behind a loopback port that only we have the key to."""
+"""Runs a GGUF model inside this process, as a llama.cpp server on a loopback port with a random API key."""
 
 import asyncio
 import os
@@ -55,7 +55,7 @@ async def serve_builtin(settings: ModelSettings) -> AsyncIterator[Endpoint]:
 
 
 async def _parameter_count(address: str, api_key: str) -> int:
-    """The model's size, which the server has read from the file's header."""
+    """Asks the llama.cpp server how many parameters the model has."""
     async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
         listed = await http.get(f"{address}/v1/models", headers={"Authorization": f"Bearer {api_key}"})
     return int(listed.json()["data"][0]["meta"]["n_params"])
@@ -93,7 +93,7 @@ def _start_server(settings: ModelSettings, path: Path, api_key: str) -> Any:
 
 
 def import_llama() -> Any:
-    """Imports llama.cpp, or says why it cannot run here."""
+    """Imports llama.cpp, or raises ModelError with the reason why it cannot run here."""
     is_x86 = __cpu_features__["SSE2"]
     if is_x86 and not all(__cpu_features__[name] for name in ("AVX2", "FMA3", "F16C")):  # it would kill the process
         raise ModelError(

@@ -22,9 +22,9 @@ class Call:
 
 
 class Meter(Protocol):
-    """Both raise CapError, and neither waits, so that no other call comes between a check and its count."""
+    """Enforces spending caps. Both methods raise CapError, and are synchronous so that check and count are atomic."""
 
     def check(self, call: Call, tokens: int) -> None: ...
 
     def reserve(self, call: Call, tokens: int) -> Settle:
-        """Counts one request, and the most tokens that it can cost."""
+        """Counts one request at its worst-case `tokens`. Returns a callback that corrects this to the real cost."""

@@ -21,7 +21,7 @@ class CallQueue:
 
     @asynccontextmanager
     async def hold(self, rank: int, server: int, patience_s: float) -> AsyncIterator[None]:
-        """Waits for a slot, behind all of a lower `rank`. Raises OverloadError if it is shed or goes stale."""
+        """Waits for a slot and holds it, lowest `rank` first. Raises OverloadError on a timeout or a full queue."""
         loop = asyncio.get_running_loop()
         ticket: Ticket = loop.create_future()
         self._lines.setdefault(rank, {}).setdefault(server, []).append(ticket)

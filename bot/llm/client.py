@@ -71,13 +71,13 @@ def completions_url(base_url: str) -> httpx.URL:
 
 
 def request_parameters(defaults: Mapping[str, object], settings: ModelSettings) -> dict[str, object]:
-    """The defaults under the admin's choices. A null leaves a parameter out."""
+    """Merges the admin's request parameters over the defaults. A null leaves a parameter out."""
     chosen = {} if settings.temperature is None else {"temperature": settings.temperature}
     return {name: value for name, value in {**defaults, **chosen, **settings.parameters}.items() if value is not None}
 
 
 async def list_models(base_url: str, key: str) -> list[str]:
-    """Nothing if the endpoint does not tell; a call then shows what is wrong."""
+    """Lists the endpoint's model ids, or returns an empty list if the request fails."""
     url = completions_url(base_url)
     url = url.copy_with(path=url.path.removesuffix(_PATH) + "/models")
     async with _http_client(url, key) as http:
@@ -101,7 +101,7 @@ def _http_client(url: httpx.URL, key: str) -> httpx.AsyncClient:
 
 
 class Client:
-    """Sends little, and learns from refusals what this endpoint wants instead."""
+    """A chat completions client that learns which request features its endpoint refuses, and stops sending them."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
@@ -124,7 +124,7 @@ class Client:
         await self._http.aclose()
 
     async def complete(self, prompt: Prompt, deadline: float, reserve: Reserve) -> Completion:
-        """`deadline` is on the event loop's clock; no retry is waited for that would start after it."""
+        """Requests a completion, with retries until `deadline` (event loop time), dropping refused features."""
         while True:  # ends, as each pass leaves one more thing out
             known, prompt = self._refused, prompt if self.takes_tools else prompt.plain or prompt
             try:
@@ -140,7 +140,7 @@ class Client:
                 prompt = prompt.plain
 
     async def _diagnose(self, prompt: Prompt, error: RequestError, deadline: float, reserve: Reserve) -> None:
-        """Learns what to leave out. Raises DownError if the model or the account is at fault, not the request."""
+        """Probes for what the endpoint refused, and remembers it. Raises DownError if even a plain hello fails."""
         if prompt.tools and not self.takes_tools:
             return
         diagnosis = Diagnosis(partial(self._accepts, deadline, reserve), self._endpoint.parameters)
@@ -200,7 +200,7 @@ class Client:
     async def _adapting(
         self, prompt: Prompt, refused: Refused, deadline: float, reserve: Reserve
     ) -> tuple[Completion, Refused]:
-        """Asks again without each thing that a refusal names."""
+        """Retries without each feature that an error names. Returns the completion and all that was refused."""
         while True:
             try:
                 return await self._retrying(prompt, refused, deadline, reserve), refused
@@ -268,20 +268,20 @@ def _backoff(error: BaseException) -> bool | float:
 
 
 def tokens_in(prompt: Prompt) -> int:
-    """Errs high, for fitting a prompt to the context."""
+    """Estimates a prompt's tokens on the high side, for fitting it to the context window."""
     texts = (prompt.system, *prompt.turns, *prompt.tool_texts)
     return sum(estimate_tokens(text) + TURN_TOKENS for text in texts) + PICTURE_TOKENS * len(prompt.pictures)
 
 
 def _needs_room(completion: Completion, prompt: Prompt) -> bool:
-    """Some endpoints hide reasoning, so judge by what is left: under a character a token went somewhere else."""
+    """Whether reasoning seems to have used up the token limit. A very short answer implies hidden reasoning."""
     if not completion.cut_off or completion.interrupted:
         return False
     return _answer_size(completion) < prompt.max_tokens or _may_be_a_thought(completion, prompt)
 
 
 def _may_be_a_thought(completion: Completion, prompt: Prompt) -> bool:
-    """Where the chat template opens the thought, one that was cut off has no tag, and looks like a long answer."""
+    """Whether cut-off text may be reasoning, not an answer. It has no tag if the chat template opened it."""
     if not completion.cut_off or completion.reasoned_apart or ends_a_thought(completion.text):
         return False
     is_long = _answer_size(completion) >= min(SHORTEST_THOUGHT, prompt.max_tokens)

@@ -41,12 +41,12 @@ class Prompt:
 
     @property
     def tool_texts(self) -> list[str]:
-        """All that tools add to the turns."""
+        """The tool definitions, calls and results as text, for counting tokens."""
         called = [text for each in self.rounds for call, result in each for text in (_json(call.as_sent), result)]
         return [*map(_json, self.tools), *called, *(_json(each[0][0].beside) for each in self.rounds)]
 
     def messages(self, *, system_turn: bool = True) -> list[dict[str, object]]:
-        """Without a system turn, its text opens the user's first."""
+        """Builds the request's `messages`. Without `system_turn`, the system text starts the first user message."""
         texts = self.turns if system_turn else (f"{self.system}\n\n{self.turns[0]}", *self.turns[1:])
         contents: list[object] = [*texts]
         if self.pictures:
@@ -87,7 +87,7 @@ class Completion:
 
 
 def most_tokens(prompt: Prompt) -> int:
-    """No tokenizer makes more than a token of a byte."""
+    """An upper bound on a call's tokens: one per byte of the prompt, plus `max_tokens`."""
     return prompt_tokens(prompt, bytes_a_token=1) + prompt.max_tokens
 
 
@@ -97,7 +97,7 @@ def prompt_tokens(prompt: Prompt, bytes_a_token: int = BYTES_A_TOKEN) -> int:
 
 
 def tokens_used(prompt: Prompt, completion: Completion) -> int:
-    """By the endpoint's word, or else by an estimate."""
+    """A call's total tokens, as the endpoint reported them or else estimated."""
     size = _size(completion.text) + sum(_size(_json(call.as_sent)) for call in completion.calls)
     written = prompt.max_tokens if completion.cut_off else size // BYTES_A_TOKEN
     return (completion.usage.prompt_tokens or prompt_tokens(prompt)) + (completion.usage.completion_tokens or written)

@@ -43,7 +43,7 @@ def convert(source: Path, target: Path, quantisation: str) -> None:
 
 
 def _type_of(name: str, tensor: LocalTensor, usual: GGMLQuantizationType) -> GGMLQuantizationType:
-    """The embedding table also scores the next token, which four bits would blur."""
+    """Chooses a tensor's quantisation. Embeddings keep 8 bits, as they also score the next token."""
     if len(tensor.shape) == 1:
         return GGMLQuantizationType.F32
     return GGMLQuantizationType.Q8_0 if "embed_tokens" in name else usual
@@ -77,10 +77,10 @@ def _add_vocabulary(writer: gguf.GGUFWriter, source: Path, pre_tokenizer: str) -
 
 
 def _widened(bits: NDArray[np.uint16]) -> NDArray[np.float32]:
-    """A bfloat16 is the upper half of a float32."""
+    """Converts raw bfloat16 bits to float32."""
     return (np.array(bits, dtype=np.uint32) << 16).view(np.float32)
 
 
 def _in_rotary_order(values: NDArray[np.uint16], head_count: int) -> NDArray[np.uint16]:
-    """The published layout rotates a head's first half against its second; ggml rotates neighbouring rows."""
+    """Reorders each head's rows for ggml's RoPE, which pairs neighbouring rows instead of a head's two halves."""
     return values.reshape(head_count, 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)

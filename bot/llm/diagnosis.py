@@ -16,7 +16,7 @@ class Diagnosis:
     parameters: Mapping[str, object]
 
     async def run(self, tools: Offers, refused: Refused) -> Refused | None:
-        """All that must be left out. No more than before if the prompt was at fault; None if nothing helps."""
+        """Returns `refused` plus whatever else the probes show must be left out, or None if nothing helps."""
         if tools and await self.accepts(replace(HELLO, tools=tools), refused):
             return refused
         found = await self._fewest_changes(HELLO, refused)
@@ -29,7 +29,7 @@ class Diagnosis:
         return await self._sift(tools[:1], tools[1:], refused)
 
     async def _fewest_changes(self, hello: Prompt, refused: Refused) -> Refused | None:
-        """Takes all that is optional out, and puts it back piece by piece."""
+        """Finds a minimal set of optional features to drop for `hello` to be accepted, or None if none works."""
         if await self.accepts(hello, refused):
             return refused
         suspects = [each for each in self._optional() if each not in refused]
@@ -46,7 +46,7 @@ class Diagnosis:
         return [SYSTEM_TURN, *switches, *dict.fromkeys(map(named_effort, efforts(self.parameters)))]
 
     async def _sift(self, accepted: Offers, tools: Offers, refused: Refused) -> Refused:
-        """A binary search for the tools that are refused beside those accepted."""
+        """Binary-searches `tools` for those that the endpoint refuses, and returns `refused` with them added."""
         hello = replace(HELLO, tools=accepted + tools)
         if not tools or await self.accepts(hello, refused):
             return refused

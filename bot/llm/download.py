@@ -1,4 +1,4 @@
-"""Downloads files from Hugging Face, going on where an earlier try stopped."""
+"""Downloads files from Hugging Face, resuming partial downloads."""
 
 import hashlib
 import logging
@@ -21,7 +21,7 @@ class NotOnHubError(ModelError):
 
 @dataclass(frozen=True, slots=True)
 class HubFile:
-    """A file in a repository. What is pinned is checked."""
+    """A file in a Hugging Face repository. A download is checked against `sha256` and `size`, if given."""
 
     repository: str
     name: str
@@ -31,7 +31,7 @@ class HubFile:
 
 
 def download(files: Sequence[HubFile], folder: Path, gb: float = 0) -> None:
-    """Fetches those of one repository's files that `folder` lacks, after saying their size if it is given."""
+    """Downloads the files, all of one repository, that `folder` lacks. `gb` is only for the printed notice."""
     from huggingface_hub.errors import HfHubHTTPError
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would report each retry, and advertise tokens

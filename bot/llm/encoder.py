@@ -1,4 +1,4 @@
-"""The multilingual sentence encoder, which is fetched and loaded on first use. It generates nothing."""
+"""The multilingual sentence encoder, which embeds texts. It is downloaded and loaded on first use."""
 
 import asyncio
 import logging
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 from filelock import FileLock
 from numpy.typing import NDArray
 
@@ -31,6 +32,7 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 MODEL_ID = f"{REPOSITORY.partition('/')[2]}-{REVISION[:8]}-onnx"  # vectors stored under another id must be made again
 DIMENSIONS = 384
 RETRY_S = HOUR_S
+CACHED_VECTORS = 4000
 WITHOUT_IT = "Until then, the bot answers, but starts nothing and keeps no notes."
 _MOST_TOKENS = 128  # what the model was trained on
 _MOST_CHARACTERS = 600  # about as much
@@ -47,7 +49,7 @@ log = logging.getLogger(__name__)
 
 
 class UnavailableError(HostError):
-    """Says what is missing, and the remedy."""
+    """The sentence encoder cannot be loaded. The message gives the cause and the remedy."""
 
 
 class EncoderSession:
@@ -71,7 +73,7 @@ class EncoderSession:
         return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]  # XLM-R's numbers for them
 
     def embed(self, ids: NDArray[np.int64]) -> Vectors:
-        """For each row of token ids, the mean of its hidden states, at length one."""
+        """Returns a mean-pooled unit vector for each row of token ids."""
         embeddings = self._words[ids] * self._word_scales[ids, None] + self._positions[: ids.shape[1]]
         [hidden] = self._layers.run(None, {"embeddings": embeddings})
         means = hidden.mean(axis=1)
@@ -79,7 +81,10 @@ class EncoderSession:
 
 
 class Encoder:
+    """Embeds texts off the event loop, and caches the latest embeddings."""
+
     def __init__(self) -> None:
+        self._cache: LRUCache[int, Vectors] = LRUCache(CACHED_VECTORS)  # by the text's hash, so no words are kept
         self._model: EncoderSession | None = None
         self._loading: asyncio.Task[None] | None = None
         self._not_before = float("-inf")
@@ -93,11 +98,27 @@ class Encoder:
             self._loading = asyncio.create_task(self._load(), name="load encoder")
 
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
-        """A row of length one for each text, or None without the model. The first call waits for it to load."""
+        """Returns a unit vector for each text, or None if the model cannot be loaded. The first call waits for it."""
         self.warm_up()
         if self._loading:
             await asyncio.wait([self._loading])  # a caller that is cancelled leaves the loading to the others
-        return await asyncio.to_thread(encode, self._model, texts) if self._model else None
+        if not self._model:
+            return None
+        known = await self.embed_if_ready(texts)
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+    async def embed_if_ready(self, texts: Sequence[str], most_new: int | None = None) -> dict[str, Vectors]:
+        """Returns the embeddings that are cached, and up to `most_new` more. It does not wait for the model."""
+        self.warm_up()
+        known = {text: self._cache[hash(text)] for text in texts if hash(text) in self._cache}
+        new = [text for text in dict.fromkeys(texts) if text not in known][:most_new]
+        if new and self._model:
+            for text, vector in zip(new, await asyncio.to_thread(encode, self._model, new), strict=True):
+                known[text] = self._cache[hash(text)] = vector.copy()
+        return known
+
+    def clear_cache(self) -> None:
+        self._cache.clear()
 
     async def close(self) -> None:
         self._not_before = float("inf")
@@ -189,7 +210,7 @@ def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
 
 
 def encode(model: EncoderSession, texts: Sequence[str]) -> Vectors:
-    """A row of length one for each text, of which only the beginning is read. Blocks."""
+    """Embeds each text as a unit vector, truncating long texts. Blocks."""
     ids = [model.tokenise(text) for text in texts]
     lengths = np.array([len(row) for row in ids])
     vectors = np.empty((len(texts), DIMENSIONS), np.float32)

@@ -17,7 +17,7 @@ _TABLE_PARTS = 64  # the whole word table would take a gigabyte to quantise
 
 
 def convert(source: Path, target: Path) -> None:
-    """Writes a NumPy archive, whose checksums show any later damage."""
+    """Converts the weights in `source` to a NumPy archive of the ONNX graph, tokenizer and embedding tables."""
     weights = {
         name: tensor.mmap_bytes().view(np.float32).reshape(tensor.shape)
         for name, tensor in SafetensorsLocal(source / "model.safetensors").tensors.items()
@@ -38,13 +38,13 @@ def convert(source: Path, target: Path) -> None:
 
 
 def _quantise(rows: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
-    """The rows as whole numbers up to `largest`, and the scale of each."""
+    """Quantises each row to integers within ±`largest`. Returns them and each row's scale."""
     scales = np.abs(rows).max(axis=1) / largest
     return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 
 class _BertGraph:
-    """BERT's layers, from token embeddings to their hidden states. Each method returns its output's name."""
+    """Builds the ONNX graph of BERT's layers. Each method that adds nodes returns its output's name."""
 
     def __init__(self, config: dict[str, Any], weights: dict[str, Floats]) -> None:
         self._config = config
@@ -72,7 +72,7 @@ class _BertGraph:
         return self._normalise(self._node("Add", hidden, self._dense(wide, f"{name}.output.dense")), f"{name}.output")
 
     def _dense(self, hidden: str, *names: str) -> str:
-        """Linear layers side by side, in 8 bits. Each token has its own scale, so no other affects its rounding."""
+        """Adds the named linear layers as one 8-bit matmul. Scales are per token, so tokens round independently."""
         weight, scales = _quantise(np.concatenate([self._weights[f"{name}.weight"] for name in names]), _LARGEST_WEIGHT)
         bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
         peaks = self._node("ReduceMax", self._node("Abs", hidden), np.array([-1], np.int64))

@@ -1,4 +1,4 @@
-"""Why a model gave no answer. No message here may hold chat text, a key, or an endpoint's words, which echo both."""
+"""Model errors. No message here may hold chat text, a key, or an endpoint's error text, which can echo both."""
 
 from bot.base.errors import UserError
 
@@ -15,7 +15,7 @@ class ModelError(UserError):
 
 
 class DownError(ModelError):
-    """It would have failed whatever it was asked, so a fallback may take over. A refused prompt is not passed on."""
+    """The model is unavailable whatever the prompt, so a fallback may take over. Not raised for a refused prompt."""
 
 
 class AccountError(DownError):
@@ -23,7 +23,7 @@ class AccountError(DownError):
 
 
 class TransientError(DownError):
-    """A failure that may be gone in a moment."""
+    """A temporary failure that is worth a retry, such as a rate limit or a server error."""
 
     def __init__(self, message: str, retry_after_s: float | None = None) -> None:
         super().__init__(message)
@@ -47,4 +47,4 @@ class OverloadError(ModelError):
 
 
 class PreemptedError(ModelError):
-    """Background work gave way to a reply. Nothing is broken."""
+    """A background call was cancelled to make way for a reply. It is not a model failure."""

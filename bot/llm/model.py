@@ -60,7 +60,7 @@ class Counters:
 
 
 class Model(Counters):
-    """`small`, `vision` and `context_tokens` are the first model's. A turn has those of the one that it is held at."""
+    """The main model and its fallbacks. `small`, `vision` and `context_tokens` describe the main one only."""
 
     def __init__(self, backends: Sequence[Backend], meter: Meter | None = None) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class Model(Counters):
 
     @property
     def tool_warnings(self) -> list[str]:
-        """What the endpoints have refused of the tools so far."""
+        """Warnings about the tools and tool schemas that the endpoints have refused so far."""
         return [warning for backend in self._backends for warning in backend.client.tool_warnings]
 
     @property
@@ -86,13 +86,13 @@ class Model(Counters):
 
     @property
     def fallback_in_use(self) -> int:
-        """Its place in llm.fallback, from 1; or 0."""
+        """The number in llm.fallback, from 1, of the model in use; 0 for the main model."""
         return self._backends.index(_first_up(self._backends))
 
     async def complete(self, prompt: Prompt, priority: Priority, server: int, member: int = 0) -> Completion:
-        """One call. Raises ModelError. The deadline covers the queue too. `server` is 0 in a DM.
+        """Queues and makes one model call, with a timeout that includes the queue. Raises ModelError.
 
-        The prompt was made for the first model, so only a fallback that is as able and has room for it may take it.
+        `server` is 0 in a DM. The prompt suits the main model, so a fallback must be as capable and have room for it.
         """
         first, *others = self._backends
         needed = min(tokens_in(prompt) + prompt.max_tokens, first.context_tokens)
@@ -114,11 +114,10 @@ class Model(Counters):
         admitted: asyncio.Event | None = None,
         among: Sequence[Backend] = (),
     ) -> T:
-        """Waits in the queue, and then holds a model for the calls of `work`. Raises ModelError.
+        """Waits for a slot in a model's queue, and runs `work` while holding it. Raises ModelError.
 
-        A prompt that is made after the wait holds no words that were withdrawn during it. If the model proves to be
-        down, `work` starts over at the next, and so makes a prompt that suits that one. `admitted` is set once the
-        caps have let the call through.
+        `work` should build its prompt itself, so that it omits text withdrawn during the wait. If the model is down,
+        `work` is run again on the next fallback. `admitted` is set once the caps have let the call through.
         """
         untried, admitted = [*(among or self._backends)], admitted or asyncio.Event()
         waited = await self._probe(untried, call)
@@ -137,7 +136,7 @@ class Model(Counters):
                 waited = True
 
     async def _probe(self, backends: Sequence[Backend], call: Call) -> bool:
-        """Whether it waited for a word from those passed over. No member's call is risked on one that may hang."""
+        """Sends a health probe, if due, to down models ahead of the first that is up. Returns whether it waited."""
 
         async def greet(backend: Backend) -> None:
             reserve, now = partial(self._reserve, replace(call, member=0)), asyncio.get_running_loop().time()
@@ -208,7 +207,7 @@ class Model(Counters):
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A place at one model, held for one owner."""
+    """One caller's slot in one model's queue, through which it makes its calls."""
 
     _all: Model
     model: Backend
@@ -224,14 +223,14 @@ class Turn:
 
     @asynccontextmanager
     async def released(self) -> AsyncIterator[None]:
-        """Lets others use the model during a wait for something else, and then goes to the front of the queue."""
+        """Gives up the slot during the block, and then rejoins the queue at the front."""
         await self.slot.aclose()
         yield
         await self._all._take_slot(self, RESUMING)
 
 
 def _first_up(backends: Sequence[Backend]) -> Backend:
-    """When all are down, there is nothing to lose by trying the first."""
+    """The first backend that is not down, or the first of all if every one is."""
     return min(backends, key=lambda backend: backend.is_down)
 
 
@@ -239,7 +238,7 @@ def _first_up(backends: Sequence[Backend]) -> Backend:
 async def open_model(
     settings: LlmSettings, keys: Mapping[str, str] | None, meter: Meter | None = None
 ) -> AsyncIterator[Model]:
-    """`keys` are by the names of their variables."""
+    """Opens the main model and its fallbacks. `keys` maps environment variable names to API keys."""
     async with AsyncExitStack() as stack:
         opening = (open_backend(each, keys or {}, place) for place, each in enumerate(settings.models))
         model = Model([await stack.enter_async_context(each) for each in opening], meter)

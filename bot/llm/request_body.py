@@ -29,7 +29,7 @@ def request_body(prompt: Prompt, parameters: Mapping[str, object], refused: Refu
 
 
 def efforts(parameters: Mapping[str, object]) -> tuple[object, ...]:
-    """In the order to try them. Leaving it out comes last, as a model then thinks for as long as it likes."""
+    """The `reasoning_effort` values to try, in order: the configured one, then the lowest ones."""
     return (parameters.get(EFFORT), *LEAST_EFFORTS)
 
 
@@ -44,7 +44,7 @@ def _offer(tool: Mapping[str, Any], refused: Refused) -> dict[str, object]:
 
 
 def _plain_schema(schema: Any, root: Mapping[str, Any], depth: int = 0) -> dict[str, Any]:
-    """Cuts a JSON schema down to what all endpoints take. The tool's server still checks a call against all of it."""
+    """Simplifies a JSON schema to what all endpoints accept. The tool's server still validates against all of it."""
     if not isinstance(schema, dict) or depth > _DEEPEST_SCHEMA:
         return {"type": "string"}
     choices = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf") or ()

@@ -85,7 +85,7 @@ class _Body(BaseModel):
 
 
 async def read_response(response: httpx.Response, who: str, optional: Collection[str], key: str) -> Completion:
-    """`who` names the model in messages; `optional` are the parameters that the request could do without."""
+    """Parses a completion or raises ModelError. `who` names the model; `optional` lists droppable parameters."""
     data = bytearray()
     async for chunk in response.aiter_bytes():
         data += chunk
@@ -146,7 +146,7 @@ def _masked(said: str, key: str) -> str:
 
 
 def _usage(told: _Usage) -> Usage:
-    """Gemini counts its reasoning in the total alone. A figure that cannot be true counts as none."""
+    """Converts reported token usage, treating implausible figures as 0. Gemini counts reasoning only in the total."""
     read, written, total = (
         tokens if tokens and 0 < tokens <= _MOST_TOKENS else 0
         for tokens in (told.prompt_tokens, told.completion_tokens, told.total_tokens)
@@ -166,7 +166,7 @@ def _error_in(body: object) -> object:
 
 
 def _status(response: httpx.Response, error: object) -> int:
-    """An error inside a 200 carries its real status as `code`; one that has none is the server's failure."""
+    """The effective HTTP status. For an error inside a 200, that is its `code`, or else 502."""
     if not response.is_success:
         return response.status_code
     code = str(error.get("code")) if isinstance(error, dict) else ""
@@ -219,7 +219,7 @@ def _explain(response: httpx.Response, status: int, said: str, who: str, optiona
 
 
 def _blamed(said: str, optional: Collection[str]) -> str | None:
-    """The parameter that is named first. Tools matter more than any, so they give way last."""
+    """The request parameter that an error text blames, if any. Never tools, which are dropped last."""
     names = {*optional} - {TOOLS}
     named = {found.start(): name for name in names if (found := re.search(rf"\b{re.escape(name.lower())}\b", said))}
     if named:

@@ -24,7 +24,7 @@ NOTHING = Amount()
 
 
 class Scope(StrEnum):
-    """Each value is the name of its two settings, with `calls` or `tokens` filled in."""
+    """What a daily cap applies to. Each value is its setting's name, with `{}` for `calls` or `tokens`."""
 
     OVERALL = "{}_per_day"
     SERVER = "{}_per_server_day"
@@ -45,7 +45,7 @@ LEAST_SHARE = Amount(calls=20, tokens=60_000)
 
 
 class CapError(ModelError):
-    """The call was not made. Nothing is broken."""
+    """A daily spending cap refused the call. It is not a model failure."""
 
     def __init__(self, scope: Scope, unit: str, percent: int) -> None:
         self.scope, self.unit, self.percent = scope, unit, percent
@@ -91,7 +91,7 @@ class Spending:
     def __init__(
         self, store: SpendingStore, folder: Path | None, settings: Callable[[], Settings], clock: Clock
     ) -> None:
-        """`folder` is the data folder, or None beside a scratch database."""
+        """`folder` is the data folder, for the files of daily totals; None keeps those in RAM."""
         self._store = store
         self._own, self._commands = (
             LineFile(folder / name if folder else None) for name in (BOT_TOTAL_FILE, COMMANDS_TOTAL_FILE)
@@ -113,7 +113,7 @@ class Spending:
         write_total(self._own, self._day, Amount(max(stored.calls, noted.calls), max(stored.tokens, noted.tokens)))
 
     def today(self, server: int) -> Standing:
-        """Server 0 is all DMs together. Days are UTC's."""
+        """A server's usage and cap for the current UTC day. Server 0 is all DMs together."""
         used = self._servers.get((server, self._today()), NOTHING)
         return Standing(used, cap_of(self._settings(), Scope.SERVER if server else Scope.DMS, server))
 
@@ -146,7 +146,7 @@ class Spending:
         return lambda used: add(Amount(0, used - tokens))
 
     async def save(self) -> None:
-        """What the disk refuses still counts, and is written at the next try."""
+        """Writes unsaved usage to the database. After a failed write it still counts, and the next save retries."""
         async with self._lock:
             batch = {key: self._servers[key] for key in self._unsaved}
             if batch:
@@ -159,7 +159,7 @@ class Spending:
         await self.save()
 
     async def erase_server(self, server: int) -> None:
-        """What it spent today stays in the total, which names nobody."""
+        """Deletes a server's usage records. Today's usage stays in the anonymous overall total."""
         async with self._lock:
             self._servers = {key: spent for key, spent in self._servers.items() if key[0] != server}
             self._unsaved &= self._servers.keys()
@@ -186,10 +186,10 @@ class Spending:
 
 
 def _account(call: Call) -> tuple[Scope, int]:
-    """One for all servers, or a member could multiply their share by inviting the bot to more."""
+    """The key of a member's usage counter. It spans all servers, so more servers do not mean a larger share."""
     return Scope.SHARE if call.server else Scope.MEMBER, call.member
 
 
 def is_failure(error: ModelError | None) -> bool:
-    """Whether the model is at fault. The other errors come from our own caps and queue."""
+    """Whether the error is the model's fault, and not from the bot's own caps or queue."""
     return error is not None and not isinstance(error, CapError | OverloadError | PreemptedError)

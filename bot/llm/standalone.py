@@ -21,7 +21,7 @@ LOCK_WAIT_S = 10
 
 @asynccontextmanager
 async def open_metered_model(config: Config) -> AsyncIterator[Model]:
-    """Safe beside a running or starting bot, as it opens no database. Its calls belong to no server."""
+    """Opens the model for a CLI command, under the overall cap. Opens no database, so is safe while the bot runs."""
     async with open_model(config.settings.llm, model_keys(config), CommandMeter(config, Clock())) as model:
         yield model
 
@@ -40,7 +40,7 @@ def model_keys(config: Config) -> dict[str, str]:
 
 
 class CommandMeter:
-    """Somebody is waiting for a command, so it may use the whole of the cap, as a reply may."""
+    """Meters a CLI command's calls against the overall daily cap. Like a reply, it may use all of that cap."""
 
     def __init__(self, config: Config, clock: Clock) -> None:
         self._folder = config.data_dir

@@ -25,7 +25,7 @@ def read_calls(reply: Mapping[str, object]) -> tuple[ToolCall, ...]:
 
 
 def written_calls(text: str, tools: Sequence[Mapping[str, Any]]) -> tuple[ToolCall, ...]:
-    """Calls of these tools as JSON, Python or XML, which a server that does not know a model leaves in the text."""
+    """Parses tool calls written in the text as JSON, Python or XML, which some servers leave unparsed."""
     properties = {tool["name"]: tool["parameters"].get("properties") or {} for tool in tools}
     found = [*re.finditer(_CALL.format("|".join(map(re.escape, properties))), text)] if tools else []
     calls = []
@@ -64,7 +64,7 @@ def _call(listed: object, at: int, beside: Mapping[str, object]) -> ToolCall:
 
 
 def _object(value: object) -> dict[str, Any] | None:
-    """A JSON object, parsed already or not, that can be sent on: half a character cannot."""
+    """Returns a JSON object, parsed or not, as a dict. None if it is no object, or has NaN or a lone surrogate."""
     try:
         parsed = json.loads(value) if isinstance(value, str) else value
         json.dumps(parsed, ensure_ascii=False, allow_nan=False).encode()

@@ -21,7 +21,7 @@ _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)
 
 
 @dataclass(frozen=True, slots=True)
-class Build:
+class Conversion:
     """How a built-in model's file is made, and what that takes, in GB."""
 
     quantisation: str
@@ -33,7 +33,7 @@ class Build:
 
 
 BUILDS = {
-    DEFAULT_MODEL: Build(
+    DEFAULT_MODEL: Conversion(
         "Q4_0",
         download_gb=6.2,
         file_gb=1.9,
@@ -47,9 +47,9 @@ BUILDS = {
             size=1_915_305_312,
         ),
     ),
-    "HuggingFaceTB/SmolLM2-1.7B-Instruct": Build("Q4_0", download_gb=3.4, file_gb=1.0, memory_gb=2.0),
-    "HuggingFaceTB/SmolLM2-360M-Instruct": Build("Q8_0", download_gb=0.7, file_gb=0.4, memory_gb=0.6),
-    "HuggingFaceTB/SmolLM2-135M-Instruct": Build("Q8_0", download_gb=0.3, file_gb=0.2, memory_gb=0.3),
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": Conversion("Q4_0", download_gb=3.4, file_gb=1.0, memory_gb=2.0),
+    "HuggingFaceTB/SmolLM2-360M-Instruct": Conversion("Q8_0", download_gb=0.7, file_gb=0.4, memory_gb=0.6),
+    "HuggingFaceTB/SmolLM2-135M-Instruct": Conversion("Q8_0", download_gb=0.3, file_gb=0.2, memory_gb=0.3),
 }
 
 
@@ -93,7 +93,7 @@ def _builtin(repository: str) -> Path:
 
 
 def _fetch(repository: str, path: Path) -> None:
-    """Takes the ready file if there is one to be had, and else converts the published weights into `path`."""
+    """Downloads the prebuilt GGUF file if there is one, or else converts the published weights into `path`."""
     from bot.llm.convert import convert
 
     build, work = BUILDS[repository], path.with_suffix(".download")
@@ -145,7 +145,7 @@ def _free_memory() -> int:
 
 
 def _free_disk(work: Path) -> int:
-    """What an interrupted download left in `work` counts as free, since it is not fetched again."""
+    """Free disk space in bytes, counting the partial downloads in `work`, which are not fetched again."""
     return shutil.disk_usage(work.parent).free + sum(file.stat().st_size for file in work.glob("*"))
 
 

@@ -1,1 +1,1 @@
-"""What is fetched for the writer before the model is called."""
+"""Retrieves context for the writer before the model is called."""

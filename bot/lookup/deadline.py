@@ -1,4 +1,4 @@
-"""One short wait for all that is fetched for a message."""
+"""One short timeout shared by all the fetches for a message."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ class Deadline:
         self.missed: dict[str, str] = {}  # the cause, by what was to be fetched
 
     async def fetch(self, what: str, request: Awaitable[T]) -> T | None:
-        """None if it is refused or late, which is logged once for each `what`."""
+        """Awaits `request` until the deadline. None if it fails or times out, which is logged once for each `what`."""
         try:
             async with asyncio.timeout_at(self._at):
                 return await request

@@ -1,4 +1,4 @@
-"""Looks up what bears on a message in pins, events, lore and old talk, and finds which of it an answer rests on."""
+"""Searches pins, events, lore and old talk for a message's context, and finds the source that an answer used."""
 
 import asyncio
 import re
@@ -18,12 +18,12 @@ from bot.llm.model import Model
 from bot.lookup.deadline import Deadline
 from bot.lookup.lore import MOST_PIECES, Lore
 from bot.lookup.old_talk import OldTalk, may_recall
-from bot.lookup.passage import Passage
-from bot.lookup.question import SMALL_TALK, Question, question_in
-from bot.lookup.ranking import Meanings, Ranking
 from bot.lookup.reach import Reach, reach_of
 from bot.lookup.standing import events, pins
-from bot.lookup.terms import stems_of
+from bot.search.passage import Passage
+from bot.search.query import Query, query_for
+from bot.search.ranking import author_bonus, closest, rank
+from bot.search.terms import stems_of
 
 EMBEDDED_STANDING = 10  # new ones for a question; the vectors are kept, so all pins are soon known
 MOST_PASSAGES = 12
@@ -32,7 +32,7 @@ SMALL_PASSAGES = 5  # each takes a small model a second or two to read
 RESERVED = 2  # for pins and events in a reply: old talk shares more words with a question, and would crowd them out
 CONTEXT_TOKENS_EACH = 512
 
-# All in cosines, with what `Ranking` adds to them.
+# All in the scores of `rank`.
 SMALL_TALK_LIKENESS = 0.75
 FLOOR = 0.35
 RESERVED_FLOOR = 0.3
@@ -42,12 +42,34 @@ STANDING_BONUS = 0.1  # somebody chose to put it up
 ECHO = 0.5  # between an answer and the passage that it rests on
 ECHOED_SHARE = 0.3  # or this much of the words that the answer adds to the question
 
+# Compared by meaning, so they stand for the same in other words and languages.
+SMALL_TALK = (
+    "How are you?",
+    "How is it going?",
+    "What are you doing?",
+    "How was your day?",
+    "Did you sleep well?",
+    "Are you there?",
+    "Who are you?",
+    "Are you a bot?",
+    "What is your name?",
+    "What can you do?",
+    "Do you like me?",
+    "What do you think?",
+    "Can you help me?",
+    "Can you tell me a joke?",
+    "What is new?",
+    "What time is it now?",
+    "What day is it today?",
+    "Good morning, everything all right?",
+)
+
 _NEGATION = re.compile(r"n['’]t\b|\b(?:no|not|never|dont|cant)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    question: Question | None = None
+    query: Query | None = None
     passages: tuple[Passage, ...] = ()  # best first
 
 
@@ -59,58 +81,57 @@ class Lookup:
         self._engine = engine
         self._archive = archive
         self.model = model
-        self._meanings = Meanings(encoder)
-        self.lore = Lore(engine, encoder, self._meanings)
+        self._encoder = encoder
+        self.lore = Lore(engine, encoder)
 
     async def reach(self, write: Write, deadline: Deadline) -> Reach:
         return await reach_of(self._archive, write, deadline)
 
-    async def find(self, write: Write, deadline: Deadline, *, reads_history: bool) -> Findings:
-        """Leaves out this channel's pins and old talk for an asker who may not read its history."""
-        members = self._archive.member_names(write.brief.preset, write.place)
-        question = question_in(write.brief, members, self.model.small)
+    async def query(self, write: Write) -> Query:
+        return await query_for(write.brief, self._archive.member_names(write.brief.preset, write.place))
+
+    async def find(self, write: Write, query: Query, deadline: Deadline, *, reads_history: bool) -> Findings:
+        """Searches all sources. An asker who may not read this channel's history gets none of its pins or old talk."""
+        move, small = write.brief.move, self.model.small
         entries = self._engine.lore_for(write.place, write.brief.preset)
-        if question is None or (question.only_lore and not entries):
+        wants_facts = move in (Move.REPLY, Move.ANSWER) or (move in (Move.FREE, Move.CHEER) and not small)
+        if not (wants_facts and (query.terms or entries)):
             return NOTHING_FOUND
-        is_small_talk = await self._is_small_talk(question)
-        ranking = Ranking(question, self._meanings)
+        likeness, _ = await closest(self._encoder, [query.text], SMALL_TALK)
+        is_small_talk = likeness >= SMALL_TALK_LIKENESS and not query.names
         # Both are guesses, so they only save the search. A pin or an event that fits closely still comes up.
-        seems_chat = is_small_talk or (write.brief.move is Move.REPLY and not question.is_asked)
-        lore, fetched = await asyncio.gather(
-            self.lore.find(entries, question, by_meaning=not is_small_talk),
-            asyncio.sleep(0, {})
-            if question.only_lore
-            else self._fetch(write, ranking, deadline, reads_history, seems_chat),
-        )
-        passages = _fitting(fetched | lore, ranking)
-        if write.brief.move is Move.REPLY:
+        seems_chat = is_small_talk or (move is Move.REPLY and not query.is_asked)
+        fetched = await self._fetch(write, query, deadline, reads_history, seems_chat) if query.terms else {}
+        lore = await self.lore.find(entries, query, keywords_only=is_small_talk)
+        passages, most = _fitting(fetched | lore, query), self._most_passages(query)
+        if move is Move.REPLY:
             standing = [each for each, score in fetched.items() if not each.is_old_talk and score >= RESERVED_FLOOR]
-            standing.sort(key=lambda each: -fetched[each] - ranking.bonus(each))
-            passages = _with_room_for(standing[:RESERVED], passages, self._most_passages(question))
-        if write.brief.move is Move.REPLY and not self.model.small:
-            passages += [each for each in await self.lore.constant(entries) if each not in lore][
-                : MOST_PIECES - len(lore)
-            ]
-        return Findings(question, tuple(passages[: self._most_passages(question)]))
+            standing.sort(key=lambda each: -fetched[each] - author_bonus(query, each))
+            passages = _with_room_for(standing[:RESERVED], passages, most)
+        if move is Move.REPLY and not small:
+            constant = [each for each in await self.lore.constant(entries) if each not in lore]
+            passages += constant[: MOST_PIECES - len(lore)]
+        return Findings(query, tuple(passages[:most]))
 
     async def _fetch(
-        self, write: Write, ranking: Ranking, deadline: Deadline, reads_history: bool, seems_chat: bool
+        self, write: Write, query: Query, deadline: Deadline, reads_history: bool, seems_chat: bool
     ) -> dict[Passage, float]:
-        search = OldTalk(self._engine, self._archive, write, ranking, deadline, reads_history)
+        search = OldTalk(self._engine, self._archive, write, self._encoder, query, deadline, reads_history)
         # Old talk is too loose a source for a small model to answer the room from.
         skips_old_talk = seems_chat or (self.model.small and write.brief.unprompted)
         old_talk, standing = await asyncio.gather(
             asyncio.sleep(0, {}) if skips_old_talk else search.find(),
-            self._read_standing(write, ranking.question, deadline, reads_history),
+            self._read_standing(write, query, deadline, reads_history),
         )
-        scores = {each: s + STANDING_BONUS for each, s in (await ranking.score(standing, EMBEDDED_STANDING)).items()}
+        ranked = await rank(query, standing, self._encoder, EMBEDDED_STANDING)
+        scores = {passage: score + STANDING_BONUS for passage, score in ranked.items()}
         if seems_chat:
             return {passage: score for passage, score in scores.items() if score >= STRONG}
         pinned = {message.id for passage in scores for message in passage.messages}
         return scores | {passage: score for passage, score in old_talk.items() if passage.messages[0].id not in pinned}
 
     def usable(self, passages: Iterable[Passage], here: Place) -> list[Passage]:
-        """Those that may reach the model as things stand now."""
+        """The passages that may still be shown to the model."""
         return [
             passage
             for passage in passages
@@ -123,40 +144,34 @@ class Lookup:
         return may_recall(self._engine, self._archive, message.place, here) and not self._engine.is_forgotten(message)
 
     async def link_for(self, text: str, findings: Findings, brief: Brief) -> str:
-        """To the message that a draft rests on, if any.
+        """Returns the link to the message that a draft is based on, or "".
 
-        Words that only repeat the question prove nothing, and neither do those that something else in the prompt
+        Words that only repeat the question are no evidence, and neither are those that something else in the prompt
         accounts for as well.
         """
-        if not (findings.question and any(passage.link for passage in findings.passages)):
+        if not (findings.query and any(passage.link for passage in findings.passages)):
             return ""
-        added = stems_of(text) - stems_of(" ".join([findings.question.text, *findings.question.names]))
-        await self._meanings.learn([text, *(passage.text for passage in findings.passages)])
+        added = stems_of(text) - stems_of(" ".join([findings.query.text, *findings.query.names]))
         fewest = 2 if _NEGATION.search(text) else 1  # "I couldn't find when she ran" shares a word by chance
         rival = max((len(added & stems_of(other)) for other in _other_sources(brief, findings)), default=0)
         support = {}
         for passage in findings.passages:
             own_words = passage.messages[0].text if passage.link else passage.text  # less what it is an answer to
             echoed = len(added & stems_of(f"{passage.source}\n{own_words}"))
-            share, likeness = echoed / (len(added) or 1), self._meanings.likeness(text, passage.text) or 0
+            share, likeness = echoed / (len(added) or 1), (await closest(self._encoder, [text], [passage.text]))[0]
             if echoed >= max(fewest, rival + 1) and (share >= ECHOED_SHARE or likeness >= ECHO):
                 support[passage] = share + likeness
         return max(support, key=lambda passage: support[passage]).link if support else ""
 
-    async def _is_small_talk(self, question: Question) -> bool:
-        await self._meanings.learn([question.text, *SMALL_TALK])
-        likeness = max(self._meanings.likeness(question.text, example) or 0 for example in SMALL_TALK)
-        return likeness >= SMALL_TALK_LIKENESS and not question.names
-
     async def _read_standing(
-        self, write: Write, question: Question, deadline: Deadline, reads_history: bool
+        self, write: Write, query: Query, deadline: Deadline, reads_history: bool
     ) -> Sequence[Passage]:
         sources = {"the pins": pins, "the events": events} if reads_history else {"the events": events}
-        reading = (deadline.fetch(what, read(self._archive, write, question)) for what, read in sources.items())
+        reading = (deadline.fetch(what, read(self._archive, write, query)) for what, read in sources.items())
         return self.usable(chain(*filter(None, await asyncio.gather(*reading))), write.place)
 
-    def _most_passages(self, question: Question) -> int:
-        if not question.is_asked:
+    def _most_passages(self, query: Query) -> int:
+        if not query.is_asked:
             return FEW_PASSAGES
         if self.model.small:
             return SMALL_PASSAGES
@@ -164,7 +179,7 @@ class Lookup:
 
 
 def _other_sources(brief: Brief, findings: Findings) -> list[str]:
-    """What the model was shown, less the passages, its own lines, and notes, which may be made from a passage."""
+    """Returns the other texts that the model was shown: members' lines, other excerpts and the channel's topic."""
     ids = {passage.messages[0].id for passage in findings.passages if passage.messages}
     texts = {passage.text for passage in findings.passages}
     lines = (line for line in (*brief.lines, *brief.focus, *brief.replied_to) if not (line.persona or line.id in ids))
@@ -172,16 +187,16 @@ def _other_sources(brief: Brief, findings: Findings) -> list[str]:
     return [*(f"{line.name}\n{line.text}" for line in lines), *excerpts, brief.setting.topic]
 
 
-def _fitting(scores: dict[Passage, float], ranking: Ranking) -> list[Passage]:
-    """Best first, with no text twice. Lore, which holds nobody's message, has passed a test of its own."""
-    is_asked = ranking.question.is_asked
+def _fitting(scores: dict[Passage, float], query: Query) -> list[Passage]:
+    """The passages that score high enough, best first, with no text twice. Lore has passed its own threshold."""
+    is_asked = query.is_asked
     floor = max(FLOOR, max(scores.values(), default=0) - FAR_BEHIND) if is_asked else STRONG
     passing = [
         passage
         for passage, score in scores.items()
-        if not passage.messages or (score >= floor and (is_asked or _adds_to(passage, ranking)))
+        if not passage.messages or (score >= floor and (is_asked or _adds_to(passage, query)))
     ]
-    passing.sort(key=lambda each: (scores[each] + ranking.bonus(each), [said.at for said in each.messages]))
+    passing.sort(key=lambda each: (scores[each] + author_bonus(query, each), [said.at for said in each.messages]))
     latest = {passage.text: passage for passage in passing}
     return [passage for passage in reversed(passing) if latest[passage.text] is passage]
 
@@ -191,7 +206,7 @@ def _with_room_for(reserved: list[Passage], passages: list[Passage], most: int) 
     return [each for each in dict.fromkeys([*passages, *reserved]) if each in reserved or each in others]
 
 
-def _adds_to(passage: Passage, ranking: Ranking) -> bool:
-    """Unasked, it is worth bringing up only if it shares more than one word with the talk, and says more besides."""
-    shared = ranking.shared(passage)
-    return len(shared) > 1 and len(stems_of(passage.text) - shared) > 1
+def _adds_to(passage: Passage, query: Query) -> bool:
+    """Whether a passage is worth bringing up unasked: it shares two words with the talk, and has two more."""
+    stems = passage.stems(query.language)
+    return len(stems.intersection(query.stems)) > 1 and len(stems.difference(query.stems)) > 1

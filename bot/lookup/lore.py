@@ -1,29 +1,27 @@
-"""Finds the parts of the lore that bear on a message: by keyword, by shared words and by meaning."""
+"""Finds the parts of the lore that bear on a message: by keyword, and by search."""
 
 import asyncio
 import math
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 from bot.base.tasks import Tasks
 from bot.config.lore import ALWAYS, LoreEntry
 from bot.engine.engine import Engine
-from bot.llm.encoder import Encoder, Vectors
-from bot.lookup.passage import LONGEST, Passage
-from bot.lookup.question import Question
-from bot.lookup.ranking import Meanings
-from bot.lookup.terms import phrase, stems_of
+from bot.llm.encoder import Encoder
+from bot.search.passage import LONGEST, Passage
+from bot.search.query import Query
+from bot.search.ranking import embed_passages, rank
+from bot.search.terms import phrase, terms
 from bot.text.words import words
 
-FEWEST_WORDS = 1.5  # that a question counts as having, so that one common word is no full match
 MOST_PIECES = 4  # in one prompt
 EMBEDDED_NOW = 8  # while somebody waits; the background does the rest
 EMBEDDED_TOGETHER = 4  # few, as cues wait for the same encoder
 EMOJI_STYLE = "\ufe0f"  # some keyboards add it to an emoji, and some do not
 
-# All in cosines, with what shared words add.
-WORD_WEIGHT = 0.55  # for having every word of the question
+# All in the scores of `rank`.
 KEYWORD_BONUS = 0.6
 OPENING_BONUS = 0.1  # where only its keyword is said, an entry's start says what it is
 FLOOR = 0.26
@@ -32,98 +30,80 @@ FLOOR_UNASKED = 0.7
 FAR_BEHIND = 0.25
 
 
-@dataclass(slots=True, eq=False)
-class _Piece:
-    passage: Passage
-    stems: frozenset[str]
+class SplitEntry(NamedTuple):
     keywords: tuple[str, ...]  # as `phrase` spells them; an emoji as it is
-    opens: bool
-    vector: Vectors | None = None
+    passages: list[Passage]
 
 
 class Lore:
-    def __init__(self, engine: Engine, encoder: Encoder, meanings: Meanings) -> None:
+    def __init__(self, engine: Engine, encoder: Encoder) -> None:
         self._engine = engine
         self._encoder = encoder
-        self._meanings = meanings
-        self._pieces: dict[LoreEntry, list[_Piece]] = {}
-        self._learning = Tasks()
+        self._entries: dict[LoreEntry, SplitEntry] = {}
+        self._embedding = Tasks()
         self._changed = False
 
     def refresh(self) -> None:
         """Starts to embed the entries that are new, and to drop those that are gone."""
         self._changed = True
-        if not self._learning:
-            self._learning.start("embedding lore", self._learn())
+        if not self._embedding:
+            self._embedding.start("embedding lore", self._embed_all())
 
-    async def find(self, entries: Sequence[LoreEntry], question: Question, *, by_meaning: bool) -> dict[Passage, float]:
-        pieces, bare = await self._split(entries), question.said.replace(EMOJI_STYLE, "")
+    async def find(self, entries: Sequence[LoreEntry], query: Query, *, keywords_only: bool) -> dict[Passage, float]:
+        """The best few passages of these entries, with their scores."""
+        split, bare = await self._split(entries), query.said.replace(EMOJI_STYLE, "")
         said = phrase(bare) + bare  # `phrase` drops emoji
-        named = {piece for piece in pieces if any(keyword in said for keyword in piece.keywords)}
-        pieces = pieces if by_meaning else list(named)
-        shares = _shares(pieces, stems_of(question.said))
-        scores = {
-            piece: WORD_WEIGHT * share + (piece in named) * (KEYWORD_BONUS + OPENING_BONUS * piece.opens)
-            for piece, share in shares.items()
+        bonuses = {
+            passage: KEYWORD_BONUS + OPENING_BONUS * (at == 0)
+            for entry in split
+            if any(keyword in said for keyword in entry.keywords)
+            for at, passage in enumerate(entry.passages)
         }
-        if new := [piece for piece in pieces if piece.vector is None]:
-            if self._encoder.ready:
-                await self._embed(sorted(new, key=lambda piece: -scores[piece])[:EMBEDDED_NOW])
+        passages = list(bonuses) if keywords_only else [passage for entry in split for passage in entry.passages]
+        if any(passage.vector is None for passage in passages):
             self.refresh()
-        if pieces and (asked := await self._meanings.of(question.said)) is not None:
-            for piece in pieces:
-                scores[piece] += 0 if piece.vector is None else float(piece.vector @ asked)
-        best = sorted(pieces, key=lambda piece: -scores[piece])[:MOST_PIECES]
-        floor = FLOOR + FLOOR_RISE * math.log2(len(pieces) or 1) if question.is_asked else FLOOR_UNASKED
+        with_names = replace(query, text=query.said, terms=(*query.terms, *query.names))  # lore may be about them
+        ranked = await rank(with_names, passages, self._encoder, EMBEDDED_NOW)
+        scores = {passage: score + bonuses.get(passage, 0) for passage, score in ranked.items()}
+        best = sorted(scores, key=lambda passage: -scores[passage])[:MOST_PIECES]
+        floor = FLOOR + FLOOR_RISE * math.log2(len(passages) or 1) if query.is_asked else FLOOR_UNASKED
         return {
-            piece.passage: scores[piece]
-            for piece in best
-            if piece in named or scores[piece] >= max(floor, scores[best[0]] - FAR_BEHIND)
+            passage: scores[passage]
+            for passage in best
+            if passage in bonuses or scores[passage] >= max(floor, scores[best[0]] - FAR_BEHIND)
         }
 
     async def constant(self, entries: Sequence[LoreEntry]) -> list[Passage]:
-        return [piece.passage for piece in await self._split([each for each in entries if ALWAYS in each.keywords])]
+        """The passages of those entries that are always shown."""
+        split = await self._split([entry for entry in entries if ALWAYS in entry.keywords])
+        return [passage for entry in split for passage in entry.passages]
 
-    async def _split(self, entries: Sequence[LoreEntry]) -> list[_Piece]:
-        known = {entry: self._pieces.get(entry, []) for entry in entries}
-        if new := [entry for entry, pieces in known.items() if not pieces]:
-            for entry, pieces in zip(new, await asyncio.to_thread(list, map(_pieces_of, new)), strict=True):
-                known[entry] = self._pieces.setdefault(entry, pieces)
-        return [piece for pieces in known.values() for piece in pieces]
+    async def _split(self, entries: Sequence[LoreEntry]) -> list[SplitEntry]:
+        known = {entry: self._entries[entry] for entry in entries if entry in self._entries}
+        if new := [entry for entry in entries if entry not in known]:
+            for entry, split in zip(new, await asyncio.to_thread(list, map(_split_entry, new)), strict=True):
+                known[entry] = self._entries.setdefault(entry, split)
+        return list(known.values())
 
-    async def _learn(self) -> None:
+    async def _embed_all(self) -> None:
         while self._changed:
             self._changed = False
             entries = self._engine.all_lore()
-            self._pieces = {entry: self._pieces[entry] for entry in entries if entry in self._pieces}
-            new = [piece for piece in await self._split(entries) if piece.vector is None]
-            new.sort(key=lambda piece: not piece.opens)
+            self._entries = {entry: self._entries[entry] for entry in entries if entry in self._entries}
+            numbered = [pair for entry in await self._split(entries) for pair in enumerate(entry.passages)]
+            new = [passage for _, passage in sorted(numbered, key=lambda pair: pair[0] > 0) if passage.vector is None]
             for start in range(0, len(new), EMBEDDED_TOGETHER):
-                if not await self._embed(new[start : start + EMBEDDED_TOGETHER]):
+                if await self._encoder.embed([]) is None:
                     return
-
-    async def _embed(self, pieces: Sequence[_Piece]) -> bool:
-        if (vectors := await self._encoder.embed([piece.passage.text for piece in pieces])) is not None:
-            for piece, vector in zip(pieces, vectors, strict=True):
-                piece.vector = vector
-        return vectors is not None
+                await embed_passages(new[start : start + EMBEDDED_TOGETHER], self._encoder)
 
 
-def _pieces_of(entry: LoreEntry) -> list[_Piece]:
-    """The encoder reads only a text's start, and the answer may lie at its end."""
+def _split_entry(entry: LoreEntry) -> SplitEntry:
+    """Cuts an entry into passages, since the encoder reads only the start of a text."""
     from semantic_text_splitter import TextSplitter
 
-    titles = [entry.title] if stems_of(entry.title) else []
+    titles = [entry.title] if terms(entry.title) else []
     bare = [each.replace(EMOJI_STYLE, "") for each in (*titles, *entry.keywords)]
     keywords = tuple(filter(str.strip, (phrase(each) if words(each) or each.isascii() else each for each in bare)))
-    texts = [f"{entry.title}: {part}" for part in TextSplitter(LONGEST).chunks(entry.text)]
-    return [_Piece(Passage("lore", text), stems_of(text), keywords, not at) for at, text in enumerate(texts)]
-
-
-def _shares(pieces: Sequence[_Piece], wanted: frozenset[str]) -> dict[_Piece, float]:
-    """How much of the question each one holds. The more pieces have a word, the less it tells."""
-    shared = {piece: piece.stems & wanted for piece in pieces}
-    counts = Counter(each for stems in shared.values() for each in stems)
-    weights = {each: 1 / math.log(2 + max(counts[each], 1)) for each in wanted}
-    whole = max(sum(weights.values()), FEWEST_WORDS / math.log(3))
-    return {piece: sum(weights[each] for each in stems) / whole for piece, stems in shared.items()}
+    parts = TextSplitter(LONGEST).chunks(entry.text)
+    return SplitEntry(keywords, [Passage("lore", f"{entry.title}: {part}") for part in parts])

@@ -1,12 +1,13 @@
-"""Finds old messages by Discord's search, and reads on from the best of them, as an answer seldom repeats its question.
+"""Finds old messages by Discord's search, and fetches those around the best hits, where the answer often is.
 
 Search matches whole words and needs all of them, so each word is searched for alone.
 """
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
 from bot.base.durations import HOUR_S
@@ -15,10 +16,12 @@ from bot.domain.place import Place
 from bot.domain.requests import Write
 from bot.domain.transport import SEARCH_PAGE, Archive
 from bot.engine.engine import Engine
+from bot.llm.encoder import Encoder
 from bot.lookup.deadline import Deadline
-from bot.lookup.passage import Passage, passage_of
-from bot.lookup.ranking import Ranking
-from bot.lookup.terms import other_forms, stem
+from bot.search.passage import Passage, passage_of
+from bot.search.query import Query
+from bot.search.ranking import rank
+from bot.search.terms import other_forms, stem
 from bot.text.addressing import without_names
 from bot.text.asking import asks
 from bot.text.names import plain_name
@@ -28,6 +31,7 @@ MOST_SEARCHES = 4
 SEARCHES_UNASKED = 2
 MOST_CHANNELS = 100  # more would make the address too long
 EMBEDDED_HITS = 10
+USUAL_HITS = 5  # assumed of a word that was not searched for
 MOST_EXCHANGES = 3
 EXCHANGE_LINES = 15  # fetched around a hit, for the replies to it
 EXCHANGE_S = 6 * HOUR_S
@@ -44,7 +48,7 @@ _STATEMENT = re.compile(r"[.!。！]\s|\n")
 
 
 def may_recall(engine: Engine, archive: Archive, source: Place, here: Place) -> bool:
-    """Memory's own scope."""
+    """Whether talk from `source` may be brought up `here`, by the same rule as a memory."""
     enabled = engine.policy_of(here).rules.memory.enabled
     return enabled and engine.policy_of(source).remembers and archive.can_quote(source, here)
 
@@ -54,13 +58,15 @@ class OldTalk:
     engine: Engine
     archive: Archive
     write: Write
-    ranking: Ranking
+    encoder: Encoder
+    query: Query
     deadline: Deadline
     reads_history: bool  # whether the asker may, here
+    _hits: dict[str, int] = field(default_factory=lambda: defaultdict(lambda: USUAL_HITS))  # by stem
 
     async def find(self) -> dict[Passage, float]:
-        hits = await self.ranking.score(self._passages(await self._search()), EMBEDDED_HITS, hits=True)
-        anchors = list(hits)[: MOST_EXCHANGES if self.ranking.question.is_asked else 0]
+        hits = await rank(self.query, self._passages(await self._search()), self.encoder, EMBEDDED_HITS, self._hits)
+        anchors = list(hits)[: MOST_EXCHANGES if self.query.is_asked else 0]
         exchanges = await asyncio.gather(*(self._read_around(anchor, hits[anchor]) for anchor in anchors))
         best: dict[int, tuple[Passage, float]] = {}
         for passage, score in sorted(chain(hits.items(), *exchanges), key=lambda pair: pair[1]):
@@ -69,17 +75,18 @@ class OldTalk:
         return dict(best.values())
 
     async def _search(self) -> list[Message]:
-        """The last search waits for the others: where two words are both common, it is for the two together."""
+        """Searches for each of the longest words. Where two prove common, the last search is for both together."""
         if not (within := self._scope()):
             return []
-        question = self.ranking.question
-        longest = sorted(question.terms, key=len, reverse=True)
+        query = self.query
+        longest = sorted(query.terms, key=len, reverse=True)
         forms = filter(None, chain(*zip_longest(*map(other_forms, longest))))
-        plan = list(dict.fromkeys([*longest, *forms]))[: MOST_SEARCHES if question.is_asked else SEARCHES_UNASKED]
+        plan = list(dict.fromkeys([*longest, *forms]))[: MOST_SEARCHES if query.is_asked else SEARCHES_UNASKED]
         first, last = plan[: MOST_SEARCHES - 1], plan[MOST_SEARCHES - 1 :]
         pages = await asyncio.gather(*(self._search_for(word, within) for word in first))
         for word, page in zip(first, pages, strict=True):
-            self.ranking.hits[stem(word)] += len(page or ())
+            root = stem(word, query.language)
+            self._hits[root] = self._hits.get(root, 0) + len(page or ())
         if last and None not in pages:
             full = {stem(word): word for word, page in zip(first, pages, strict=True) if len(page or ()) >= SEARCH_PAGE}
             pages.append(await self._search_for(" ".join([*full.values()][:2] if len(full) > 1 else last), within))
@@ -93,7 +100,7 @@ class OldTalk:
         return list(filter(self._may_use, places))[:MOST_CHANNELS]
 
     def _may_use(self, source: Place) -> bool:
-        """Another channel passes only if all who are here can read back in it, so that covers the asker."""
+        """Whether talk from there may be used. Everyone here must be able to read it, so that covers the asker."""
         here = self.write.place
         return (self.reads_history or source.key != here.key) and may_recall(self.engine, self.archive, source, here)
 
@@ -108,7 +115,7 @@ class OldTalk:
         pulls = dict(_pulls(hit, talk or ()))
         nearest = self._passages(sorted(pulls, key=lambda message: -pulls[message]))[:MOST_NEIGHBOURS]
         scored = []
-        for passage, score in (await self.ranking.score(nearest, MOST_NEIGHBOURS)).items():
+        for passage, score in (await rank(self.query, nearest, self.encoder, frequencies=self._hits)).items():
             message = passage.messages[0]
             follows = pulls[message] >= PULL[1] and (message.reply_to == hit.id or has_question_mark(anchor.text))
             pulled = score + pulls[message] * max(0, lead - score)
@@ -116,7 +123,7 @@ class OldTalk:
         return scored
 
     def _passages(self, messages: Iterable[Message]) -> list[Passage]:
-        """People's words only, as what a persona said is no evidence, and neither is a question put to one."""
+        """Makes passages of people's messages. What a persona said or was asked is no evidence."""
         brief = self.write.brief
         shown = {line.id for line in (*brief.lines, *brief.focus)}
         fresh = {
@@ -131,12 +138,12 @@ class OldTalk:
         places = {message.place for message in fresh.values()}
         allowed = set(filter(self._may_use, places))
         usable = self.engine.usable_lines(message for message in fresh.values() if message.place in allowed)
-        passages = (passage_of(fresh[line.id], self.ranking.question, self.write.zone) for line in usable)
+        passages = (passage_of(fresh[line.id], self.query, self.write.zone) for line in usable)
         return [replace(passage, is_old_talk=True) for passage in passages]
 
 
 def _pulls(hit: Message, talk: Iterable[Message]) -> Iterator[tuple[Message, float]]:
-    """The messages that belong with a hit, and how closely."""
+    """Yields the messages near a hit or linked to it by a reply, each with a weight for how closely."""
     ordered = sorted((message for message in talk if message.id != hit.id), key=lambda message: message.id)
     before = sum(message.id < hit.id for message in ordered)
     for index, message in enumerate(ordered):
@@ -150,7 +157,7 @@ def _pulls(hit: Message, talk: Iterable[Message]) -> Iterator[tuple[Message, flo
 
 
 def _answering(passage: Passage, asked: Passage) -> Passage:
-    """On its own, "friday at 8" says nothing. What it follows comes last, to be cut first."""
+    """Appends the question that a passage answers, since "friday at 8" says nothing on its own."""
     quoted = asked.text if len(asked.text) <= QUOTED_CHARACTERS else f"…{asked.text[-QUOTED_CHARACTERS:]}"
     text = f"{passage.text}\n(after {plain_name(asked.messages[0].name)} wrote: {quoted})"
     return replace(passage, text=text, messages=(*passage.messages, *asked.messages))

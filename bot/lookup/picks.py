@@ -1,4 +1,4 @@
-"""Judges, with no language model, which messages of a stretch of talk are worth reading afterwards."""
+"""Picks the messages most worth reading for a catch-up, by heuristics and with no language model."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from dataclasses import replace
 from bot.base.durations import MINUTE_S
 from bot.domain.cues import Cue, Cues
 from bot.domain.events import Message
-from bot.lookup.terms import stems_of
+from bot.search.terms import stems_of
 from bot.text.markup import CODE
 from bot.text.quoting import QUOTED
 from bot.text.words import LINK, fold, own_text, speaks_to_the_room, word_set, words
@@ -55,7 +55,7 @@ _GOES_ON = word_set(
 
 
 def worth(messages: Sequence[Message], reader: int) -> dict[Message, float]:
-    """For each turn: how much it says, how far others took it up, and whether it makes sense alone."""
+    """Scores each turn by how much it says, how far others took it up, and whether it is addressed to `reader`."""
     turns = _turns(messages)
     stems = [_stems(turn) for turn in turns]
     users = Counter(stem for each in stems for stem in each)
@@ -77,7 +77,7 @@ def worth(messages: Sequence[Message], reader: int) -> dict[Message, float]:
 
 
 def pick(scores: Mapping[Message, float], cues: Mapping[Message, Cues]) -> list[Message]:
-    """Of those in `cues`, the best first. Each makes others like it, near it or by its author count for less."""
+    """Picks the best few messages in `cues`, best first. Each pick demotes similar, nearby or same-author ones."""
     order = {message: at for at, message in enumerate(scores)}
     left = {
         message: scores[message] + min(1, scores[message]) * sum(_CUE_WORTH.get(cue, 0) for cue in found)
@@ -98,12 +98,12 @@ def pick(scores: Mapping[Message, float], cues: Mapping[Message, Cues]) -> list[
 
 
 def says_something(message: Message) -> bool:
-    """More than a greeting."""
+    """Whether a message has more than two content words, and so is more than a greeting."""
     return len(_stems(message)) > 2
 
 
 def _turns(messages: Sequence[Message]) -> list[Message]:
-    """People send one thought in several short messages, which are joined here under the first one's id."""
+    """Merges each run of short messages by one author into one turn, under the first message's id."""
     turns: list[Message] = []
     for message in messages:
         last = turns[-1] if turns else None

@@ -16,12 +16,12 @@ class Reach:
     reads_history: bool
 
     def covers(self, line: Line) -> bool:
-        """Without Read Message History, only their own lines and the bot's answers to them."""
+        """Whether the asker may read a line. Without Read Message History, only their own and the bot's to them."""
         return self.reads_history or self.asker in (line.addressees if line.persona else (line.author,))
 
 
 async def reach_of(archive: Archive, write: Write, deadline: Deadline) -> Reach:
-    """Rights that cannot be checked count as missing. An unprompted message goes by the author of its hook."""
+    """Checks whether the asker, or else the hook's author, may read the channel's history. A failed check means no."""
     asker = write.member or next((line.author for line in reversed(write.brief.focus) if not line.persona), 0)
     if write.place.is_dm or not asker:
         return Reach(write.place, asker, reads_history=True)

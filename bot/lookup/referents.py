@@ -17,7 +17,7 @@ from bot.domain.transport import FILE_LABEL, FORWARD_LABEL, POLL_LABEL, Fetched,
 from bot.engine.engine import Engine
 from bot.lookup.deadline import Deadline
 from bot.lookup.reach import Reach
-from bot.lookup.terms import stems_of
+from bot.search.terms import stems_of
 from bot.text.asking import is_asked
 from bot.text.names import plain_name
 
@@ -68,7 +68,7 @@ class Referents:
         )
 
     def add_to(self, brief: Brief) -> Brief:
-        """Asks again what may be used, as a member may have opted out while it was fetched."""
+        """Returns the brief with what was fetched. Opt-outs are checked again, as one may have come meanwhile."""
         setting = brief.setting
         if self._title and self._is_usable(self._title):
             setting = replace(setting, channel=f"{setting.channel} > {self._title.text}")
@@ -86,7 +86,7 @@ class Referents:
         return tuple(filter(self._is_usable, filter(None, (self._title, *self._targets, *excerpted))))
 
     def _latest_poll(self) -> list[Line]:
-        """A small model answers from any source that it is given, so it gets only a poll that is asked about."""
+        """Returns the latest poll's line, if any, for a reply. A small model gets only a poll that is asked about."""
         asked = stems_of(" ".join(line.text for line in self.brief.focus))
         polls = [line for line in self.brief.lines if POLL_LABEL in line.text and not self.brief.unprompted]
         return [line for line in polls if not self.small or asked & stems_of(f"{line.text} vote winning")][-1:]
@@ -124,7 +124,7 @@ class Referents:
         await asyncio.gather(self._fetch_files(fetched), *map(self._follow, filter(None, [fetched.forwards, *links])))
 
     async def _follow(self, link: MessageLink) -> None:
-        """Reads a forward from its original too, as the copy does not say who wrote it."""
+        """Fetches a linked or forwarded message. A forward is read from its original, as the copy has no author."""
         if self.brief.unprompted or link in self._followed or len(self._followed) >= MOST_MESSAGES:
             return
         self._followed.add(link)
@@ -149,7 +149,7 @@ class Referents:
         return None
 
     async def _admit(self, fetched: Fetched | None) -> Fetched | None:
-        """None unless the asker may read it and its author allows that. Another bot's then counts as a member's."""
+        """Returns the message if the asker may read it and its author allows that, with its bot flag cleared."""
         if not fetched or self.engine.policy_of(fetched.message.place).mode is Mode.OFF:
             return None
         if fetched.message.bot and (self.brief.unprompted or await self._may_quote_the_unreadable(fetched)):
@@ -160,7 +160,7 @@ class Referents:
         return fetched._replace(message=message) if lines and (not is_here or self.reach.covers(lines[0])) else None
 
     async def _may_quote_the_unreadable(self, card: Fetched) -> bool:
-        """A starboard's or a log's card repeats the member whom it mentions, or the message that it links to."""
+        """Whether a bot's message, such as a starboard card, refers to a member or message that is off limits."""
         if not all(self._is_usable(replace(card.message, author=each, bot=False)) for each in card.message.addressees):
             return True
         links = links_in(_whole_text(card))[:MOST_MESSAGES]
@@ -183,7 +183,7 @@ class Referents:
 
 
 def just_before(brief: Brief) -> list[Line]:
-    """The line before the focus, if recent. A forward holds no words of the member's own, so their question follows."""
+    """Returns the line before the focus, if recent. A question about a forward comes as a separate message."""
     earlier = [line for first in brief.focus[:1] for line in brief.lines if line.id < first.id]
     return [line for line in earlier[-1:] if brief.focus[0].at - line.at <= JUST_BEFORE_S]
 

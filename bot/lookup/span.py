@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from bot.base.durations import parse_duration
-from bot.lookup.terms import terms
+from bot.search.terms import terms
 from bot.text.mentions import concealed
 from bot.text.times.vocabulary import WEEKDAYS
 
@@ -21,7 +21,7 @@ _SPAN = re.compile(
 
 
 def span_start(text: str, now: datetime) -> float | None:
-    """From "2h", "the last 3 days", "since yesterday" and their like. None if the text gives no span."""
+    """Parses a span such as "2h" or "since yesterday" into the timestamp of its start. None if there is none."""
     text, seconds, days = concealed(text).lower(), 0.0, []
     days_ago = _DAYS_AGO | {day.lower(): (now.weekday() - at) % 7 or 7 for at, day in enumerate(WEEKDAYS)}
     subject_at = len(text.partition(" about ")[0])
@@ -39,11 +39,11 @@ def span_start(text: str, now: datetime) -> float | None:
 
 
 def _describes_the_next_word(found: re.Match[str]) -> bool:
-    """True for "3d printer" and "Sunday roast". A plural, as in "3 days", never does."""
+    """Whether a matched span only modifies the next word, as in "3d printer" or "Sunday roast"."""
     is_plural = found[0].rstrip().endswith("s") and found[0].rstrip()[-2].isalpha()
     return bool(terms(found["next"])) and not (is_plural or found["ago"] or found["lead"] == "since ")
 
 
 def _looks_back(found: re.Match[str]) -> bool:
-    """True for "since Sunday" and "yesterday". A bare "Sunday" or "3d" may be the subject itself."""
+    """Whether a matched span clearly points to the past, like "since Sunday" and unlike a bare "Sunday" or "3d"."""
     return bool(found["lead"] or found["ago"] or found["day"] in _DAYS_AGO or found["count"] not in (None, "a", "an"))

@@ -1,29 +1,29 @@
-"""The sources that are read whole, with no search: pins and scheduled events."""
+"""Turns pins and scheduled events into passages. Both are fetched whole, with no search."""
 
 from dataclasses import replace
 from datetime import datetime
 
 from bot.domain.requests import Write
 from bot.domain.transport import Archive, ScheduledEvent
-from bot.lookup.passage import Passage, best_part, passage_of
-from bot.lookup.question import Question
+from bot.search.passage import Passage, best_part, passage_of
+from bot.search.query import Query
 from bot.text.times.days import with_dates
 
 MOST_CHANGES = 3
 _SATURDAY = 5
 
 
-async def pins(archive: Archive, write: Write, question: Question) -> list[Passage]:
-    found = ((passage_of(message, question, write.zone), at) for message, at in await archive.pins(write.place))
+async def pins(archive: Archive, write: Write, query: Query) -> list[Passage]:
+    found = ((passage_of(message, query, write.zone), at) for message, at in await archive.pins(write.place))
     return [replace(each, source=f"a pin by {each.source}", keywords="pinned", pinned_at=at) for each, at in found]
 
 
-async def events(archive: Archive, write: Write, question: Question) -> list[Passage]:
+async def events(archive: Archive, write: Write, query: Query) -> list[Passage]:
     scheduled = await archive.events(write.brief.preset, write.place)
-    return [_describe(event, write, question) for event in scheduled]
+    return [_describe(event, write, query) for event in scheduled]
 
 
-def _describe(event: ScheduledEvent, write: Write, question: Question) -> Passage:
+def _describe(event: ScheduledEvent, write: Write, query: Query) -> Passage:
     def local(at: float) -> datetime:
         return datetime.fromtimestamp(at, write.zone)
 
@@ -37,11 +37,11 @@ def _describe(event: ScheduledEvent, write: Write, question: Question) -> Passag
         sentences.append(
             f"The one on {when(planned_at)} is {f'moved to {when(moved_to)}' if moved_to else 'cancelled'}."
         )
-    text = " ".join([*sentences, best_part(event.description.text, question)]).strip()
+    text = " ".join([*sentences, best_part(event.description.text, query)]).strip()
     part_of_week = "weekend" if local(event.starts[0]).weekday() >= _SATURDAY else "week"
     keywords = f"event scheduled planned upcoming happening {part_of_week}"
-    _, days = with_dates(question.said, write.brief.now) if write.brief.now else ("", [])
+    _, days = with_dates(query.said, write.brief.now) if write.brief.now else ("", [])
     times = (*event.starts, *(change.planned_at for change in event.changes))
     if any(span.first <= local(at).date() <= span.last for span in days for at in times):
-        keywords += f" {question.text}"  # it asks about one of its days, in whatever words
+        keywords += f" {query.text}"  # it asks about one of its days, in whatever words
     return Passage("an event on this server's calendar", text, (event.description,), keywords=keywords)

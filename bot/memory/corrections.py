@@ -25,13 +25,13 @@ _HARMLESS = re.compile(
 
 
 def to_screen(fact: str) -> str:
-    """Of a town, a name or a birthday, only the value: the whole reads like an address or a form, and is neither."""
+    """The text that the privacy check gets for a fact. A town, name or birthday becomes "I like …", so it passes."""
     found = _HARMLESS.fullmatch(_plain(fact))
     return f"I like {found[1] or found[2]}" if found else fact
 
 
 def worded_like(phrase: str, texts: Sequence[str]) -> list[int]:
-    """The positions of the texts that hold all the phrase's telling words."""
+    """The indexes of the texts that contain all the phrase's content words, compared by stem."""
     said = _plain(phrase[:LONGEST])
     wanted, is_of_self = _telling(said), bool(re.search(r"\b(?:i|im)\b", said))
     fitting = []

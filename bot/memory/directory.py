@@ -25,7 +25,7 @@ class Directory:
         self._db = db
 
     async def note(self, place: Place, spoken: Iterable[tuple[int, str, float]]) -> None:
-        """Takes who spoke, under which name and when, oldest first."""
+        """Records the names that members spoke under. `spoken` is (member, name, time), oldest first."""
         times: dict[tuple[int, str], list[float]] = {}
         for member, name, at in spoken:
             times.setdefault((member, plain_name(name)), []).append(at)
@@ -49,7 +49,7 @@ class Directory:
                 await _link_stored(tx, member, place.server, name, since=used[0], most=MOST_OVERTAKEN)
 
     async def linked(self, tx: Transaction, place: Place, item: Item) -> Item:
-        """The item, with the members that it names."""
+        """Returns the item with `named` extended by the members whose names appear in its text."""
         known = await tx.fetch(
             f"SELECT member, name FROM member_names WHERE server = :server AND word IN {LISTED}",
             {"server": place.server, **listed(key_words(item.text))},
@@ -58,7 +58,7 @@ class Directory:
         return replace(item, named=item.named.union(named).difference(item.speakers))
 
     async def link_older_items(self) -> None:
-        """Once, for a database from before there was a directory. Its names are those of the items' speakers."""
+        """One-off backfill: links the items stored before the directory existed to the members that they name."""
         if not (names := await self._db.fetch("SELECT member, server, name FROM member_names WHERE word IS NULL")):
             return
         async with self._db.transaction() as tx:
@@ -89,7 +89,7 @@ class Directory:
 
 
 def _is_named(text: str, speakers: Iterable[str], name: str) -> bool:
-    """Where a speaker has a like name, it means the speaker."""
+    """Whether the text mentions `name`. False if a speaker has a similar name, as it then means the speaker."""
     return key_word(name) not in map(key_word, speakers) and surely_names(text, name)
 
 

@@ -21,7 +21,7 @@ class Eraser:
         self._lately: deque[tuple[int, int]] = deque(maxlen=REMEMBERED_ERASURES)
 
     def overtook(self, place: Place, item: Item) -> bool:
-        """Whether something that the item rests on was erased while the model was writing it."""
+        """Whether any of the item's messages, members, room or server was erased while it was being summarised."""
         if item.begun is None or item.begun == self.count:
             return False
         rests_on = {

@@ -21,7 +21,7 @@ CanQuote = Callable[[Place, Place], bool]  # from a source, into a destination
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One thing worth keeping, as a sentence that says who. Its days are dates, so that it cannot go stale."""
+    """A note or a fact to be stored: one sentence that says who. A note's days are absolute dates."""
 
     text: str = field(repr=False)
     at: float  # when it was said
@@ -55,14 +55,14 @@ class StoredItem:
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """Something to open a conversation with."""
+    """A memory to open a conversation with. Not a Discord thread."""
 
     id: int
     recollection: Recollection = field(repr=False)
 
 
 def scope_of(place: Place) -> str:
-    """Ends in a digit, which the index's stemmer leaves alone."""
+    """The search key of a place's server or DM. It ends in a digit, so the index's stemmer leaves it alone."""
     return f"dm{place.key.encode().hex()}x0" if place.is_dm else server_scope(place.server)
 
 
@@ -103,7 +103,7 @@ async def share(tx: Transaction, memories: Iterable[int], personas: Collection[s
 
 
 class Visibility:
-    """Which places may be quoted in one destination. It serves one question only, as permissions change."""
+    """Caches which places may be quoted in one destination. Make one per query, as permissions change."""
 
     def __init__(self, destination: Place, can_quote: CanQuote) -> None:
         self.destination = destination

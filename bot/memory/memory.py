@@ -1,4 +1,4 @@
-"""Long-term memory, as the rest of the bot sees it."""
+"""`Memory`, the interface to long-term memory: storing, recalling and erasing notes and facts."""
 
 import asyncio
 import json
@@ -10,6 +10,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
+
+import numpy as np
 
 from bot.base.durations import DAY_S
 from bot.base.errors import UserError
@@ -36,12 +38,12 @@ from bot.memory.items import (
     scope_of,
     share,
 )
-from bot.memory.query import query_of
-from bot.memory.search import Search
+from bot.memory.recall import Recall
 from bot.memory.summary import summarise
 from bot.memory.threads import best_thread
-from bot.memory.vectors import VectorCache, likeness, pack, unpack
+from bot.memory.vectors import VectorCache, cosines, embed_as_int8, unpack
 from bot.memory.wording import as_told, dated, recollect
+from bot.search.query import Query, query_for
 from bot.store.connection import LISTED, Database, Transaction, listed
 from bot.store.errors import StoreError
 from bot.store.sources import Claim, Sources
@@ -78,7 +80,7 @@ class Memory:
         can_quote: CanQuote,
         sources: Sources | None = None,
     ) -> None:
-        """Without `sources`, nothing is checked against the platform."""
+        """Without `sources`, recalled items are not checked for deleted or edited source messages."""
         self.directory = Directory(db)
         self._sources = sources
         self._db = db
@@ -90,7 +92,7 @@ class Memory:
         self._eraser = Eraser(db, self._cache)
 
     async def summarise(self, place: Place, lines: Sequence[Line], now: float, zone: ZoneInfo) -> list[Item]:
-        """Stores only who spoke. Raises ModelError and UnreadError. "Tomorrow" counts from when it was said."""
+        """Turns lines into items for `keep`, storing only the speakers' names. Raises ModelError and UnreadError."""
         begun = self._eraser.count
         if self._sources:
             self._sources.just_read(line.id for line in lines)
@@ -100,11 +102,10 @@ class Memory:
         return [replace(item, read_at=now, begun=begun) for item in items]
 
     async def keep(self, place: Place, personas: Collection[str], items: Sequence[Item], expires: float) -> None:
-        """Items whose messages have been summarised before are not stored again."""
+        """Embeds and stores items for these personas, skipping any from summarised, withheld or erased messages."""
         if not (items and personas):
             return
-        self._encoder.warm_up()
-        vectors = await pack(self._encoder, [item.text for item in items])
+        vectors = await embed_as_int8(self._encoder, [item.text for item in items])
         async with self._db.transaction() as tx:
             earlier = await tx.fetch(
                 f"""SELECT memory, message FROM memory_sources CROSS JOIN memories m ON id = memory
@@ -136,7 +137,7 @@ class Memory:
         item = Item(
             fact, now, frozenset(), {member: plain_name(name)}, member, frozenset(map(int, _MENTION.findall(text)))
         )
-        [vector] = await pack(self._encoder, [fact])
+        [vector] = await embed_as_int8(self._encoder, [fact])
         async with self._db.transaction() as tx:
             facts = await tx.fetch(
                 f"""SELECT id, room, text FROM memories m
@@ -153,7 +154,7 @@ class Memory:
         return await self._closest(fact, [kept for kept in await self.own(member, place) if kept.id not in ids])
 
     async def own(self, member: int, place: Place | None = None, most: int = MOST_OWN) -> list[StoredItem]:
-        """Their facts, then the newest notes of what they told: not another's that only draw on their words."""
+        """Lists a member's facts, then the notes about them, newest first. Omits others' notes that cite them."""
         found = await self._db.fetch(
             f"""SELECT {KEPT_COLUMNS} FROM memory_members s CROSS JOIN memories m ON m.id = s.memory
             WHERE s.member = :member AND coalesce(m.scope = :scope, TRUE) AND {NOT_ERASED}
@@ -164,7 +165,7 @@ class Memory:
         return [kept_from(row) for row in found]
 
     async def forget(self, place: Place, member: int, phrase: str, lines: Sequence[Line], now: float) -> Forgotten:
-        """Erases their own items that have the phrase's words, and makes no note from such lines.
+        """Erases a member's own items that match the phrase's words, and withholds matching lines from notes.
 
         Without a phrase, their last line is meant. From a DM it reaches every server.
         """
@@ -178,25 +179,24 @@ class Memory:
         return Forgotten(items, bool(said), None if items or not phrase else await self._closest(phrase, own))
 
     async def forget_item(self, member: int, memory: int) -> StoredItem | None:
-        """None unless it is their own."""
+        """Erases one of a member's own items and returns it, or returns None if they have no such item."""
         kept = next((kept for kept in await self.own(member, most=-1) if kept.id == memory), None)
         await self._eraser.items([memory] if kept else [])
         return kept
 
     async def withhold(self, messages: Collection[int], now: float) -> None:
-        """No note will be made from these."""
+        """Marks messages so that no note is made from them."""
         async with self._db.transaction() as tx:
             rows = [(message, now + WITHHELD_S) for message in messages if message]
             await tx.execute_many("REPLACE INTO memory_withheld VALUES (?, ?)", rows)
 
     async def recall(
-        self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True
+        self, place: Place, brief: Brief, now: float, zone: ZoneInfo, summaries: bool = True, query: Query | None = None
     ) -> dict[int, str]:
-        """By id, the best items, then the facts of whoever is being answered. Each person's newest come first."""
-        scope, query = scope_of(place), query_of(place, brief)
-        today = datetime.fromtimestamp(now, zone).date()
-        search = Search(self._db, self._encoder, Visibility(place, self._can_quote), brief.preset, query, now, today)
-        items = await search.items(await self._cache.get(scope, brief.preset)) if summaries else []
+        """Returns relevant notes and the facts of whoever is answered, as text by id, newest first per person."""
+        query, today = query or await query_for(brief), datetime.fromtimestamp(now, zone).date()
+        search = Recall(self._db, self._encoder, Visibility(place, self._can_quote), brief, query, now, today)
+        items = await search.notes(await self._cache.get(scope_of(place), brief.preset)) if summaries else []
         found = await self._confirmed(place, [*items, *await search.facts()])
         newest_first = sorted(found, key=lambda kept: (-kept.at, -kept.id))
         of_subject = {each.subject: [kept for kept in newest_first if kept.subject == each.subject] for each in found}
@@ -233,7 +233,7 @@ class Memory:
             )
 
     async def about(self, member: int) -> list[StoredItem]:
-        """Their facts and the items made from their words, oldest first."""
+        """Lists a member's facts and all the notes made from their words, oldest first."""
         found = await self._db.fetch(
             f"""SELECT {KEPT_COLUMNS} FROM memory_members s CROSS JOIN memories m ON m.id = s.memory
             WHERE s.member = ? AND s.name NOTNULL AND {NOT_ERASED} ORDER BY m.at, m.id""",
@@ -266,7 +266,7 @@ class Memory:
             self._encoder.warm_up()
 
     async def catch_up(self) -> None:
-        """Gives vectors to the items that lack them, newest first. It rests as long as it works."""
+        """Embeds the items that lack a vector, newest first, sleeping between batches for as long as each took."""
         while True:
             missing = await self._db.fetch(
                 f"""SELECT id, scope, text FROM memories WHERE id IN (SELECT id FROM memories m
@@ -277,14 +277,14 @@ class Memory:
                 return
             began = time.monotonic()
             ids, scopes, texts = zip(*missing, strict=True)
-            vectors = await pack(self._encoder, texts)
+            vectors = await embed_as_int8(self._encoder, texts)
             async with self._db.transaction() as tx:
                 await tx.execute_many("UPDATE memories SET vector = ? WHERE id = ?", zip(vectors, ids, strict=True))
             self._cache.drop(scopes)
             await asyncio.sleep(time.monotonic() - began)
 
     async def keep_caught_up(self) -> None:
-        """Runs until cancelled."""
+        """Runs `catch_up` periodically until cancelled."""
         while True:
             with suppress(StoreError):  # on a full disk, words alone serve until the next round
                 await self.catch_up()
@@ -297,8 +297,8 @@ class Memory:
         vectors = {
             row[0]: row[1] for row in await self._db.fetch(f"SELECT id, vector FROM memories WHERE id IN {LISTED}", ids)
         }
-        cosines = likeness(unpack([vectors.get(kept.id) for kept in among]), query.ravel())
-        return among[int(cosines.argmax())] if cosines.max() >= CLOSE else None
+        found = np.nan_to_num(cosines(unpack([vectors.get(kept.id) for kept in among]), query.ravel()))
+        return among[int(found.argmax())] if found.max() >= CLOSE else None
 
     @staticmethod
     async def _withheld(db: Database | Transaction, messages: Iterable[int]) -> set[int]:
@@ -306,7 +306,7 @@ class Memory:
         return {message for (message,) in rows}
 
     async def _confirmed(self, destination: Place, found: list[StoredItem]) -> list[StoredItem]:
-        """Those whose sources still stand. Those whose sources do not are erased."""
+        """Filters to items whose source messages are verified, and erases any whose sources were deleted or edited."""
         if not (self._sources and found):
             return found
         erasures, claims = self._eraser.count, await self._claims(destination, found)
@@ -322,7 +322,7 @@ class Memory:
         return [kept for kept in found if kept.id in claims and self._sources.stands(claims[kept.id], destination)]
 
     async def _claims(self, destination: Place, found: list[StoredItem]) -> dict[int, Claim]:
-        """In the order of `found`."""
+        """Loads the Claim of each item that is not erased, by id, in the order of `found`."""
         stored = await self._db.fetch(
             f"""SELECT m.id, m.at, m.read_at,
             (SELECT json_group_array(message) FROM memory_sources WHERE memory = m.id), {PLACE_COLUMNS}

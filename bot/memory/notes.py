@@ -1,14 +1,13 @@
-"""Asks a capable model for notes on a conversation, and believes only those that the conversation bears out."""
+"""Prompts a capable model for notes on a conversation, and keeps only those that the conversation supports."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.domain.brief import Line
+from bot.domain.cues import Cue
 from bot.llm.completion import Completion, Prompt
 from bot.llm.errors import ModelError
-from bot.memory.condense import claims_in
-from bot.memory.salience import salience
 from bot.text.markup import without_reasoning
 from bot.text.names import names, plain_name
 from bot.text.prompt_safe import TURN_TOKENS, estimate_tokens, one_line
@@ -40,10 +39,10 @@ class Note:
 
 
 def ask_for_notes(lines: Sequence[Line], context_tokens: int) -> tuple[Prompt, list[Line]]:
-    """The prompt and the lines that it numbers. If not all fit, the most telling do."""
+    """Builds the note-taking prompt, and returns it with the lines shown. If not all fit, `priority` chooses."""
     left = context_tokens - ANSWER_TOKENS - estimate_tokens(_SYSTEM) - 3 * TURN_TOKENS
     chosen = set()
-    for line in sorted(lines, key=promise, reverse=True):
+    for line in sorted(lines, key=priority, reverse=True):
         if (tokens := estimate_tokens(_shown(len(lines), line)) + 1) <= left:
             left -= tokens
             chosen.add(line.id)
@@ -67,11 +66,9 @@ def read_notes(completion: Completion, shown: Sequence[Line]) -> list[Note]:
     return notes[:MOST_NOTES]
 
 
-def promise(line: Line) -> tuple[int, int]:
-    """A guess, without the encoder, at how likely a line is to be worth a note."""
-    claims = [] if line.persona else claims_in(line.text)
-    scores = (max(1, claim.english * salience(claim.clause, news=False)) for claim in claims)
-    return max(scores, default=-bool(line.persona)), min(len(stems(line.text)), 8)
+def priority(line: Line) -> tuple[bool, bool, int]:
+    """A sort key for how likely a line is to be worth a note. It costs no reading of cues."""
+    return not line.persona, line.has(Cue.MEMORABLE) or line.cues is None, min(len(stems(line.text)), 8)
 
 
 def _shown(number: int, line: Line) -> str:

@@ -1,4 +1,4 @@
-"""A finished conversation becomes a few items."""
+"""Summarises a finished conversation into a few memory items."""
 
 import asyncio
 import re
@@ -9,16 +9,15 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.cues.reader import Reader
-from bot.cues.screen import Screen
+from bot.cues.screen import PrivacyFilter
 from bot.domain.brief import Line
+from bot.domain.cues import Cue
 from bot.llm.call import Priority
 from bot.llm.encoder import Encoder
 from bot.llm.model import Model
-from bot.memory.condense import claims_in, is_copy, says_something
-from bot.memory.extract import extract_notes
+from bot.memory.extract import extract_notes, is_copy
 from bot.memory.items import Item
-from bot.memory.notes import Note, ask_for_notes, promise, read_notes
-from bot.memory.salience import events_in
+from bot.memory.notes import Note, ask_for_notes, priority, read_notes
 from bot.text.names import plain_name, surely_names
 from bot.text.prompt_safe import as_data
 from bot.text.times.days import with_dates
@@ -26,7 +25,7 @@ from bot.text.topic import stems
 
 READ_TOKENS = 600  # of each message
 MOST_READ = 50  # lines of one chunk that may become notes, as each costs the encoder's time
-FEWEST_STEMS = 3  # in the fullest line, for a conversation without a claim in English to be worth a model call
+FEWEST_STEMS = 3  # in the fullest line, for a conversation with nothing memorable to be worth a model call
 
 
 async def summarise(
@@ -42,40 +41,44 @@ async def summarise(
     said = await asyncio.to_thread(lambda: [_without_hail(line) for line in lines])
     # A persona's answer to a withheld line repeats it.
     open_lines = [line for line in said if line.id not in withheld and line.reply_to not in withheld]
-    telling, screen = await asyncio.to_thread(_most_telling, open_lines), Screen(reader, said)
+    telling, screen = await asyncio.to_thread(_most_telling, open_lines), PrivacyFilter(reader, said)
     notes = []
     # A small model rewords fluently but gets who and what wrong, and a wrong memory is worse than none.
     if model.small:
         notes = await extract_notes(telling, screen, encoder)
-    elif _is_worth_a_call(telling) and _is_worth_a_call(usable := await screen.fit_to_show(telling)):
+    elif await _is_worth_a_call(usable := await screen.fit_to_show(telling), screen):
         prompt, shown = await asyncio.to_thread(ask_for_notes, usable, model.context_tokens)
         [(busiest, _)] = Counter(line.author for line in lines if not line.persona).most_common(1)
         for note in read_notes(await model.complete(prompt, Priority.BACKGROUND, server, busiest), shown):
-            notes += await extract_notes(note.lines[:1], screen, encoder) if _copies(note.text, said) else [note]
+            is_copied = _copies(note.text, said)
+            notes += await extract_notes(note.lines[:1], screen, encoder, are_chosen=True) if is_copied else [note]
     made = [(note, item) for note in notes if (item := _item(note, lines, zone))]
     items = {item.text: item for note, item in made if await screen.fit_to_keep(note.lines, _without_subject(note))}
     return list(items.values())
 
 
 def _most_telling(lines: Sequence[Line]) -> list[Line]:
-    """In their order."""
-    best = set(sorted((line for line in lines if says_something(line.text)), key=promise, reverse=True)[:MOST_READ])
+    """The lines that are likeliest to be worth a note, in their order."""
+    # Stems are not found in scripts whose vowels are marks, such as Hindi's.
+    worded = (line for line in lines if stems(line.text) or (not line.text.isascii() and len(line.text.split()) > 3))
+    best = set(sorted(worded, key=priority, reverse=True)[:MOST_READ])
     return [line for line in lines if line in best]
 
 
-def _is_worth_a_call(lines: Sequence[Line]) -> bool:
+async def _is_worth_a_call(lines: Sequence[Line], screen: PrivacyFilter) -> bool:
     texts = [line.text for line in lines if not line.persona]
-    return any(len(stems(text)) >= FEWEST_STEMS or any(claim.english for claim in claims_in(text)) for text in texts)
+    is_full = any(len(stems(text)) >= FEWEST_STEMS for text in texts)
+    return is_full or any(Cue.MEMORABLE in cues for cues in await screen.read(texts))
 
 
 def _without_subject(note: Note) -> str:
-    """A nickname says nothing of the matter, and can raise a cue of its own."""
+    """A note's text without the leading name, as a nickname could trigger a cue in the privacy check."""
     name = re.escape(plain_name(note.lines[0].name))
     return re.sub(rf"^{name} (?:said:? |mentioned )?", "", note.text, flags=re.IGNORECASE)
 
 
 def _without_hail(line: Line) -> Line:
-    """In "juno i got the job", the name is not part of the news."""
+    """Truncates a line and strips a leading persona name: "juno i got the job" becomes "i got the job"."""
     text = as_data(line.text, READ_TOKENS)
     for persona in line.to_personas:
         text = re.sub(rf"^(?:hey |hi )?@?{re.escape(persona)}\b\W*", "", text, flags=re.IGNORECASE)
@@ -96,7 +99,7 @@ def _item(note: Note, lines: Sequence[Line], zone: ZoneInfo) -> Item | None:
     told = [day for line in note.lines for day in with_dates(line.text, datetime.fromtimestamp(line.at, zone))[1]]
     if _copies(text, note.lines) or not set(days) <= set(told):
         return None
-    if not days and len(set(told)) == 1 and events_in(text):
+    if not days and len(set(told)) == 1 and 3 * len(stems(text) & stems(main.text)) > len(stems(main.text)):
         days = told  # the note left out the event's day
     present = {(line.author, line.name) for line in lines if not line.persona}
     named = {member for member, called in present if surely_names(text, called)}

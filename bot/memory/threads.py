@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
+import numpy as np
+
 from bot.base.durations import DAY_S
 from bot.memory.items import (
     KEPT_COLUMNS,
@@ -16,7 +18,7 @@ from bot.memory.items import (
     place_from,
     scope_of,
 )
-from bot.memory.salience import events_in
+from bot.memory.vectors import SCALE, cosines, unpack
 from bot.memory.wording import dated, is_over
 from bot.store.connection import Database
 from bot.text.times.days import without_dates
@@ -25,6 +27,7 @@ from bot.text.topic import stems
 NEWEST = 200
 REVISIT_S = 7 * DAY_S
 DUE_DAYS = 7  # for this long after its day, an event goes first
+SAME_MATTER = 0.55  # a cosine
 FRESH_DAYS = 30  # older news is no longer something to open with
 
 
@@ -32,34 +35,36 @@ async def best_thread(
     db: Database, visibility: Visibility, persona: str, member: int, now: float, zone: ZoneInfo
 ) -> StoredItem | None:
     rows = await db.fetch(
-        f"""SELECT p.picked_up, p.picked_at, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
+        f"""SELECT p.picked_up, p.picked_at, m.vector, {PLACE_COLUMNS}, {KEPT_COLUMNS} FROM {OF_PERSONA}
         WHERE m.subject = :member AND m.scope = :scope AND coalesce(m.expires > :now, TRUE)
         ORDER BY m.at DESC, m.id DESC LIMIT {NEWEST}""",
         {"persona": persona, "member": member, "scope": scope_of(visibility.destination), "now": now},
     )
-    said = [dated(kept_from(row[9:]), zone) for row in rows]
+    said = [dated(kept_from(row[10:]), zone) for row in rows]
     local = datetime.fromtimestamp(now, zone)
     ranked = [
         (not row[0], rank, -at)
         for at, (kept, row) in enumerate(zip(said, rows, strict=True))
         if _is_open(kept, row[0], now - row[1])
-        and visibility.covers(place_from(row[2:9]))
+        and visibility.covers(place_from(row[3:10]))
         and (rank := _rank(kept, local, zone))
     ]
-    best_first = (said[-at] for *_, at in sorted(ranked, reverse=True))
-    matter = cache(_matter)
+    vectors, matter = unpack([row[2] for row in rows]), cache(_matter)
 
-    def alike(kept: StoredItem) -> list[StoredItem]:
-        events, ours = matter(kept)
+    def alike(at: int) -> list[StoredItem]:
+        ours, likeness = matter(said[at]), cosines(vectors, vectors[at] / np.float32(SCALE))
         return [
-            other for other in said if events & matter(other)[0] or 2 * len(ours & matter(other)[1]) > max(len(ours), 2)
+            other
+            for other, cosine in zip(said, likeness, strict=True)
+            if cosine >= SAME_MATTER or 2 * len(ours & matter(other)) > max(len(ours), 2)
         ]
 
-    return next((kept for kept in best_first if not _is_overtaken(kept, alike(kept), zone)), None)
+    best_first = (-at for *_, at in sorted(ranked, reverse=True))
+    return next((said[at] for at in best_first if not _is_overtaken(said[at], alike(at), zone)), None)
 
 
 def _is_open(kept: StoredItem, times_picked: int, since_s: float) -> bool:
-    """An event is asked about once. Something that goes on, like a hobby, bears one more question much later."""
+    """Whether an item may still be asked about: an event once, and an undated item once more after a week."""
     return not times_picked or (times_picked == 1 and not kept.days and since_s >= REVISIT_S)
 
 
@@ -74,11 +79,11 @@ def _rank(kept: StoredItem, local: datetime, zone: ZoneInfo) -> tuple[int, int] 
     age = (today - max(said_on, kept.days.last if kept.days else said_on)).days
     if kept.is_fact:
         return 1, -age
-    return (2, 7 * bool(events_in(kept.text)) - age) if age <= FRESH_DAYS else None
+    return (2, -age) if age <= FRESH_DAYS else None
 
 
 def _is_overtaken(kept: StoredItem, alike: Sequence[StoredItem], zone: ZoneInfo) -> bool:
-    """Whether something else that they said stands for it: that the exam was moved, or how it went."""
+    """Whether a similar item supersedes this one, such as news that the exam was moved, or how it went."""
 
     def is_before_the_day(remark: StoredItem, event: StoredItem) -> bool:
         said_on = datetime.fromtimestamp(remark.at, zone).date()
@@ -89,5 +94,5 @@ def _is_overtaken(kept: StoredItem, alike: Sequence[StoredItem], zone: ZoneInfo)
     )
 
 
-def _matter(kept: StoredItem) -> tuple[frozenset[str], set[str]]:
-    return events_in(kept.text), stems(without_dates(kept.text)) - stems(f"{kept.name} mentioned")
+def _matter(kept: StoredItem) -> set[str]:
+    return stems(without_dates(kept.text)) - stems(f"{kept.name} mentioned")

@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from bot.domain.place import Place
@@ -14,7 +14,7 @@ from bot.memory.items import OF_PERSONA, PLACE_COLUMNS, place_from
 from bot.store.connection import Database, Row
 from bot.text.times.days import without_dates
 
-_SCALE = 400  # a unit vector's parts are almost all under 0.3
+SCALE = 400  # a unit vector's parts are almost all under 0.3
 _BLOCK_ROWS = 1024
 _ATTRIBUTION = re.compile(r"^.{1,40}? (?:said:?|mentioned) (?:they\S* )?")
 
@@ -23,33 +23,30 @@ CACHED_ITEMS = 100_000  # of 408 bytes each
 SCOPE_OVERHEAD_ITEMS = 5  # so that empty scopes are bounded too
 
 
-async def pack(encoder: Encoder, texts: Sequence[str]) -> Sequence[bytes | None]:
-    """Never waits for the model: without it, there are no vectors."""
+async def embed_as_int8(encoder: Encoder, texts: Sequence[str]) -> Sequence[bytes | None]:
+    """Embeds notes for storing. Each is None if the encoder has not loaded."""
     # What all items have in common would make them all alike.
     gists = [without_dates(_ATTRIBUTION.sub("", text)) for text in texts]
-    vectors = await encoder.embed(gists) if encoder.ready else None
-    if vectors is None:
-        return [None] * len(texts)
-    packed = np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
-    return [row.tobytes() for row in packed]
+    vectors = await encoder.embed_if_ready(gists)
+    packed = {gist: np.clip(np.rint(row * SCALE), -127, 127).astype(np.int8).tobytes() for gist, row in vectors.items()}
+    return [packed.get(gist) for gist in gists]
 
 
 def unpack(blobs: Sequence[bytes | None]) -> NDArray[np.int8]:
     return np.frombuffer(b"".join(blob or bytes(DIMENSIONS) for blob in blobs), np.int8).reshape(-1, DIMENSIONS)
 
 
-def likeness(rows: NDArray[np.int8], query_vector: Vectors | None) -> Vectors:
-    """Cosines, worked out a block at a time so that no wide copy of all the rows is ever made."""
-    cosines = np.zeros(len(rows), np.float32)
+def cosines(rows: NDArray[np.int8], query_vector: Vectors | None) -> Vectors:
+    """The cosine between each stored vector and the query's. It is NaN where either is missing."""
+    found = np.zeros(len(rows), np.float32)
     if query_vector is not None:
-        for start in range(0, len(rows), _BLOCK_ROWS):
-            block = rows[start : start + _BLOCK_ROWS].astype(np.float32)
-            cosines[start : start + _BLOCK_ROWS] = np.einsum("ij,j", block, query_vector) / _SCALE
-    return cosines
+        for start in range(0, len(rows), _BLOCK_ROWS):  # so that no wide copy of all the rows is ever made
+            found[start : start + _BLOCK_ROWS] = rows[start : start + _BLOCK_ROWS].astype(np.float32) @ query_vector
+    return np.where(found == 0, np.nan, found / SCALE)
 
 
 class ScopeVectors:
-    """What one persona remembers of summaries in one scope, oldest first."""
+    """The embeddings of one persona's notes in one server or DM, oldest first."""
 
     def __init__(self) -> None:
         self.ids = np.zeros(0, np.int64)
@@ -59,7 +56,7 @@ class ScopeVectors:
         self.behind = True  # there may be newer items in the database
 
     def extended(self, rows: list[Row]) -> "ScopeVectors":
-        """A new object, as a search may be in the middle of this one."""
+        """Returns a copy with `rows` appended. It never mutates, as a search may be using this one."""
         places = {place: place_from(place) for place in {row[3:] for row in rows}}
         vectors = ScopeVectors()
         vectors.ids = np.append(self.ids, np.array([row[0] for row in rows], np.int64))[-SCOPE_ITEMS:]
@@ -73,18 +70,19 @@ class ScopeVectors:
 class VectorCache:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cache: OrderedDict[tuple[str, str], ScopeVectors] = OrderedDict()
+        self._cache: LRUCache[tuple[str, str], ScopeVectors] = LRUCache(
+            CACHED_ITEMS, lambda vectors: len(vectors.ids) + SCOPE_OVERHEAD_ITEMS
+        )
         self._loading = asyncio.Lock()
 
     @property
     def size(self) -> int:
-        return sum(len(vectors.ids) + SCOPE_OVERHEAD_ITEMS for vectors in self._cache.values())
+        return int(self._cache.currsize)
 
     async def get(self, scope: str, persona: str) -> ScopeVectors:
         key = scope, persona
         async with self._loading:
             vectors = self._cache.setdefault(key, ScopeVectors())
-            self._cache.move_to_end(key)
             if not vectors.behind:
                 return vectors
             rows = await self._db.fetch(
@@ -95,9 +93,6 @@ class VectorCache:
             vectors = vectors.extended(rows[::-1])
             if key in self._cache:  # or it was dropped meanwhile, and holds what has been erased
                 self._cache[key] = vectors
-            excess = self.size - CACHED_ITEMS
-            while excess > 0:
-                excess -= len(self._cache.popitem(last=False)[1].ids) + SCOPE_OVERHEAD_ITEMS
             return vectors
 
     def added(self, scope: str, personas: Collection[str]) -> None:

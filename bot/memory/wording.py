@@ -1,4 +1,4 @@
-"""Turns a stored memory into a recollection: how long ago it was said, and how its day stands to today."""
+"""Words a stored memory for the prompt, with its dates relative to today."""
 
 import re
 from dataclasses import replace
@@ -20,7 +20,7 @@ _IN_THE_EVENING = re.compile(
 
 
 def dated(kept: StoredItem, zone: ZoneInfo) -> StoredItem:
-    """A fact is stored as it was typed, so its days are worked out when it is used."""
+    """Resolves a fact's relative days, such as "tomorrow", to dates. Notes already have theirs."""
     if not kept.is_fact:
         return kept
     text, days = with_dates(kept.text, datetime.fromtimestamp(kept.at, zone))
@@ -49,7 +49,7 @@ def matter_of(kept: StoredItem) -> str:
 
 
 def as_told(kept: StoredItem) -> str:
-    """Without its attribution: a note's "ana lives in Leeds" is "I lives in Leeds"."""
+    """An item's text as its subject would say it: the note "ana lives in Leeds" becomes "I lives in Leeds"."""
     if kept.is_fact or not (name := re.match(rf"{re.escape(kept.name)} ", kept.text, re.IGNORECASE)):
         return kept.text
     told, attributed = _ATTRIBUTION.subn("", kept.text[name.end() :])

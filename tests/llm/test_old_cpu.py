@@ -45,6 +45,7 @@ asyncio.run(main(*json.loads(sys.argv[1])))
 async def run_on(cpu, settings, texts=()):
     command = ["qemu-x86_64", "-cpu", cpu, sys.executable, "-c", SCRIPT, json.dumps([settings, texts])]
     env = os.environ | small_model_env()
+    env.pop("OPENBLAS_CORETYPE", None)  # it would force kernels that the emulated CPU lacks
     return json.loads(await asyncio.to_thread(subprocess.check_output, command, env=env, timeout=600))
 
 

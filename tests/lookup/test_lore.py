@@ -6,9 +6,14 @@ from bot.config.lore import MOST_ENTRIES
 from bot.domain.events import ServerLeft
 from bot.domain.requests import Record
 from bot.engine.state.persistence import restore
+from bot.llm.encoder import Encoder
 from bot.lookup.lore import MOST_PIECES
+from bot.search.passage import Passage
+from bot.search.query import query_for
+from bot.search.ranking import rank
 from tests.support.standin.interactions import NotOffered
 from tests.support.waiting import until
+from tests.writer.briefs import brief
 
 GAME_NIGHT = {"title": "Game night", "text": "Fridays at 20:00 in the lounge."}
 DRAGON = {"title": "Vermax", "text": "A red dragon who sleeps under the volcano.", "keywords": ["old wyrm", "赤竜"]}
@@ -122,7 +127,7 @@ async def test_a_large_book_keeps_to_the_budget_and_is_embedded_in_the_backgroun
     entries.append({"content": "A physician cures toothache with cloves.", "comment": "Osric"})
     await scene.run()
     assert "31 entries" in await upload(scene, {"entries": entries})
-    await until(lambda: not scene.shared.runner.services.gatherer.lookup.lore._learning, "the embedding")
+    await until(lambda: not scene.shared.runner.services.gatherer.lookup.lore._embedding, "the embedding")
     assert "cloves" in await prompt_for(scene, "wer hilft bei Zahnschmerzen?")
     assert "It has 17 members" in await prompt_for(scene, "how big is guild 17?")
     assert len(briefs[-1].excerpts) == MOST_PIECES
@@ -241,3 +246,11 @@ async def test_patterns_signs_and_emoji_are_keywords_and_the_rest_are_named(scen
         assert {mark for mark in keys if mark in prompt} == wanted, text
     assert "👩\u200d🎨 می\u200cروم" in prompt
     assert "\u202e" not in prompt
+
+
+async def test_words_are_stemmed_in_the_language_of_the_question():
+    query = await query_for(brief("Weiß jemand, wo die alten Bücher eigentlich stehen?"))
+    passages = [Passage("lore", "Unsere Lampe ist kaputt."), Passage("lore", "Jedes Buch liegt im Keller.")]
+    await (without_a_model := Encoder()).close()
+    scores = await rank(query, passages, without_a_model)
+    assert (query.language, [scores[passage] > 0 for passage in passages]) == ("German", [False, True])

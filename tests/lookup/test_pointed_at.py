@@ -40,7 +40,7 @@ async def test_a_thread_comes_with_its_opening_message_unless_its_author_opted_o
     thread = scene.general.add_thread("hm", owner=scene.cy, made_from=opening)
     forum = scene.server.add_channel("help", kind=ChannelType.forum)
     post = forum.add_post("hm", scene.ben.user, f"{'I tried a lot. ' * 60}{NEWS}")
-    for number in range(40):
+    for number in range(110):
         scene.cy.say(post, f"filler {number}")
     await scene.deployment.start()
     for channel in (thread, post):

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from bot.domain.brief import Excerpt, Setting
+from bot.domain.brief import ChannelInfo, Excerpt
 from bot.domain.events import EraseMember, SetOptOut
 from bot.lookup import deadline
 from bot.lookup.referents import FILE_BYTES
@@ -14,7 +14,7 @@ YEAR_S = 365 * 86400
 
 def bury(scene, author, text, **options):
     old = author.say(scene.general, text, age_s=YEAR_S, **options)
-    for number in range(40):
+    for number in range(110):
         scene.ana.say(scene.general, f"filler {number}", age_s=86400)
     return old
 
@@ -34,7 +34,7 @@ async def test_it_is_told_the_server_the_channel_and_the_emoji_that_it_may_use(s
     await scene.ask()
     await scene.ask(scene.ben.dm(scene.juno), member=scene.ben)
     topic = f"Board games. Rules in {marked('#lobby')}, ask {marked('@someone')}"
-    assert [brief.setting for brief in briefs] == [Setting("Home", "general", topic, (first, later)), Setting()]
+    assert [brief.setting for brief in briefs] == [ChannelInfo("Home", "general", topic, (first, later)), ChannelInfo()]
 
 
 async def test_a_threads_title_counts_as_its_owners_words(scene, briefs):

@@ -59,7 +59,7 @@ async def test_notes_are_recalled_only_for_a_member_whose_rights_are_known_to_al
     with_notes, recall = [], Memory.recall
 
     async def recorded(self, *arguments):
-        with_notes.append(arguments[-1])
+        with_notes.append(arguments[-2])
         return await recall(self, *arguments)
 
     monkeypatch.setattr(Memory, "recall", recorded)

@@ -82,11 +82,11 @@ async def test_a_member_takes_along_what_names_them_but_does_not_get_to_read_it(
     await rig.hear(line(CLEO, "I got a new kite", name="Ana"))
     await rig.memory.remember(GENERAL, JUNO, CLEO, "cleo", f"I live with <@{ANA}>", NOON)
     assert [(kept.server, kept.channel, kept.at, kept.text) for kept in await rig.memory.about(ANA)] == [
-        (1, 10, NOON, "ana said they got a new bike")
+        (1, 10, NOON, "ana said: got a new bike")
     ]
     await rig.recall("my bike")
     await rig.memory.erase_member(ANA)
-    assert await texts(rig) == ["ben said they bought a banana tree", "Ana said they got a new kite"]
+    assert await texts(rig) == ["ben said: I bought … banana tree", "Ana said: got a new kite"]
     assert not any("bike" in text for text in await rig.recall("my bike"))
 
 
@@ -94,7 +94,7 @@ async def test_a_name_that_is_also_a_word_takes_only_what_names_them(rig):
     await rig.hear(line(ANA, "I got a new bike", name="Will"))
     await rig.hear(line(BEN, "I will have my exam tomorrow"), line(CLEO, "I bought a piano from Will"))
     await rig.memory.erase_member(ANA)
-    assert await texts(rig) == ["ben said they will have their exam on Thursday 5 March"]
+    assert await texts(rig) == ["ben said: will have my exam on Thursday 5 March"]
 
 
 async def test_a_deleted_message_takes_only_its_own_item_and_otherwise_writes_nothing(rig):
@@ -103,7 +103,7 @@ async def test_a_deleted_message_takes_only_its_own_item_and_otherwise_writes_no
     await rig.memory.forget_messages(GENERAL, [1, 2])
     assert await rig.db.fetch("SELECT total_changes()") == changes
     await rig.memory.forget_messages(GENERAL, [bike.id])
-    assert await texts(rig) == ["ana said they got a new kite"]
+    assert await texts(rig) == ["ana said: got a new kite"]
 
 
 async def test_a_room_goes_with_its_threads_and_a_server_without_the_dms(rig):
@@ -133,4 +133,4 @@ async def test_what_is_erased_while_the_model_writes_is_not_kept_afterwards(rig,
     await rig.memory.keep(GENERAL, JUNO, await writing, LATE)
     assert await texts(rig) == (["ben has a new kite"] if how in ("member", "message") else [])
     await rig.hear(replace(talk[0], id=5, text="I got a new boat"))
-    assert "ana said they got a new boat" in await texts(rig)
+    assert "ana said: got a new boat" in await texts(rig)

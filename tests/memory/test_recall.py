@@ -110,7 +110,7 @@ async def test_the_person_asked_about_goes_first(rig):
 async def test_tomorrow_does_not_go_stale(rig, hours_later, said, standing):
     await rig.hear(line(ANA, "I have an exam tomorrow"))
     recalled = await rig.recall("about that exam", NOON + hours_later * HOUR_S)
-    assert recalled == (f"{said}: ana said they have an exam on Thursday 5 March ({standing})",)
+    assert recalled == (f"{said}: ana said: have an exam on Thursday 5 March ({standing})",)
 
 
 async def test_a_bare_greeting_recalls_only_that_member_s_event_of_the_day(rig):
@@ -125,7 +125,7 @@ async def test_what_is_in_the_prompt_anyway_or_has_expired_is_left_out(rig):
         tuple((await rig.memory.recall(GENERAL, brief(lines=(told, line(ANA, "name my puppy"))), NOON, ZONE)).values())
         == ()
     )
-    assert await rig.recall("name my puppy") == (PUPPY,)
+    assert await rig.recall("name my puppy") == ("yesterday: ana said: I adopted … beagle puppy",)
     assert await rig.recall("name my puppy", now=LATE) == ()
 
 
@@ -136,7 +136,7 @@ async def test_keeping_the_same_messages_again_adds_nothing(rig):
         GENERAL, {"juno", "otto"}, [replace(first, text="ana has a puppy"), item(ANA, "they row")], LATE
     )
     assert [kept.text for kept in await rig.memory.about(ANA)] == [first.text, "ana said they row"]
-    assert await rig.recall("my puppy", preset="otto") == (PUPPY,)
+    assert await rig.recall("my puppy", preset="otto") == ("yesterday: ana said: I adopted … beagle puppy",)
 
 
 async def test_permissions_are_those_of_the_moment(rig):
@@ -183,6 +183,7 @@ async def test_facts_have_limits_and_the_fitting_ones_are_chosen(rig):
 
 async def test_the_cache_is_bounded_and_what_left_it_is_still_found(wordy_rig, monkeypatch):
     monkeypatch.setattr(cache, "CACHED_ITEMS", 30)
+    wordy_rig.memory._cache = cache.VectorCache(wordy_rig.db)
     places = [Place(str(100 + server), JUNO, server, 100 + server) for server in range(1, 12)]
     for place in places:
         await stock(wordy_rig, place)

@@ -17,8 +17,8 @@ async def test_the_day_s_event_goes_first_then_news_then_facts_and_each_once(rig
     await rig.hear(line(BEN, "I have a gig tomorrow with ana"))
     await rig.memory.remember(GENERAL, JUNO, ANA, "ana", "I love otters", NOON + 120)
     assert await all_threads(rig, NEXT_EVENING) == [
-        "yesterday: ana said they have an exam on Thursday 5 March (that was today)",
-        "yesterday: ana said they got a new bike",
+        "yesterday: ana said: have an exam on Thursday 5 March (that was today)",
+        "yesterday: ana said: got a new bike",
         'yesterday: ana asked you to remember "I love otters"',
     ]
 
@@ -51,7 +51,7 @@ async def test_it_does_not_ask_about_what_they_have_since_told(rig):
     await rig.hear(
         line(ANA, "I passed my exam", NEXT_EVENING), line(BEN, "my interview got moved to monday", NOON + 60)
     )
-    assert await all_threads(rig, NEXT_EVENING + HOUR_S) == ["today: ana said they passed their exam"]
+    assert await all_threads(rig, NEXT_EVENING + HOUR_S) == ["today: ana said: passed my exam"]
     assert await all_threads(rig, NEXT_EVENING, BEN) == []
 
 

@@ -28,7 +28,7 @@ class Language:
 
 
 def language_of(brief: Brief, *, must_choose: bool = False) -> Language | None:
-    """That of the lines to be answered, or of the room where they are too short to tell. The first call blocks."""
+    """Detects the language of the lines being answered, or else of the room. None if unsure. The first call blocks."""
     focus = [line.text for line in brief.focus]
     room = [line.text for line in reversed(brief.lines) if not line.persona and line not in brief.focus]
     for texts in (focus, [*focus, *room]):
@@ -41,7 +41,7 @@ def language_of(brief: Brief, *, must_choose: bool = False) -> Language | None:
 
 
 def nearest_language(brief: Brief) -> Language:
-    """The likeliest of those that have set answers, or English. The first call blocks."""
+    """Returns the likeliest supported language, falling back to English. The first call blocks."""
     return language_of(brief, must_choose=True) or _languages()["en"]
 
 
