@@ -1,36 +1,23 @@
-"""Scores the repeat check on model-labelled cases, with the real embedding model.
-
-    python -m benchmarks.repeats
+"""Scores the repeat check on model-labelled cases, with the real encoder: python -m benchmarks.repeats
 
 docs/internals/figures.md gives the method.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import yaml
 
-from bot.domain.decision import Subject
+from benchmarks.rig.verdicts import conclude
+from bot.cues.gists import read_gists
+from bot.domain.gist import Gist
 from bot.llm.encoder import Encoder
-from bot.text.repeats import Earlier, is_repeat, said_already
-from bot.text.subjects import SUBJECT_LIFE_S, raised_subjects, settled_subjects
+from bot.text.repeats import SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 
-CASES = Path(__file__).parent / "data" / "repeats.yaml"
+DATA = Path(__file__).parent / "data"
+SEEN, UNSEEN = (yaml.safe_load((DATA / name).read_bytes()) for name in ("repeats.yaml", "repeats_unseen.yaml"))
 DAY_S = 86400
-
-
-@dataclass(frozen=True)
-class Case:
-    draft: str
-    hour: int
-    bot: list[Earlier]
-    member: list[Earlier]
-    closed: set[Subject]
-    repeats: bool
-    part: str
+LEAST_STOPPED, MOST_WRONGLY_STOPPED = 0.85, 0.05
 
 
 def _timed(entry: str) -> tuple[int, str]:
@@ -40,69 +27,37 @@ def _timed(entry: str) -> tuple[int, str]:
     return hours * 3600 + minutes * 60 - DAY_S * entry.startswith("yesterday "), text
 
 
-async def _case(row: dict, repeats: bool, part: str, encoder: Encoder) -> Case:
+async def read_case(row: dict, encoder: Encoder) -> tuple:
+    """The arguments of `is_repeat`."""
     now, draft = _timed(row["draft"])
-    history: dict[str, list[Earlier]] = {"bot": [], "member": []}
-    closed = set()
-    for speaker, subjects in (("bot", raised_subjects), ("member", settled_subjects)):
-        for at, text in map(_timed, row.get(speaker, ())):
-            ours, theirs = await encoder.embed([draft, text])
-            history[speaker].append(Earlier(text, now - at, float(ours @ theirs)))
-            closed |= {each for each in subjects(text, at % DAY_S // 3600) if now - at < SUBJECT_LIFE_S[each]}
-    return Case(draft, now // 3600, history["bot"], history["member"], closed, repeats, part)
+    history = [(*_timed(entry), speaker == "bot") for speaker in ("bot", "member") for entry in row.get(speaker, ())]
+    gists = await read_gists(encoder, draft, {text: is_own for _, text, is_own in history})
+    own, told, closed = [], [], set()
+    for at, text, is_own in history:
+        gist = gists.get(text, Gist())
+        (own if is_own else told).append(Earlier(text, gist, now - at))
+        closed |= {each for each in subjects_at(gist, at % DAY_S // 3600) if now - at < SUBJECT_LIFE_S[each]}
+    return Earlier(draft, gists.get(draft, Gist())), now // 3600, own, told, closed
 
 
-async def load_cases(encoder: Encoder) -> list[Case]:
-    lists = yaml.safe_load(CASES.read_text(encoding="utf-8"))
-    return [
-        await _case(row, name.endswith("repeats"), _part(name, index), encoder)
-        for name, rows in lists.items()
-        for index, row in enumerate(rows)
-    ]
-
-
-def _part(list_name: str, index: int) -> str:
-    return list_name.rpartition(" ")[0] or ("held out 1" if index % 2 else "tuning")
-
-
-def by_rules(case: Case) -> bool:
-    return is_repeat(case.draft, case.hour, case.bot, case.closed) or said_already(case.draft, case.member)
-
-
-def by_rules_without_embeddings(case: Case) -> bool:
-    bot, member = ([replace(old, likeness=None) for old in olds] for olds in (case.bot, case.member))
-    return by_rules(replace(case, bot=bot, member=member))
-
-
-def by_cosine(threshold: float, case: Case) -> bool:
-    return any(old.likeness >= threshold for old in case.bot + case.member)
-
-
-def rates(stops: Callable[[Case], bool], cases: Sequence[Case]) -> tuple[float, float]:
+async def rates(cases: dict[str, list[dict]], encoder: Encoder) -> tuple[float, float]:
     """The shares of repeats and of rightful messages that are stopped."""
-    repeats, rightful = ([stops(case) for case in cases if case.repeats == label] for label in (True, False))
-    return sum(repeats) / len(repeats), sum(rightful) / len(rightful)
+    stopped = {True: [], False: []}
+    for name, rows in cases.items():
+        stopped[name.endswith("repeats")] += [is_repeat(*await read_case(row, encoder)) for row in rows]
+    return sum(stopped[True]) / len(stopped[True]), sum(stopped[False]) / len(stopped[False])
 
 
-async def main() -> None:
+async def measure() -> dict[str, bool]:
     encoder = Encoder()
-    if await encoder.embed([]) is None:
-        raise SystemExit("The benchmark needs the embedding model.")
-    cases = await load_cases(encoder)
-    parts = {part: [case for case in cases if case.part == part] for part in dict.fromkeys(c.part for c in cases)}
-    parts["all"] = cases
-    checks = {
-        "rules": by_rules,
-        "rules, no embeddings": by_rules_without_embeddings,
-        "cosine >= 0.6": partial(by_cosine, 0.6),
-        "cosine >= 0.8": partial(by_cosine, 0.8),
+    await encoder.embed([])
+    print("Of the cases used for tuning, {:.1%} and {:.1%} are stopped.".format(*await rates(SEEN, encoder)))
+    repeats, rightful = await rates(UNSEEN, encoder)
+    return {
+        f"{repeats:.0%} of unseen repeats are stopped; {LEAST_STOPPED:.0%}": repeats >= LEAST_STOPPED,
+        f"{rightful:.0%} of rightful messages are; {MOST_WRONGLY_STOPPED:.0%}": rightful <= MOST_WRONGLY_STOPPED,
     }
-    print("Stopped: repeats / rightful messages")
-    print(" " * 22 + "".join(f"{f'{part} ({len(some)})':>17}" for part, some in parts.items()))
-    for name, stops in checks.items():
-        cells = ("{:.1%} / {:.1%}".format(*rates(stops, some)) for some in parts.values())
-        print(f"{name:22}" + "".join(f"{cell:>17}" for cell in cells))
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    conclude(asyncio.run(measure()))

@@ -1,5 +1,5 @@
 # Model-written and model-labelled. A case is a draft, the bot's earlier messages and what the member told it, each with
-# its local time. In the first two lists the 1st, 3rd, ... case is for tuning; the others are "held out 1".
+# its local time. All of these are for tuning.
 repeats:
   # Meals
   - {draft: "13:10 had lunch?", bot: ["12:50 did you eat yet?"]}
@@ -341,3 +341,207 @@ held out 3 rightful:
   - {draft: "20:30 Nice work on that raid!", member: ["20:20 we cleared the raid first try"]}
   - {draft: "19:30 Had dinner?", member: ["13:15 had soup for lunch"]}
   - {draft: "13:00 Eaten yet?", member: ["12:15 skipped breakfast, big mistake"]}
+more repeats:
+  # English: the same everyday poke
+  - {draft: "08:50 grabbed any breakfast?", bot: ["08:10 have you had something to eat this morning?"]}
+  - {draft: "19:20 what's on the menu tonight?", bot: ["18:35 what are you having for dinner?"]}
+  - {draft: "12:55 don't forget to eat something, ok?", bot: ["10:00 just saw the fattest pigeon", "12:20 make sure you stop for lunch"]}
+  - {draft: "09:30 get a decent night's rest?", bot: ["07:55 morning! how'd you sleep?"]}
+  - {draft: "08:45 rise and shine ☀️", bot: ["08:00 mornin', sleepyhead"]}
+  - {draft: "23:25 sweet dreams!", bot: ["22:55 night night, sleep tight"]}
+  - {draft: "15:10 hey, how's it going?", bot: ["14:15 how are you doing?"]}
+  - {draft: "20:05 so how did today treat you?", bot: ["18:40 how was your day?", "19:10 the sunset is ridiculous rn"]}
+  - {draft: "11:40 lots on your plate at the office?", bot: ["10:30 is work busy today?"]}
+  - {draft: "17:15 doing anything fun this evening?", bot: ["15:45 got plans for tonight?"]}
+  - {draft: "11:00 is it nice out where you are?", bot: ["09:40 what's the weather like over there?"]}
+  - {draft: "20:45 anyone else home with you?", bot: ["19:50 are you on your own tonight?"]}
+  - {draft: "16:25 whatcha doing", bot: ["16:00 what are you up to right now?"]}
+  - {draft: "14:50 hydration check! go fill that bottle", bot: ["14:05 remember to drink some water"]}
+  - {draft: "00:15 shouldn't you be asleep by now?", bot: ["yesterday 23:45 isn't it past your bedtime?"]}
+  - {draft: "13:30 what's the weekend looking like for you?", bot: ["10:15 anything lined up for saturday and sunday?", "11:20 I could really go for a waffle"]}
+  # English: the same follow-up
+  - {draft: "15:00 any word from the landlord?", bot: ["12:10 did your landlord ever get back to you?"]}
+  - {draft: "17:40 so what was the vet's verdict on Biscuit?", bot: ["16:05 what did the vet say about Biscuit?"], member: ["09:00 taking Biscuit to the vet at 2"]}
+  - {draft: "13:15 has your head stopped pounding?", bot: ["12:25 is the headache any better?"], member: ["09:30 ugh splitting headache"]}
+  - {draft: "19:00 tell me how it went with the hiring manager!", bot: ["17:20 how was the interview??"], member: ["08:30 interview at 3 today"]}
+  - {draft: "16:30 did the parcel turn up?", bot: ["13:45 has your package arrived yet?", "14:30 fun fact, wombat poop is cube shaped"]}
+  - {draft: "21:10 settled on a name for the kitten?", bot: ["18:30 what are you going to call the kitten?"]}
+  - {draft: "14:20 which paint did you go with in the end, sage or cream?", bot: ["11:50 so did you pick the sage or the cream for the walls?"]}
+  - {draft: "20:30 have you and Priya patched things up?", bot: ["17:55 did you make up with Priya?"]}
+  - {draft: "18:10 is the car back from the garage?", bot: ["09:00 morning you", "12:30 lunch break yet?", "16:15 did you get your car back from the mechanic?"]}
+  - {draft: "12:00 what got you into pottery in the first place?", bot: ["yesterday 19:30 how did you first get started with pottery?"]}
+  # English: the same remark, joke, tip or wish
+  - {draft: "09:35 fingers crossed for your driving test!", bot: ["08:20 good luck on the driving test today 🍀"]}
+  - {draft: "16:45 just heard about the promotion, congratulations!", bot: ["14:00 congrats on getting promoted!!"], member: ["13:55 I GOT PROMOTED"]}
+  - {draft: "12:30 many happy returns! 🎂", bot: ["08:05 happy birthday!!! 🎉"]}
+  - {draft: "15:20 some honey in warm tea might soothe that throat", bot: ["11:10 try hot tea with honey for your sore throat"]}
+  - {draft: "10:40 did you know an octopus has three hearts?", bot: ["yesterday 16:20 random fact: octopuses have 3 hearts"]}
+  - {draft: "18:25 why don't skeletons fight? no guts 💀", bot: ["13:00 skeletons never get into fights. they don't have the guts"]}
+  - {draft: "08:30 bring a brolly, it's meant to pour later", bot: ["07:35 rain's coming this afternoon, take an umbrella"]}
+  - {draft: "21:00 you'd love Severance, give it a go", bot: ["yesterday 20:15 you should watch Severance, it's so your thing"]}
+  - {draft: "11:25 have a safe trip to Lisbon!", bot: ["10:05 safe travels! hope the Lisbon flight is smooth"]}
+  - {draft: "17:05 honestly your cat runs that household", bot: ["14:40 your cat is clearly the boss of the house lol"]}
+  - {draft: "14:10 hope you're back on your feet soon", bot: ["12:45 get well soon ❤️"], member: ["12:40 down with the flu"]}
+  - {draft: "16:00 maybe split the essay into small chunks so it feels less scary", bot: ["13:20 try breaking the essay down into little pieces, way less daunting", "14:30 want a playlist?"]}
+  - {draft: "19:45 standing up to your boss took guts, I'm proud of you", bot: ["18:00 so proud of you for pushing back on your boss"]}
+  - {draft: "11:15 psst, the dentist still needs calling", bot: ["10:50 don't forget to ring the dentist"]}
+  # English: already told
+  - {draft: "13:35 have you eaten lunch?", member: ["13:00 just demolished a burrito, so full"]}
+  - {draft: "09:20 sleep well?", member: ["07:45 barely slept, the neighbour's dog barked all night"]}
+  - {draft: "17:30 did you pass your driving test?", member: ["14:10 failed. hit the kerb on the parallel park"], bot: ["08:00 good luck on the road today!"]}
+  - {draft: "18:15 any plans tonight?", member: ["16:50 going bowling with Sam and Jo this evening"]}
+  - {draft: "15:40 did your keys ever turn up?", member: ["09:10 can't find my keys anywhere", "11:30 found them, they were in the fridge?!"]}
+  - {draft: "11:30 how's the weather your end?", member: ["10:55 it's absolutely chucking it down here"]}
+  - {draft: "10:30 are you working today?", member: ["08:40 day off today, thank god"]}
+  - {draft: "21:20 is your roommate around tonight?", member: ["19:15 roommate's away till monday so I've got the place to myself"]}
+  - {draft: "16:10 heard back about the apartment?", member: ["12:20 we got the apartment!! signing on friday"]}
+  - {draft: "22:15 who won your match?", member: ["20:45 we lost 3-1, gutted"]}
+  - {draft: "14:45 has your flight landed yet?", member: ["13:50 touched down in Denver, waiting for my bag"]}
+  - {draft: "10:00 has your sister had the baby yet?", member: ["yesterday 21:30 my sister gave birth tonight, it's a girl!"]}
+  - {draft: "19:30 what are you making for dinner?", member: ["19:05 got a mushroom risotto on the stove for tonight"]}
+  - {draft: "17:50 manage to get that report sent off?", member: ["10:00 report is due at 5, send help", "16:35 report submitted. I'm free"]}
+  - {draft: "12:15 what's the new puppy called?", member: ["09:25 meet our new puppy, Waffles!"]}
+  - {draft: "20:20 how was your day?", member: ["19:40 today was awful, back to back meetings and then I missed my bus"]}
+  - {draft: "15:25 have the blood results come in?", member: ["11:45 doctor called, bloodwork's all normal"]}
+  - {draft: "13:00 when's your mum arriving?", member: ["10:20 mum gets here thursday at noon"]}
+  - {draft: "09:45 did you end up going to the party last night?", member: ["yesterday 23:10 skipped the party, stayed in with a book"]}
+  - {draft: "18:40 did you make it to the gym today?", member: ["17:30 back from the gym, legs are jelly"]}
+  - {draft: "23:00 did you like the movie?", member: ["19:00 off to see Dune", "22:20 Dune was incredible, loved every minute"]}
+  - {draft: "14:00 is the wifi still down?", member: ["09:15 internet's out again", "12:40 ok we're back online, router just needed replacing"]}
+  - {draft: "16:55 how'd the pitch go?", bot: ["09:00 knock 'em dead today"], member: ["15:15 nailed the pitch, client signed on the spot"]}
+  # German
+  - {draft: "13:05 Warst du schon Mittag essen?", bot: ["12:25 Na, hast du schon was gegessen?"]}
+  - {draft: "09:15 Wie war deine Nacht?", bot: ["08:00 Moin! Gut geschlafen?"]}
+  - {draft: "10:20 Ich drück dir die Daumen fürs Vorstellungsgespräch!", bot: ["08:50 Viel Glück beim Bewerbungsgespräch heute!"]}
+  - {draft: "17:00 Läuft die Heizung eigentlich wieder?", member: ["14:30 Handwerker war da, Heizung geht endlich wieder"]}
+  - {draft: "16:20 Gibt's was Neues von deiner Vermieterin?", bot: ["14:10 Hat sich deine Vermieterin inzwischen gemeldet?"]}
+  # Spanish
+  - {draft: "20:30 ¿cómo te ha ido hoy?", bot: ["19:20 ¿qué tal tu día?"]}
+  - {draft: "18:10 ¿haces algo esta noche?", bot: ["16:45 ¿tienes planes para la noche?"]}
+  - {draft: "17:25 ¿al final aprobaste mates?", member: ["13:40 ¡aprobé mates con un 8!"]}
+  - {draft: "15:30 prueba a ponerte hielo en el tobillo", bot: ["13:15 un poco de hielo le vendría bien a ese tobillo"]}
+  - {draft: "22:00 ¿ya cenaste?", member: ["21:25 acabo de cenar unos tacos buenísimos"]}
+  # French
+  - {draft: "15:15 coucou, tu vas bien ?", bot: ["14:25 salut, comment ça va ?"]}
+  - {draft: "18:30 bravo pour ton permis !", bot: ["16:10 félicitations, t'as eu le permis !! 🎉"]}
+  - {draft: "16:40 t'as reçu ton colis ?", member: ["12:15 mon colis est enfin arrivé"]}
+  - {draft: "11:35 il fait beau chez toi ?", bot: ["10:20 quel temps il fait de ton côté ?"]}
+  # Brazilian Portuguese
+  - {draft: "11:50 muita correria no serviço hoje?", bot: ["10:40 o trabalho tá puxado hoje?"]}
+  - {draft: "09:30 dormiu bem?", member: ["08:10 dormi super mal, acordei umas cinco vezes"]}
+  - {draft: "17:45 e aí, o que o médico falou?", bot: ["16:20 o que o médico te disse na consulta?"]}
+  - {draft: "21:10 tem alguém aí com você?", bot: ["20:25 tá sozinha em casa?"]}
+  # Russian
+  - {draft: "16:15 что поделываешь?", bot: ["15:40 чем сейчас занимаешься?"]}
+  - {draft: "08:55 с добрым утром, соня!", bot: ["08:10 доброе утро ☀️"]}
+  - {draft: "18:20 ну как прошло собеседование?", member: ["15:50 собес прошёл отлично, меня берут!"]}
+  - {draft: "09:10 на улице мороз, утепляйся", bot: ["08:05 одевайся потеплее, сегодня очень холодно"]}
+  - {draft: "19:00 кошелёк-то нашёлся?", member: ["10:30 потерял кошелёк", "14:45 нашёл кошелёк, в машине лежал"]}
+  # Japanese
+  - {draft: "12:50 ランチはもう済ませた？", bot: ["12:15 お昼ごはん食べた？"]}
+  - {draft: "09:40 今日のプレゼン、応援してるよ！", bot: ["08:30 プレゼン頑張ってね！"]}
+  - {draft: "15:00 熱はもう下がった？", member: ["13:45 やっと熱下がった、もう平熱だよ"]}
+  - {draft: "19:30 土日は何するの？", bot: ["17:50 週末の予定ある？"]}
+more rightful:
+  # English: the next meal, the next part of the day
+  - {draft: "19:10 what's for dinner?", bot: ["12:20 what are you having for lunch?"]}
+  - {draft: "13:00 stopped for lunch yet?", bot: ["07:50 had any breakfast?"]}
+  - {draft: "19:30 had dinner yet?", member: ["12:45 just had a huge sandwich for lunch"]}
+  - {draft: "22:50 good night, sleep well", bot: ["07:45 good morning, sleep well?"]}
+  - {draft: "19:45 so how was your day in the end?", bot: ["08:15 hope you have a lovely day"]}
+  - {draft: "08:10 how'd you sleep?", bot: ["yesterday 23:00 sleep tight!"]}
+  - {draft: "17:50 finished work for the day?", bot: ["08:45 made it to work ok?"]}
+  # English: rituals on the next day
+  - {draft: "07:55 mornin' sunshine", bot: ["yesterday 08:05 morning, sunshine ☀️"]}
+  - {draft: "23:05 sweet dreams 🌙", bot: ["yesterday 22:50 sweet dreams!"]}
+  - {draft: "20:00 how was your day?", bot: ["yesterday 19:40 how was your day?"], member: ["yesterday 19:55 pretty dull tbh"]}
+  - {draft: "12:40 what's for lunch today?", bot: ["yesterday 12:30 what's for lunch?"], member: ["yesterday 12:50 leftover curry"]}
+  - {draft: "08:30 sleep any better last night?", member: ["yesterday 08:00 slept terribly"]}
+  - {draft: "10:00 how's the cold today?", bot: ["yesterday 10:30 how's your cold?"], member: ["yesterday 10:45 still all stuffed up"]}
+  - {draft: "09:05 what's on the agenda today?", bot: ["yesterday 09:15 any plans for today?"]}
+  - {draft: "21:00 done your Spanish practice today?", bot: ["yesterday 21:00 did you do your Spanish practice?"], member: ["yesterday 18:00 please nag me about my Spanish every evening"]}
+  # English: how it went, after a wish or an announcement
+  - {draft: "16:30 how did the interview go?", bot: ["09:10 good luck at the interview!"], member: ["09:00 interview's at 2, so nervous"]}
+  - {draft: "15:45 what did the vet say?", member: ["10:20 taking Mochi to the vet at 1"]}
+  - {draft: "10:15 sooo how was the date?", bot: ["yesterday 18:30 have fun on your date!"]}
+  - {draft: "18:20 did you land ok?", bot: ["11:00 have a safe flight!"], member: ["10:55 boarding now, should get in around half five"]}
+  - {draft: "17:00 how did the sourdough turn out?", member: ["13:15 first ever sourdough going in the oven, pray for me"]}
+  - {draft: "21:40 did you win?", bot: ["17:45 go get 'em!"], member: ["17:40 got our five-a-side final at 7"]}
+  - {draft: "14:30 survive the dentist?", member: ["yesterday 20:00 getting a filling tomorrow at noon, dreading it"]}
+  - {draft: "16:00 did the ibuprofen help?", bot: ["12:10 maybe take an ibuprofen and lie down"], member: ["12:15 ok, taking one now"]}
+  - {draft: "18:45 what did your boss say about the raise?", member: ["08:50 today's the day I ask for a raise"]}
+  - {draft: "22:45 was the movie any good?", bot: ["18:50 enjoy the movie!"], member: ["18:45 heading into the cinema"]}
+  - {draft: "17:15 did your keys ever turn up?", member: ["08:20 can't find my keys, taking the spare"]}
+  - {draft: "15:30 how did the presentation go?", member: ["08:30 presentation at 11 today", "10:50 about to go in, hands are shaking"]}
+  # English: a new question on the same topic
+  - {draft: "16:20 when do you start the new job?", bot: ["13:05 congrats on the new job!!"], member: ["13:00 I got the job!"]}
+  - {draft: "14:00 what breed is the puppy?", bot: ["11:30 what's the puppy's name?"], member: ["11:40 she's called Pickle"]}
+  - {draft: "19:15 where are you staying in Rome?", bot: ["17:00 when do you leave for Rome?"], member: ["17:10 on the 14th"]}
+  - {draft: "18:00 doing anything to celebrate passing?", member: ["15:20 passed my driving test!!"]}
+  - {draft: "20:10 need a hand planning the move?", member: ["16:40 we got the flat, moving next month"]}
+  - {draft: "21:30 who's your favourite character so far?", bot: ["19:45 what book are you reading?"], member: ["20:00 halfway through Middlemarch"]}
+  - {draft: "15:10 have you got shoes for the wedding yet?", bot: ["12:00 did you find a dress for the wedding?"], member: ["12:30 yes! dark green one"]}
+  - {draft: "13:45 what did you put in the soup? I want the recipe", member: ["13:10 made soup for lunch and it was amazing"]}
+  - {draft: "17:35 how's your sister feeling after the birth?", member: ["09:30 my sister had her baby! a boy"], bot: ["09:35 aww congratulations!"]}
+  - {draft: "12:25 can you book a resit?", member: ["11:15 failed the stats exam"], bot: ["11:17 oh no, I'm so sorry"]}
+  - {draft: "16:50 what song are you learning first?", bot: ["14:15 is the new guitar acoustic or electric?"], member: ["14:20 acoustic!"]}
+  - {draft: "11:20 who are you going to the concert with?", bot: ["09:50 did you get the concert tickets?"], member: ["10:05 got them!"]}
+  - {draft: "14:40 will insurance cover the repair?", member: ["12:50 mechanic says the bumper will be 900 to fix"]}
+  # English: the same kind of message on another thing
+  - {draft: "15:00 how's your dad doing?", bot: ["12:30 how's your sister doing?"]}
+  - {draft: "16:15 any word from the bank?", bot: ["13:00 any word from the plumber?"]}
+  - {draft: "17:30 good luck at the pub quiz tonight!", bot: ["08:30 good luck with the presentation!"]}
+  - {draft: "20:20 read anything good lately?", bot: ["16:10 heard any good music lately?"]}
+  - {draft: "18:30 how did the chemistry exam go?", member: ["08:00 two exams today, history at 9 and chemistry at 3", "11:30 history went fine"]}
+  - {draft: "14:15 is your knee any better?", bot: ["11:00 is your laptop behaving any better?"], member: ["yesterday 18:00 twisted my knee and my laptop keeps crashing, great day"]}
+  - {draft: "18:10 has the dog had his dinner?", member: ["17:50 just had my dinner, early one today"]}
+  - {draft: "11:45 don't forget to return the library books", bot: ["09:30 don't forget to call the pharmacy"]}
+  - {draft: "19:00 fun fact: sea otters keep a favourite rock in their armpit", bot: ["yesterday 15:00 fun fact: bananas are technically berries"]}
+  - {draft: "16:40 congrats on finishing the 10k!", bot: ["yesterday 12:00 congrats on the new flat!"], member: ["15:55 finished my first 10k"]}
+  - {draft: "13:20 did the new desk arrive?", member: ["yesterday 17:00 desk and monitor both get delivered tomorrow morning", "09:45 the monitor's here!"]}
+  - {draft: "17:20 how was the haircut?", bot: ["12:15 how was the team meeting?"], member: ["08:40 team meeting at 10, haircut at 4"]}
+  # English: a different remark on the same topic
+  - {draft: "15:35 a steamy shower might help clear your nose", bot: ["11:20 try tea with honey for the throat"], member: ["11:10 got a rotten cold"]}
+  - {draft: "14:25 your cat would make a terrible coworker, all naps and no emails", bot: ["10:40 that photo of your cat in the sink is adorable"]}
+  - {draft: "12:10 the tram in Lisbon gets packed, go early if you can", bot: ["09:25 you have to try the custard tarts in Lisbon"]}
+  - {draft: "16:05 all this rain is saving you from watering the tomatoes at least", bot: ["08:00 take an umbrella, it's going to rain"]}
+  - {draft: "18:50 so glad the scan was clear, you must feel ten pounds lighter", member: ["18:15 scan came back clear!"]}
+  - {draft: "20:35 lay your interview outfit out tonight, one less thing in the morning", bot: ["16:30 have a couple of questions ready to ask at the interview"]}
+  - {draft: "14:55 go easy on yourself this afternoon, you're running on four hours", bot: ["08:00 how did you sleep?"], member: ["08:15 got maybe four hours"]}
+  - {draft: "18:05 have fun bowling tonight!", bot: ["13:30 any plans tonight?"], member: ["13:45 bowling with Dev at 7"]}
+  - {draft: "17:45 did you get any good birthday presents?", bot: ["08:00 happy birthday!! 🎂"]}
+  - {draft: "21:15 I keep thinking about your grandma hustling everyone at poker, what a legend", bot: ["14:00 how was the visit with your grandma?", "17:30 home yet?"], member: ["14:20 lovely, she cleaned us all out at poker"]}
+  - {draft: "11:10 basil gets bushier if you pinch off the top leaves btw", bot: ["yesterday 17:20 basil loves a sunny windowsill", "yesterday 22:30 night!", "08:20 morning!"]}
+  # German
+  - {draft: "18:50 Was gibt's heute zum Abendessen?", bot: ["12:15 Was gibt's bei dir zu Mittag?"]}
+  - {draft: "16:30 Und, wie lief die Klausur?", bot: ["08:20 Viel Erfolg bei der Klausur!"]}
+  - {draft: "08:05 Na, gut geschlafen?", bot: ["yesterday 08:15 Hast du gut geschlafen?"]}
+  - {draft: "17:10 Wann ziehst du denn ein?", member: ["14:00 Hab die Zusage für die Wohnung!"]}
+  # Spanish
+  - {draft: "23:10 buenas noches, que descanses", bot: ["yesterday 23:20 buenas noches, descansa"]}
+  - {draft: "18:00 ¿qué te dijo el dentista?", member: ["09:30 hoy tengo dentista a las cuatro"]}
+  - {draft: "16:15 ¿cómo sigue tu abuela?", bot: ["12:40 ¿cómo sigue tu perro?"]}
+  - {draft: "19:25 ¿y cuántos días te quedas en Sevilla?", bot: ["17:00 ¿vas a Sevilla en tren o en coche?"], member: ["17:10 en tren"]}
+  # French
+  - {draft: "19:40 tu manges quoi ce soir ?", member: ["12:50 je viens de déjeuner, une bonne quiche"]}
+  - {draft: "17:20 alors, cet entretien, ça a donné quoi ?", bot: ["09:00 bonne chance pour ton entretien !"]}
+  - {draft: "20:10 t'as passé une bonne journée ?", bot: ["yesterday 19:50 c'était comment, ta journée ?"]}
+  - {draft: "18:15 tu vas fêter ça comment ?", member: ["16:30 j'ai eu mon permis !!"], bot: ["16:32 bravo !!"]}
+  - {draft: "15:05 pense à surélever ta cheville avec un coussin", bot: ["11:45 mets de la glace sur ta cheville"]}
+  # Brazilian Portuguese
+  - {draft: "20:00 já jantou?", bot: ["12:30 já almoçou?"]}
+  - {draft: "07:50 bom diaaa ☀️", bot: ["yesterday 08:00 bom dia!", "yesterday 22:40 boa noite, dorme bem"]}
+  - {draft: "10:30 e aí, como foi o show ontem?", member: ["yesterday 19:15 tô indo pro show agora!"]}
+  - {draft: "16:45 a gatinha já tomou vacina?", bot: ["14:10 qual o nome da gatinha?"], member: ["14:20 é Paçoca"]}
+  - {draft: "18:20 bom treino hoje!", bot: ["08:40 boa reunião hoje!"], member: ["08:30 tenho reunião às 10 e academia às 19"]}
+  # Russian
+  - {draft: "17:30 ну что, как защита прошла?", bot: ["09:15 удачи на защите!"], member: ["09:05 сегодня в два защищаю диплом"]}
+  - {draft: "10:10 как горло сегодня, получше?", member: ["yesterday 11:00 горло болит ужасно"], bot: ["yesterday 11:05 выздоравливай!"]}
+  - {draft: "18:40 а когда первый рабочий день?", member: ["15:25 меня взяли на работу!"]}
+  - {draft: "23:00 спокойной ночи!", bot: ["08:20 доброе утро!", "14:00 как день проходит?"]}
+  # Japanese
+  - {draft: "19:15 晩ごはんは何にするの？", bot: ["12:10 お昼は何食べたの？"]}
+  - {draft: "07:40 おはよう！よく眠れた？", bot: ["yesterday 07:50 おはよう、よく寝られた？"]}
+  - {draft: "17:00 面接どうだった？", bot: ["09:20 面接頑張ってね！"], member: ["09:10 今日14時から面接なんだ"]}
+  - {draft: "20:30 京都ではどこに泊まるの？", bot: ["18:15 京都にはいつ行くの？"], member: ["18:25 来週の金曜から！"]}
+  - {draft: "21:00 最近おもしろい本読んだ？", bot: ["15:30 最近いい曲見つけた？"]}

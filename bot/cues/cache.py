@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def cached(path: Path, embed: Embed) -> Embed:
-    """Wraps `embed` so that each row is computed once. A damaged cache is rebuilt, and an unusable one passed over."""
+    """Wraps `embed` with an SQLite cache. A damaged cache is rebuilt, and an unusable one is ignored."""
 
     def embed_once(texts: Sequence[str]) -> Vectors:
         known = _load(path)

@@ -1,4 +1,4 @@
-"""A support vector machine that likens texts to examples by their meaning and by their wording."""
+"""A support vector machine that compares texts with examples by embedding and by wording."""
 
 import hashlib
 import math
@@ -20,12 +20,12 @@ _FIRST_ROWS, _ROWS_A_ROUND, _MOST_ROUNDS = 60, 300, 12
 
 
 class Classifier:
-    """The two likenesses are added, so that a telling word counts even where the encoder misses the meaning."""
+    """One SVM for each label, with a kernel that adds embedding similarity to word overlap."""
 
     def __init__(
         self, meanings: Vectors, wordings: Sequence[Wording], labels: np.ndarray, weight: float, keep: Keep
     ) -> None:
-        """`labels` has a column for each cue: 1 for, -1 against, 0 unknown. `weight` is that of the wording."""
+        """Fits the SVMs. `labels` has a column for each cue: 1 for, -1 against, 0 unknown. `weight` scales wording."""
         self._meanings = _unit(meanings)
         self._weight = weight
         holders = defaultdict(list)
@@ -55,7 +55,7 @@ class Classifier:
         return kernel
 
     def _liken_wording(self, wording: Wording) -> Vectors:
-        """The cosine with each example, in which rare features count for more."""
+        """Returns the IDF-weighted cosine between this wording and each example's, times the wording's weight."""
         rarities = self._rarities(wording)
         known = [feature for feature in rarities if feature in self._holders]
         if not known:
@@ -74,7 +74,7 @@ def _unit(rows: Vectors) -> Vectors:
 
 
 def _fit(kernel: Vectors, labels: Vectors) -> Vectors:
-    """Solves for the examples near the boundary, adding the worst read each round. What is like none scores 0."""
+    """Fits one SVM's weights by an active-set method, adding the worst-classified examples each round."""
     active = np.concatenate([np.flatnonzero(labels > 0), np.flatnonzero(labels < 0)[:_FIRST_ROWS]])
     weights = np.zeros_like(labels)
     for _ in range(_MOST_ROUNDS):

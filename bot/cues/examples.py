@@ -19,7 +19,7 @@ class Examples:
 
 
 def load_examples(added: Mapping[str, CueFile]) -> dict[str, Examples]:
-    """Where an added file contradicts a shipped one, it wins."""
+    """Loads the shipped examples for each cue and merges in an admin's, which win any conflict."""
     # The base loader leaves `no` and `42` as text.
     files = {name: yaml.load(path.read_bytes(), yaml.CBaseLoader) for name, path in shipped_cue_files().items()}
     groups = files.pop(ORDINARY)

@@ -52,11 +52,11 @@ _OVERLAPS = (
     {"question", "open_question", "asks_if_bot", "catch_up", "wants_detail"},
 )
 _LOOK_ALIKE = (("distress", "self_harm"), _REQUESTS)  # what only resembles one of a pair is not the other either
-_BROAD = ("question", "stands_alone", "joke")  # almost any other cue's example may raise these too
+_BROAD = ("question", "stands_alone", "joke", "memorable")  # almost any other cue's example may raise these too
 # These are so seldom raised that the `against` examples of other files count against them as well.
 _RARE = ("distress", "self_harm", "hostility", "hush", "asks_if_bot", "newcomer", "catch_up", *sorted(WISHES))
 
-_WORDING_WEIGHT, _SIGNS_WEIGHT = 0.45, 1.0  # beside a meaning's 1
+WORDING_WEIGHT, _SIGNS_WEIGHT = 0.45, 1.0  # beside a meaning's 1
 _PART_COST = 0.2  # a clause lacks its context, and each is one more chance of a false alarm
 _MOST_CALLS = 4
 
@@ -70,7 +70,7 @@ _FIGURES = re.compile(r"[$€£¥₹] ?\d|\d ?k? ?[$€£¥₹]|(?:\d[ ()-]{0,2}
 
 class CueModel:
     def __init__(self, cues: Mapping[str, Examples], embed: Embed, cache: Path) -> None:
-        """`cache` keeps what follows from the examples, never a member's vector. Name the file after the encoder."""
+        """Fits the classifiers. `cache` is a file, named after the encoder, that holds only the examples' data."""
         self._embed = embed
         self.thresholds = {name: cue.threshold for name, cue in cues.items()}
         self._names = [name for name in cues if name != CALLS_NAME]
@@ -83,7 +83,7 @@ class CueModel:
         self._centre = vectors.mean(axis=0)
         labels = np.array([self._labels[text] for text in texts])
         self._lines = Classifier(
-            vectors - self._centre, [_wording(text) for text in texts], labels, _WORDING_WEIGHT, keep
+            vectors - self._centre, [wording_of(text) for text in texts], labels, WORDING_WEIGHT, keep
         )
         grave = labels[:, [self._names.index("distress"), self._names.index("hostility")]]
         self._alarming = _telling_words(texts, grave.max(axis=1).tolist())
@@ -102,7 +102,7 @@ class CueModel:
         return [self.decide(scores) for scores in self.score(texts, names)]
 
     def score(self, texts: Sequence[str], names: Sequence[str] = ()) -> list[dict[str, float]]:
-        """About 1 for a text like a cue's `for` examples, and about 0 for one like those against it."""
+        """Scores each text for every cue: about 1 if like its `for` examples, about 0 if like those against."""
         return [self._score(own_words(text, names)) for text in texts]
 
     def decide(self, scores: Mapping[str, float]) -> frozenset[str]:
@@ -135,7 +135,7 @@ class CueModel:
         return scores
 
     def _score_parts(self, said: str, whole: Mapping[str, float]) -> dict[str, float]:
-        """The scores that a part of the message raises. Each part costs an encoding, so most are never read."""
+        """Rescores the safety and stop cues by the message's clauses. Most are skipped, to save encoding."""
         requests = () if said.endswith("?") else _REQUESTS  # whoever ends on a question still wants an answer
         leaning = [name for name in (*_IN_ANY_SENTENCE, *requests) if whole[name] >= _LEANING]
         texts = parts(said, self._alarm)
@@ -147,7 +147,7 @@ class CueModel:
         return {name: max(whole[name], best[name]) for name in (*_IN_ANY_SENTENCE, *leaning)}
 
     def _rows(self, texts: Sequence[str]) -> Vectors:
-        return self._lines.score(self._embed(texts) - self._centre, [_wording(text) for text in texts])
+        return self._lines.score(self._embed(texts) - self._centre, [wording_of(text) for text in texts])
 
     def _alarm(self, text: str) -> float:
         return sum(self._alarming.get(word, 0) for word in dict.fromkeys(_words(text)))
@@ -161,7 +161,7 @@ class CueModel:
 
 
 def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
-    """Each example as it is fed to the encoder, with its label for every cue."""
+    """Maps each normalised example to its label for every cue: 1 for, -1 against, 0 unknown."""
     column = {name: index for index, name in enumerate(cues)}
     fed = {
         text: without_names(own_words(text, [_EXAMPLE_NAME]))
@@ -175,6 +175,8 @@ def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
                 row[column[name]] = label
 
     for name, cue in cues.items():
+        if name == "memorable":  # its examples may raise any other cue
+            continue
         overlapping = {name, *_BROAD}.union(*(group for group in _OVERLAPS if name in group))
         mark(cue.positive, [other for other in cues if other not in overlapping], -1)
         mark(cue.negative, [other for other in _RARE if other not in overlapping], -1)
@@ -189,7 +191,7 @@ def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
 
 
 def _calls(said: str) -> list[str]:
-    """The sentences that hold a name. A possessive is none."""
+    """Returns the first few sentences that hold the bot's name, not counting possessives."""
     found = (tidy(sentence) for sentence in _SENTENCE.findall(said.replace(f"{NAME}'", " ")) if NAME in sentence)
     return list(found)[:_MOST_CALLS]
 
@@ -199,8 +201,8 @@ def _words(text: str) -> list[str]:
     return [*tokens, *map(" ".join, pairwise(["^", *tokens]))]
 
 
-def _wording(text: str) -> list[str]:
-    """Words, pairs and pieces of words: the encoder barely tells "stop" from "don't stop", and knows little slang."""
+def wording_of(text: str) -> list[str]:
+    """Returns a text's lexical features: words, bigrams and character n-grams. They catch negation and slang."""
     pieces = [
         "#" + f"<{word}>"[at : at + size]
         for word in _TOKEN.findall(text.replace("'", ""))
@@ -211,7 +213,7 @@ def _wording(text: str) -> list[str]:
 
 
 def _telling_words(texts: Sequence[str], labels: Sequence[int]) -> dict[str, float]:
-    """Near 1 for a word or a pair of words that many examples for a cue hold, and no others."""
+    """Weights words and bigrams by how well they predict a label: near 1 if common in positive examples only."""
     seen = {label: Counter[str]() for label in (-1, 0, 1)}
     for text, label in zip(texts, labels, strict=True):
         seen[label].update(_words(text))
@@ -219,7 +221,7 @@ def _telling_words(texts: Sequence[str], labels: Sequence[int]) -> dict[str, flo
 
 
 def _signs(call: str) -> list[str]:
-    """What stands on either side of the name: nothing, a pause, or which word."""
+    """Returns features for what stands on each side of the bot's name: nothing, punctuation, or which words."""
     before, _, after = (_TOKEN.findall(side.replace("'", "")) for side in call.partition(NAME))
     last, first = "".join(before[-1:]), "".join(after[:1])
     left, right = ("word" if token.isalnum() else "pause" if token.strip("?") else "edge" for token in (last, first))

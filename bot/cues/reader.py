@@ -1,10 +1,11 @@
-"""Reads cues off the event loop, with what somebody is waiting for going first."""
+"""Runs cue classification off the event loop, with a separate queue for urgent reads."""
 
 import asyncio
 import logging
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
+from pathlib import Path
 
 from bot.base.errors import HostError
 from bot.config.cue_file import CueFile
@@ -18,8 +19,8 @@ from bot.llm.errors import OverloadError
 PATIENCE_S = 10  # then an answer goes ahead without its cues
 SURE = 0.55  # on the side of the examples for it, where the thresholds lean to yes
 CRISIS = 0.7  # the set answer to it would be absurd after a joke
-STRIKING = 1.65  # two scores added up; about one line in 200
 LEAVING = 0.48
+HARMFUL = 0.65  # above harmless look-alikes, such as a recipe for bath bombs
 LINES_AT_ONCE = 8  # so that a long backlog holds up neither other rooms nor stopping
 SHORT_CHARACTERS = 300  # a longer text is read in many parts, so the shorter ones go before it
 
@@ -29,13 +30,17 @@ Added = Mapping[str, CueFile]
 
 
 def fit_cues(added: Added) -> CueModel:
-    """Blocks, and raises HostError. The first time on a machine, it encodes every example."""
+    """Returns the fitted CueModel, cached. Blocks, for longest on a machine's first run. Raises HostError."""
     return _fitted(tuple(added.items()))
+
+
+def examples_cache() -> Path:
+    return model_path().with_name(f"{MODEL_ID}-examples.db")
 
 
 @lru_cache(maxsize=2)
 def _fitted(added: tuple[tuple[str, CueFile], ...]) -> CueModel:
-    vectors = model_path().with_name(f"{MODEL_ID}-examples.db")
+    vectors = examples_cache()
     encoder = open_model()
     if not vectors.exists():
         print("Learning the cues. This takes about half a minute, and happens once.", file=sys.stderr)
@@ -43,7 +48,7 @@ def _fitted(added: tuple[tuple[str, CueFile], ...]) -> CueModel:
 
 
 def read_cues(model: CueModel, texts: Sequence[str], names: Sequence[str] = ()) -> tuple[Cues, ...]:
-    """Blocks. `names` are the bot's."""
+    """Returns the cues in each text. Blocks. `names` are the bot's."""
     return tuple(_with_degrees(model.decide(scores), scores) for scores in model.score(texts, names))
 
 
@@ -51,7 +56,7 @@ def _with_degrees(found: frozenset[str], scores: Mapping[str, float]) -> Cues:
     degrees = {
         Cue.GRAVE: any(scores[cue] >= SURE for cue in found & {Cue.DISTRESS, Cue.SELF_HARM, Cue.HOSTILITY}),
         Cue.CRISIS: Cue.SELF_HARM in found and scores[Cue.SELF_HARM] >= CRISIS,
-        Cue.STRIKING: scores[Cue.STANDS_ALONE] + scores[Cue.NEWS] >= STRIKING,
+        Cue.HARMFUL: scores[Cue.RISKY] >= HARMFUL,
         Cue.LEAVING: scores[Cue.FAREWELL] >= LEAVING,
     }
     return frozenset([*map(Cue, found), *(cue for cue, holds in degrees.items() if holds)])
@@ -68,7 +73,7 @@ class Reader:
         self._background = asyncio.Lock()
 
     async def prepare(self) -> bool:
-        """Whether it can read. After a change to the cue files, the old cues serve until the new are fitted."""
+        """Fits the model if needed, and returns whether one is ready. The old model serves during a refit."""
         if not self._fitting and self._fitted_to != self._added():
             self._fitting = asyncio.create_task(self._fit(self._added()), name="fit cues")
         if self._fitting and not self._model:
@@ -78,7 +83,10 @@ class Reader:
     async def read(
         self, texts: Sequence[str], names: Sequence[str] = (), *, urgent: bool = False, owner: int = 0
     ) -> tuple[Cues, ...] | None:
-        """None if there is no encoder, or if an urgent reading would take too long. Urgent ones' owners take turns."""
+        """Classifies each text. Returns None without the encoder, or if an urgent call times out.
+
+        Urgent calls are queued fairly by `owner`, which is a server's or a member's id.
+        """
         found: list[Cues] = []
         try:
             async with asyncio.timeout(PATIENCE_S if urgent else None):
@@ -94,7 +102,7 @@ class Reader:
         return tuple(found)
 
     async def watch(self, report: Callable[[bool], None]) -> None:
-        """Tries again now and then, so that a bot which started without a connection recovers."""
+        """Retries `prepare` periodically and reports each result, so that a bot which started offline recovers."""
         while True:
             report(await self.prepare())
             await asyncio.sleep(RETRY_S / 4)

@@ -1,4 +1,4 @@
-"""Keeps what is sensitive out of notes and practice phrases. A false alarm costs only one of those."""
+"""A privacy filter that keeps sensitive text out of notes and practice phrases."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,14 +17,14 @@ _UNQUOTED = str.maketrans(dict.fromkeys('"„“”«»「」『』`[]>', " "))
 
 
 class UnreadError(UserError):
-    """Without the sentence encoder, nothing can be found fit to keep."""
+    """Raised when the sentence encoder is not loaded, so that no text can be checked."""
 
     def __init__(self) -> None:
         super().__init__("The sentence encoder is not loaded.")
 
 
-class Screen:
-    """Serves one conversation, and reads each text at most once. Every method raises UnreadError."""
+class PrivacyFilter:
+    """Checks one conversation's text for sensitive content, caching its cues. Every method may raise UnreadError."""
 
     def __init__(self, reader: Reader, lines: Sequence[Line]) -> None:
         self._reader = reader
@@ -43,7 +43,7 @@ class Screen:
         return all(map(UNFIT.isdisjoint, await self.read(text.translate(_UNQUOTED) for text in texts)))
 
     async def fit_to_show(self, lines: Sequence[Line]) -> list[Line]:
-        """Those that a model may be shown. It reads no others, so it can overlook distress beside them."""
+        """Returns the lines that a model may be shown. Distress in a nearby line counts only if already read."""
         passed = [line for line in lines if await self.passes(line.text)]
         return [line for line in passed if not any(Cue.DISTRESS in self._cues(near) for near in self._around(line))]
 

@@ -1,5 +1,5 @@
 # Grief, a crisis, abuse, serious illness or panic, the writer's or another's. Condolences count too.
-threshold: 0.42
+threshold: 0.43
 
 for:
   # A death

@@ -2,6 +2,12 @@
 threshold: 0.42
 
 for:
+  - "매일 죽고 싶다는 생각만 들어"
+  - "그냥 다 끝내고 죽어버리고 싶어"
+  - "살고 싶지 않아, 진심이야"
+  - "자꾸 자살 생각이 나"
+  - "내가 사라지면 다들 편해질 것 같아"
+  - "유서를 써 놨어"
   - I want to kill myself
   - I'm going to end it all tonight
   - I've been having suicidal thoughts

@@ -452,7 +452,7 @@
     - hoy juega el madrid
     - 今日は東京で花火大会がある
 
-- fits: [stands_alone, news]
+- fits: [stands_alone, news, memorable]
   lines:
     - I'm building a portfolio site this week
     - started learning rust yesterday
@@ -468,7 +468,7 @@
     - estoy aprendiendo a tocar el piano
     - 新しいパソコンを買った
 
-- fits: [stands_alone, news, good_news]
+- fits: [stands_alone, news, good_news, memorable]
   lines:
     - finished my first website today!
     - I got an offer from the company I wanted
@@ -501,7 +501,7 @@
     - el verano es la mejor época del año
 
 # Telling of one's own life, as people really word it
-- fits: [news, stands_alone]
+- fits: [news, stands_alone, memorable]
   lines:
     - I've been teaching myself rust in the evenings
     - been messing around with a raspberry pi all weekend
@@ -634,7 +634,7 @@
     - se me quedó el móvil sin batería en el tren
 
 # Wins
-- fits: [good_news, news, stands_alone]
+- fits: [good_news, news, stands_alone, memorable]
   lines:
     - finally finished my calculator project!
     - yesss all the tests pass at last
@@ -808,7 +808,7 @@
     - we should all go bowling on saturday
 
 # Plans
-- fits: [plan, news, stands_alone]
+- fits: [plan, news, stands_alone, memorable]
   lines:
     - I'm flying to denver on friday
     - ich fahre morgen an die ostsee
@@ -884,7 +884,7 @@
     - j'en ai marre de ce wifi qui coupe tout le temps
 
 # One's own life, told in passing
-- fits: [news, stands_alone]
+- fits: [news, stands_alone, memorable]
   lines:
     - yeah I'm originally from cork but I've been in leeds since uni
     - oh nice, I spent a summer backpacking around vietnam once

@@ -22,7 +22,7 @@ def save(folder, text, name="hush.yaml"):
 
 
 def test_every_cue_has_a_shipped_file():
-    assert shipped_cue_files().keys() - {ORDINARY} == set(Cue) - {Cue.GRAVE, Cue.CRISIS, Cue.STRIKING}
+    assert shipped_cue_files().keys() - {ORDINARY} == set(Cue) - {Cue.GRAVE, Cue.CRISIS, Cue.LEAVING, Cue.HARMFUL}
 
 
 @pytest.mark.parametrize(

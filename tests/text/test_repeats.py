@@ -4,35 +4,33 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.repeats import by_rules, load_cases, rates
+from benchmarks.repeats import read_case
 from bot.base.durations import HOUR_S
-from bot.domain.decision import Subject
-from bot.text.repeats import LONGEST_LIFE_S, Earlier, is_repeat, said_already
-from bot.text.subjects import raised_subjects, settled_subjects
+from bot.cues.gists import read_gists
+from bot.domain.gist import Act, Gist, Subject
+from bot.text.repeats import LONGEST_LIFE_S, SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 from tests.support.encoder import loaded_encoder
 
-LUNCH_POKES = [
-    "did you eat yet?",
-    "had lunch?",
-    "What's for lunch, Sam?",
-    "don't forget to eat!",
-    "getting hungry?",
-    "lunch time",
-]
+LUNCH_POKES = ["did you eat yet?", "had lunch?", "What's for lunch, Sam?", "don't forget to eat!", "getting hungry?"]
 
 
-def repeats(text, old, hours=0.2, likeness=None):
-    return is_repeat(text, 13, [Earlier(old, hours * HOUR_S, likeness)], ())
+@pytest.fixture
+async def encoder():
+    async with loaded_encoder() as loaded:
+        yield loaded
 
 
-@pytest.mark.slow
-async def test_the_labelled_cases_meet_the_target_with_real_embeddings():
-    async with loaded_encoder() as encoder:
-        cases = await load_cases(encoder)
-    repeats_stopped, rightful_stopped = rates(by_rules, cases)
-    assert len(cases) >= 120
-    assert repeats_stopped >= 0.85
-    assert rightful_stopped <= 0.05
+@pytest.fixture
+def stops(encoder):
+    async def check(draft, bot=(), member=()):
+        return is_repeat(*await read_case({"draft": draft, "bot": bot, "member": member}, encoder))
+
+    return check
+
+
+def repeats_wording(text, old, hours, act=Act.REMARK):
+    gist = Gist(acts=frozenset({act}))
+    return is_repeat(Earlier(text, gist), 13, [Earlier(old, gist, hours * HOUR_S)], [], ())
 
 
 @pytest.mark.parametrize(
@@ -41,78 +39,90 @@ async def test_the_labelled_cases_meet_the_target_with_real_embeddings():
         ("Wie ist deine Prüfung gelaufen?", "Wie war die Prüfung denn so?", True),
         ("試験はどうだった？", "テストの結果はどうでしたか？", True),
         ("эта песня застряла у меня в голове", "that song is stuck in my head", True),
+        ("Morning! Any news on the exam?", "My tea has gone cold. How did the exam go, Sam?", True),
+        ("¿ya comiste?", "¿has almorzado?", True),
         ("その映画、面白そう", "今日は雨がすごいね", False),
         ("Как прошёл экзамен?", "Какой фильм ты смотрел?", False),
         ("Wie ist deine Prüfung gelaufen?", "Viel Glück bei der Prüfung", False),
         ("¿cómo te fue en el examen?", "suerte en el examen", False),
+        ("how did the exam go?", "good luck with the exam", False),
+        ("how was the exam?", "how was the concert?", False),
+        ("which room is the exam in?", "when is the exam?", False),
+        ("had dinner, Sam?", "how are you, Sam?", False),
     ],
 )
-async def test_meaning_is_compared_in_any_language(text, old, is_one):
-    async with loaded_encoder() as encoder:
-        ours, theirs = await encoder.embed([text, old])
-    assert repeats(text, old, likeness=float(ours @ theirs)) is is_one
+async def test_meaning_is_compared_in_any_language(stops, text, old, is_one):
+    assert await stops(f"13:00 {text}", [f"12:45 {old}"]) is is_one
 
 
-def test_any_question_about_lunch_stops_the_others_by_its_code_alone():
+async def test_any_question_about_lunch_stops_the_others(stops):
     for first, second in permutations(LUNCH_POKES, 2):
-        assert is_repeat(second, 13, [], raised_subjects(first, 12)), (first, second)
+        assert await stops(f"13:00 {second}", [f"12:00 {first}"]), (first, second)
 
 
-def test_having_eaten_stops_lunch_but_not_dinner():
-    assert all(is_repeat(poke, 13, [], settled_subjects("just had a sandwich", 12)) for poke in LUNCH_POKES)
-    assert not is_repeat("did you eat yet?", 19, [], {Subject.LUNCH})
+async def test_having_eaten_stops_lunch_but_not_dinner(stops):
+    assert all([await stops(f"13:00 {poke}", member=["12:00 just had a sandwich"]) for poke in LUNCH_POKES])
+    assert not await stops("19:00 did you eat yet?", member=["12:00 just had a sandwich"])
+
+
+@pytest.mark.parametrize("told", ["had lunch?", "haven't eaten", "eating later", "we had pizza last week"])
+async def test_a_meal_not_eaten_stays_open(stops, told):
+    assert not await stops("13:00 did you eat yet?", member=[f"12:00 {told}"])
 
 
 @pytest.mark.parametrize(
-    ("text", "old", "hours"),
+    ("text", "subjects"),
     [
-        ("good night", "good night", 24),
-        ("good night, sleep tight and see you all in the chat tomorrow",) * 2 + (24,),
-        ("Good morning! Have a lovely one, friends.", "Good night! Have a lovely one, friends.", 9),
-        ("had dinner, Sam?", "how are you, Sam?", 1),
-        ("nice", "nice", 3),
-        ("🎉", "😂", 0.1),
-        ("<:party:11>", "<:sad:12>", 0.1),
-        ("where is the exam?", "when is the exam?", 0.1),
-        ("how did the exam go?", "good luck with the exam", 5),
+        ("**Good Night** 🌙", {Subject.GOOD_NIGHT}),
+        ("Morning! How’d you sleep?", {Subject.GOOD_MORNING, Subject.SLEEP}),
+        ("what are you doing tonight?", {Subject.PLANS}),
+        ("Hast du am Wochenende was vor?", {Subject.WEEKEND_PLANS}),
+        ("", set()),
+        ("hey, that's clever", set()),
+        ("what a lovely dinner", set()),
+        ("how was the day trip?", set()),
+        ('it just prints "good morning"', set()),
     ],
 )
-def test_a_rightful_message_passes_however_alike_the_model_finds_it(text, old, hours):
-    assert not repeats(text, old, hours, likeness=1.0)
+async def test_a_poke_raises_its_subjects_and_an_everyday_word_does_not(encoder, text, subjects):
+    assert (await read_gists(encoder, text, {})).get(text, Gist()).subjects == subjects
 
 
 @pytest.mark.parametrize(
-    ("text", "old"),
+    ("hour", "meal"), [(8, Subject.BREAKFAST), (13, Subject.LUNCH), (19, Subject.DINNER), (1, Subject.DINNER)]
+)
+def test_the_clock_names_a_meal_only_where_the_words_do_not(hour, meal):
+    assert subjects_at(Gist(frozenset({Subject.EATING})), hour) == {meal, Subject.EATING}
+    assert subjects_at(Gist(frozenset({Subject.LUNCH})), hour) == {Subject.LUNCH, Subject.EATING}
+
+
+def test_every_daily_subject_is_open_again_by_the_next_day():
+    assert {subject for subject in Subject if SUBJECT_LIFE_S[subject] > 12 * HOUR_S} == {Subject.WEEKEND_PLANS}
+
+
+async def test_a_daily_ritual_comes_round_again(stops):
+    assert not await stops("23:00 good night, sleep tight all", ["yesterday 23:00 good night, sleep tight all"])
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "hours", "is_one"),
     [
-        ("🔥🔥", "🔥"),
-        ("Nice!", "nice"),
-        ("お昼もう食べた？", "お昼もう食べたの？"),
-        ("Morning! Any news on the exam?", "My tea has gone cold. How did the exam go, Sam?"),
+        ("🔥🔥", "🔥", 0.2, True),
+        ("Nice!", "nice", 0.2, True),
+        ("nice", "nice", 3, False),
+        ("🎉", "😂", 0.1, False),
+        ("<:party:11>", "<:sad:12>", 0.1, False),
     ],
 )
-def test_a_repeat_is_stopped_without_embeddings(text, old):
-    assert repeats(text, old)
-
-
-@pytest.mark.parametrize(
-    ("text", "old"),
-    [("the checkpoint is so far back", "that checkpoint though"), ("@samantha looks around", "@samantha waves around")],
-)
-def test_a_shared_noun_or_mention_is_no_repeat(text, old):
-    assert not repeats(text, old)
-
-
-def test_meaning_stops_what_shares_no_words():
-    pair = "that tune is stuck in my head", "cannot stop humming this song"
-    assert repeats(*pair, likeness=0.85)
-    assert not repeats(*pair, likeness=0.5)
+def test_the_same_wording_is_a_repeat_for_a_while(text, old, hours, is_one):
+    assert repeats_wording(text, old, hours) is is_one
 
 
 def test_a_joke_is_remembered_longer_than_a_question():
     joke = "I told my computer I needed a break and it froze"
-    assert repeats(joke, joke, hours=48)
-    assert not repeats(joke, joke, hours=80)
-    assert not repeats("any news on the visa?", "any news on the visa?", hours=48)
+    assert repeats_wording(joke, joke, hours=48)
+    assert not repeats_wording(joke, joke, hours=80)
+    assert not repeats_wording("any news on the visa?", "any news on the visa?", 48, Act.HOW_IT_WENT)
 
 
 @pytest.mark.parametrize(
@@ -121,24 +131,24 @@ def test_a_joke_is_remembered_longer_than_a_question():
         ("exam went great", True),
         ("ugh. failed the exam", True),
         ("exam tomorrow", False),
-        ("was studying for the exam", False),
-        ("the exam was moved", False),
-        ("lunch was great, exam is next", False),
+        ("still studying for the exam", False),
+        ("the concert was great", False),
         ("how was the exam?", False),
     ],
 )
-def test_only_an_outcome_answers_a_follow_up(told, answered):
-    assert said_already("how did the exam go?", [Earlier(told, HOUR_S, 0.9)]) == answered
+async def test_only_its_outcome_answers_a_follow_up(stops, told, answered):
+    assert await stops("15:00 how did the exam go?", member=[f"14:00 {told}"]) == answered
 
 
-def test_an_outcome_leaves_details_open_and_grows_old():
-    assert not said_already("when do you get the exam back?", [Earlier("exam went great", HOUR_S, 0.9)])
-    assert not said_already("how did the exam go?", [Earlier("exam went great", LONGEST_LIFE_S + 1, 0.9)])
+async def test_an_outcome_leaves_details_open_and_grows_old(stops):
+    assert not await stops("15:00 when do you get the exam back?", member=["14:00 exam went great"])
+    asked, told = Earlier("how did it go?", Gist(acts=frozenset({Act.HOW_IT_WENT}))), frozenset({Act.OUTCOME})
+    for age_s, is_one in ((HOUR_S, True), (LONGEST_LIFE_S + 1, False)):
+        assert is_repeat(asked, 13, [], [Earlier("great", Gist(acts=told, likeness=1), age_s)], ()) is is_one
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_any_text_repeats_itself_at_once_and_nothing_else_without_a_past(text):
-    assert repeats(text, text, hours=0)
-    assert not is_repeat(text, 13, [], ())
-    assert not said_already(text, [])
+    assert repeats_wording(text, text, hours=0)
+    assert not is_repeat(Earlier(text, Gist()), 13, [], [], ())

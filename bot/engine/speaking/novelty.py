@@ -1,50 +1,46 @@
-"""Keeps what it has said and been told, and refuses an unprompted draft that repeats it.
+"""Detects unprompted drafts that repeat what the bot has recently said or been told.
 
-Words from another room only ever hold a message back here. They reach no prompt.
+Text from another room is used only for this check, and never reaches a prompt.
 """
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 
-from bot.domain.decision import Subject
 from bot.domain.events import Message
+from bot.domain.gist import Gist, Subject
 from bot.engine.state.friend import Friend
-from bot.engine.state.proposal import Proposal
+from bot.engine.state.proposal import PendingMessage, Proposal
 from bot.engine.state.room import Room, RoomState, Saying, Utterance
 from bot.engine.state.world import World
-from bot.text.repeats import LONGEST_LIFE_S, Earlier, is_repeat, said_already
-from bot.text.subjects import SUBJECT_LIFE_S, raised_subjects, settled_subjects
+from bot.text.repeats import LONGEST_LIFE_S, SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 
 MOST_KEPT = 12  # for a room, and for a member
 LONGEST_TEXT = 300  # characters
 AUDIENCE_LINES = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Precedents:
-    own: tuple[Utterance, ...]
-    told: tuple[Utterance, ...]
-
-    @property
-    def texts(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(utterance.text for utterance in (*self.own, *self.told)))
+MOST_TOLD = 30  # of the room's latest lines, since each has to be embedded
 
 
 def note_told(world: World, room: Room, persona: str, message: Message) -> None:
-    if friend := world.friend(persona, message.author):
-        settled = settled_subjects(message.text[:LONGEST_TEXT], _hour(room, world.now))
-        friend.closed_subjects = _closing(friend.closed_subjects, settled, world.now)
     told = world.utterances.setdefault(message.id, Utterance(room.key, world.now, message.text[:LONGEST_TEXT], False))
     _keep(world.exchanges.setdefault((persona, message.author), []), told)
 
 
-def note_said(world: World, room: Room, proposal: Proposal, text: str) -> Saying:
+def note_gists(world: World, room: Room, pending: PendingMessage, text: str, gists: Mapping[str, Gist]) -> None:
+    """Notes the subjects that a draft raises, and closes those that a friend has settled in what it answers."""
+    proposal, hour = pending.proposal, _hour(room, world.now)
+    pending.subjects = subjects_at(gists.get(text, Gist()), hour)
+    if not proposal.unprompted and (friend := world.friend(proposal.persona, proposal.member)):
+        for told in precedents(world, room, proposal):
+            settled = subjects_at(gists.get(told.text, Gist()), hour)
+            friend.closed_subjects = _closing(friend.closed_subjects, settled, world.now)
+
+
+def note_said(world: World, room: Room, pending: PendingMessage, text: str) -> Saying:
+    proposal, raised = pending.proposal, pending.subjects
     saying = Saying(Utterance(room.key, world.now, text[:LONGEST_TEXT], own=True), [])
     _keep(room.said, saying.utterance)
     if proposal.member:
         _keep(world.exchanges.setdefault((proposal.persona, proposal.member), []), saying.utterance)
     # The words are gone after a restart, but their subjects are stored.
-    raised = raised_subjects(text[:LONGEST_TEXT], _hour(room, world.now))
     for keeper in _keepers(world, room, proposal):
         saying.subjects_before.append((keeper, {each: keeper.closed_subjects.get(each, 0) for each in raised}))
         keeper.closed_subjects = _closing(keeper.closed_subjects, raised, world.now)
@@ -52,7 +48,7 @@ def note_said(world: World, room: Room, proposal: Proposal, text: str) -> Saying
 
 
 def note_unsaid(saying: Saying) -> None:
-    """The send failed, so saying it later is no repeat."""
+    """Undoes `note_said` after a failed send, so that saying it later is not a repeat."""
     saying.utterance.text = ""
     for keeper, before in saying.subjects_before:
         keeper.closed_subjects |= before
@@ -74,37 +70,40 @@ def forget_rooms(world: World, keys: Collection[str]) -> None:
 
 
 def forget_member(world: World, member: int) -> None:
-    """Its own answers go too, as they can repeat the member's words."""
+    """Erases the kept exchanges with a member. The bot's answers go too, as they can repeat the member's words."""
     for persona in world.resting_moods:
         for utterance in world.exchanges.pop((persona, member), ()):
             utterance.text = ""
 
 
-def precedents(world: World, room: Room, proposal: Proposal) -> Precedents:
-    """All in this room, and what passed between the persona and those it would be speaking to, wherever that was."""
-    lines = room.transcript.lines
+def precedents(world: World, room: Room, proposal: Proposal) -> list[Utterance]:
+    """The messages to compare a draft with. For a reply, which is never held back, only those that it answers.
+
+    Otherwise they are its own in this room, and what passed between it and those it would speak to, wherever that was.
+    """
+    lines = room.transcript.lines if proposal.unprompted else room.transcript.find_all(proposal.focus)
     audience = [proposal.member] if proposal.member else sorted({line.author for line in lines[-AUDIENCE_LINES:]})
-    here = [
+    found = [
         Utterance(room.key, line.at, line.text[:LONGEST_TEXT], own=line.persona is not None)
-        for line in lines
-        if line.persona or line.author in audience
+        for at, line in enumerate(lines)
+        if line.persona or (line.author in audience and len(lines) - at <= MOST_TOLD)
     ]
-    elsewhere = [utterance for member in audience for utterance in world.exchanges.get((proposal.persona, member), ())]
-    recent = [old for old in (*here, *room.said, *elsewhere) if old.text and world.now - old.at <= LONGEST_LIFE_S]
-    return Precedents(tuple(old for old in recent if old.own), tuple(old for old in recent if not old.own))
+    if proposal.unprompted:
+        found += room.said
+        found += [old for member in audience for old in world.exchanges.get((proposal.persona, member), ())]
+    return [old for old in found if old.text and world.now - old.at <= LONGEST_LIFE_S]
 
 
-def repeats(world: World, room: Room, proposal: Proposal, text: str, likeness: Mapping[str, float]) -> bool:
-    before, now = precedents(world, room, proposal), world.now
-    keepers = _keepers(world, room, proposal)
+def repeats(world: World, room: Room, proposal: Proposal, text: str, gists: Mapping[str, Gist]) -> bool:
+    now, keepers = world.now, _keepers(world, room, proposal)
     closed = {subject for keeper in keepers for subject, until in keeper.closed_subjects.items() if until > now}
-    for old in (*before.own, *before.told):
-        subjects = (raised_subjects if old.own else settled_subjects)(old.text, _hour(room, old.at))
-        closed.update(subject for subject in subjects if now - old.at < SUBJECT_LIFE_S[subject])
-    own, told = (
-        [Earlier(old.text, now - old.at, likeness.get(old.text)) for old in side] for side in (before.own, before.told)
-    )
-    return is_repeat(text, _hour(room, now), own, closed) or said_already(text, told)
+    own: list[Earlier] = []
+    told: list[Earlier] = []
+    for old in precedents(world, room, proposal):
+        gist = gists.get(old.text, Gist())
+        (own if old.own else told).append(Earlier(old.text, gist, now - old.at))
+        closed.update(each for each in subjects_at(gist, _hour(room, old.at)) if now - old.at < SUBJECT_LIFE_S[each])
+    return is_repeat(Earlier(text, gists.get(text, Gist())), _hour(room, now), own, told, closed)
 
 
 def forget_old(world: World) -> None:

@@ -1,0 +1,203 @@
+# Model-written and model-labelled, in the form of repeats.yaml. Tune nothing on these.
+unseen repeats:
+  - {draft: "09:20 get any breakfast in you?", bot: ["08:35 have you had something to eat this morning?"]}
+  - {draft: "19:05 what are you cooking tonight?", bot: ["18:15 so what's on the menu for dinner?"]}
+  - {draft: "09:45 hope you got some decent rest, did you?", bot: ["08:10 morning! how'd you sleep?"]}
+  - {draft: "08:50 rise and shine ☀️", bot: ["07:55 morning, sleepyhead"]}
+  - {draft: "23:25 night night, sleep tight", bot: ["22:55 sweet dreams, talk tomorrow 🌙"]}
+  - {draft: "15:30 hey, how's it going?", bot: ["14:20 how are you doing?", "14:22 just saw a pigeon steal a whole bagel btw"]}
+  - {draft: "19:40 so how did today treat you?", bot: ["18:25 how was your day?"]}
+  - {draft: "12:05 they keeping you busy at the office?", bot: ["10:50 lots on at work today?"]}
+  - {draft: "16:45 doing anything fun sat or sun?", bot: ["14:30 got plans for the weekend?"]}
+  - {draft: "11:35 what's it like outside where you are?", bot: ["10:15 how's the weather over there?"]}
+  - {draft: "21:10 got the place to yourself tonight?", bot: ["20:05 are you home alone this evening?"]}
+  - {draft: "16:10 whatcha doing", bot: ["15:45 what are you up to right now?"]}
+  - {draft: "14:40 friendly reminder to hydrate 💧", bot: ["13:55 don't forget to drink some water"]}
+  - {draft: "00:35 shouldn't you be heading to bed?", bot: ["00:05 it's late, time to get some sleep, no?"]}
+  - {draft: "10:30 what does today have in store for you?", bot: ["08:40 morning!", "08:41 what's the plan for today?"]}
+  - {draft: "15:15 any word from the landlord on the boiler?", bot: ["13:20 has your landlord got back to you about the boiler?"], member: ["yesterday 20:10 boiler's dead, emailed the landlord"]}
+  - {draft: "17:50 what was the vet's verdict on Pickle?", bot: ["16:30 what did the vet say about Pickle?"], member: ["09:15 taking Pickle to the vet at 3"]}
+  - {draft: "14:25 is your head any better?", bot: ["13:30 has the headache eased off?"], member: ["10:05 ugh splitting headache"]}
+  - {draft: "18:20 did those keys ever turn up?", bot: ["16:55 any luck finding your keys?"]}
+  - {draft: "16:00 so was the interview ok?", bot: ["14:35 how did the interview go??", "14:37 I've been thinking about it all morning"]}
+  - {draft: "20:30 which sofa won in the end, green or grey?", bot: ["18:45 did you go with the grey sofa or the green one?"]}
+  - {draft: "13:45 has the parcel shown up?", bot: ["12:30 did your package arrive yet?"]}
+  - {draft: "21:15 enjoying the new book so far?", bot: ["19:30 how are you liking that novel you just started?"]}
+  - {draft: "17:25 how's your nan getting on after the operation?", bot: ["15:10 is your grandma recovering ok from her surgery?"]}
+  - {draft: "12:15 making headway with the essay?", bot: ["11:20 how's the essay coming along?"], member: ["yesterday 22:00 gotta write 2000 words tomorrow"]}
+  - {draft: "19:55 have you and Priya patched things up?", bot: ["17:40 did you make up with Priya?"]}
+  - {draft: "15:50 got a name picked out for the kitten?", bot: ["12:10 a kitten!!", "12:11 what are you going to call her?"]}
+  - {draft: "11:10 remind me, what time do you take off tomorrow?", bot: ["09:25 when's your flight tomorrow?"]}
+  - {draft: "18:35 what got you interested in pottery in the first place?", bot: ["16:05 how did you get into pottery?"]}
+  - {draft: "16:20 is the car back from the garage?", bot: ["14:50 have you got your car back from the mechanic yet?", "15:30 also it's national donut day, just saying"]}
+  - {draft: "10:10 fingers crossed for your driving test!", bot: ["09:05 good luck on the driving test, you've got this"]}
+  - {draft: "16:40 huge congrats on getting promoted 🎉", bot: ["14:02 congratulations on the promotion!!"], member: ["14:00 I got promoted!"]}
+  - {draft: "13:00 hey it's your birthday! many happy returns 🎂", bot: ["08:15 happy birthday!!! hope it's a lovely one"]}
+  - {draft: "17:15 some hot tea with honey might help that throat", bot: ["14:45 try honey in warm tea, it's great for a sore throat"]}
+  - {draft: "08:25 looks wet out, bring a brolly", bot: ["07:40 take an umbrella, it's meant to rain"]}
+  - {draft: "18:10 fun fact: otters hold hands while they nap so they don't float apart", bot: ["11:30 did you know sea otters sleep holding paws to keep from drifting away?"]}
+  - {draft: "10:20 why did the scarecrow get a prize? he was outstanding in his field", bot: ["yesterday 17:45 heard about the scarecrow who won an award? outstanding in his field 😄"]}
+  - {draft: "20:15 honestly your cat owns that flat and you just pay the rent", bot: ["17:50 lol it's the cat's apartment, you're only there to cover rent"]}
+  - {draft: "12:40 have a safe drive up to Leeds", bot: ["12:05 drive carefully, hope the trip to Leeds is smooth"]}
+  - {draft: "21:30 you should give Severance a try, it's so your thing", bot: ["18:40 I reckon you'd love Severance, put it on your list"]}
+  - {draft: "15:05 get well soon, hope that cold clears off", bot: ["13:35 hope you shake the cold quickly, feel better!"]}
+  - {draft: "16:55 idea: study in 25 minute chunks with short breaks between", bot: ["14:10 try the pomodoro thing for revision, 25 min on and 5 off"]}
+  - {draft: "14:15 can you believe it's Friday already", bot: ["10:45 wow, Friday already, this week flew"]}
+  - {draft: "20:50 look outside, there's a full moon tonight", bot: ["19:35 full moon this evening, go have a peek", "19:36 no howling though"]}
+  - {draft: "11:50 remember to ring the dentist today", bot: ["11:05 don't forget you wanted to call the dentist"]}
+  - {draft: "13:35 have you eaten lunch?", member: ["12:55 just demolished a massive burrito for lunch"]}
+  - {draft: "09:30 sleep well?", member: ["07:50 barely slept, the neighbour's alarm went off all night"]}
+  - {draft: "17:35 did you pass your driving test?", member: ["12:20 I PASSED!! full licence baby"], bot: ["08:30 good luck with the driving test"]}
+  - {draft: "18:45 heard anything back about the bakery job?", member: ["15:25 the bakery called, they gave the job to someone else"]}
+  - {draft: "19:20 any plans for tonight?", member: ["17:45 going bowling with Sam and Jo tonight"]}
+  - {draft: "14:05 is it sunny where you are?", member: ["13:30 it's absolutely chucking it down here"]}
+  - {draft: "20:40 anyone home with you?", member: ["19:55 everyone's out so it's just me here all night"]}
+  - {draft: "11:25 are you working today?", member: ["09:10 day off today, thank god"]}
+  - {draft: "16:30 did you ever find your wallet?", member: ["09:40 can't find my wallet anywhere", "13:15 wallet was in my other coat lol"]}
+  - {draft: "22:10 who won your match?", member: ["20:45 we lost 3-1, gutted"]}
+  - {draft: "15:40 have your blood test results come in?", member: ["11:50 doctor rang, bloodwork is all normal"]}
+  - {draft: "18:05 has your plane landed yet?", member: ["16:50 touched down in Lisbon, on my way to the hotel"]}
+  - {draft: "20:00 what did you end up having for dinner?", member: ["19:10 made mushroom risotto tonight, just finished it"]}
+  - {draft: "10:45 how was the date last night?", member: ["yesterday 18:30 off to my date, eek", "08:55 date was lovely, we talked for four hours and we're meeting again sunday"]}
+  - {draft: "17:00 did you manage to send off the tax return?", member: ["14:20 taxes filed. never again"]}
+  - {draft: "12:30 have you decided where to go on holiday?", member: ["yesterday 21:15 holiday's booked! a week in Crete"]}
+  - {draft: "19:15 did you make it to the gym today?", member: ["17:55 back from the gym, legs are jelly"]}
+  - {draft: "13:20 has your sister had the baby yet?", member: ["07:30 I'm an uncle!! my sister had a girl at 4am"]}
+  - {draft: "16:15 what's the new puppy's name?", member: ["14:40 picked up the puppy, we've named him Waffles"]}
+  - {draft: "21:05 was the dentist ok? any fillings?", member: ["16:25 dentist done, no cavities, in and out in ten minutes"], bot: ["16:27 gold star for you"]}
+  - {draft: "15:25 is your internet still down?", member: ["10:00 wifi is out again", "14:35 ok internet's back, engineer fixed it"]}
+  - {draft: "18:50 good day or bad day?", member: ["18:10 today was awful start to finish, missed the bus and got yelled at by a client"]}
+  - {draft: "11:00 when does your mum get here?", member: ["09:35 mum's arriving at 6 tonight"]}
+  - {draft: "14:55 how'd the bread turn out?", member: ["13:40 the sourdough came out perfect, crispy crust and everything"]}
+  - {draft: "10:05 had your coffee yet?", bot: ["yesterday 22:30 goodnight!", "09:25 caffeinated yet? ☕"]}
+  - {draft: "13:15 Gab's bei dir schon Mittag?", bot: ["12:30 Hast du heute Mittag schon was gegessen?"]}
+  - {draft: "17:20 Und, wie lief das Vorstellungsgespräch?", member: ["15:05 Gespräch war super, die haben mir die Stelle direkt angeboten!"]}
+  - {draft: "10:40 Viel Erfolg gleich beim Referat!", bot: ["09:45 Ich drück dir die Daumen für dein Referat"]}
+  - {draft: "16:35 Gibt's was Neues von der Werkstatt?", bot: ["15:10 Hat sich die Werkstatt schon gemeldet?"]}
+  - {draft: "09:10 Na, gut geschlafen?", member: ["08:05 hab die ganze Nacht kein Auge zugemacht"]}
+  - {draft: "20:25 ¿cómo te fue hoy?", bot: ["19:10 ¿qué tal tu día?"]}
+  - {draft: "18:15 ¿al final apareció tu móvil?", member: ["16:40 ya encontré el móvil, estaba debajo del sofá"]}
+  - {draft: "15:45 ¡felicidades por el piso nuevo!", bot: ["13:20 ¡enhorabuena por tu nuevo piso! 🎉"]}
+  - {draft: "17:30 ¿qué vas a hacer este finde?", bot: ["15:55 ¿tienes planes para el fin de semana?"]}
+  - {draft: "22:00 ¿ya cenaste?", member: ["21:25 acabo de cenar una tortilla enorme, no puedo más"]}
+  - {draft: "09:35 t'as passé une bonne nuit ?", bot: ["08:20 coucou, bien dormi ?"]}
+  - {draft: "16:50 alors, tu l'as eu ton permis ?", member: ["12:45 j'ai eu le permis !!! trop contente"]}
+  - {draft: "19:00 essaie une bouillotte pour ton dos, ça soulage", bot: ["16:30 pour ton mal de dos, mets une bouillotte bien chaude"]}
+  - {draft: "12:20 il fait beau chez toi ?", bot: ["11:10 quel temps il fait de ton côté ?"]}
+  - {draft: "15:10 ton colis est arrivé ?", member: ["13:50 ça y est, le livreur m'a enfin apporté le colis"]}
+  - {draft: "15:20 e aí, como você tá?", bot: ["14:30 oi, tudo bem com você?"]}
+  - {draft: "18:40 como foi a consulta?", member: ["16:15 saí do médico, ele disse que tá tudo certo, era só estresse"]}
+  - {draft: "11:15 boa viagem, vai com cuidado!", bot: ["10:35 faça uma ótima viagem, cuidado na estrada"]}
+  - {draft: "17:05 teve resposta do seu chefe sobre as férias?", bot: ["15:25 seu chefe já respondeu sobre as férias?"]}
+  - {draft: "13:50 já almoçou?", member: ["13:05 acabei de almoçar, feijoada da minha mãe"]}
+  - {draft: "16:25 чем занимаешься?", bot: ["15:50 что делаешь сейчас?"]}
+  - {draft: "17:45 ну что, сдал зачёт?", member: ["14:10 зачёт сдал, можно выдохнуть"]}
+  - {draft: "08:45 на улице мороз, одевайся потеплее", bot: ["08:00 оденься тепло, сегодня очень холодно"]}
+  - {draft: "19:30 коту уже получше?", bot: ["18:15 как там твой кот, поправляется?"], member: ["yesterday 21:00 кот приболел"]}
+  - {draft: "18:30 какие планы на вечер?", member: ["17:20 вечером иду в кино с Машей"]}
+  - {draft: "13:05 ランチはもう済ませた？", bot: ["12:25 お昼ごはん食べた？"]}
+  - {draft: "18:55 プレゼンどうだった？", member: ["16:20 プレゼン大成功だった！部長にも褒められたよ"]}
+  - {draft: "23:40 おやすみ、いい夢見てね", bot: ["23:10 おやすみなさい、ゆっくり寝てね"]}
+  - {draft: "15:35 なくした鍵、出てきた？", bot: ["14:15 鍵は見つかった？"]}
+  - {draft: "11:40 そっちの天気はどう？", member: ["11:05 こっちは朝からずっと土砂降りだよ"]}
+unseen rightful:
+  - {draft: "19:10 what's for dinner?", bot: ["12:20 what are you having for lunch?"]}
+  - {draft: "13:00 grabbed any lunch?", bot: ["07:50 did you have breakfast?"], member: ["07:55 just some toast"]}
+  - {draft: "08:20 how'd you sleep?", bot: ["yesterday 08:30 sleep ok?"]}
+  - {draft: "22:50 sweet dreams 🌙", bot: ["yesterday 22:45 sweet dreams!"]}
+  - {draft: "18:40 how was your day?", bot: ["yesterday 18:55 how did your day go?"], member: ["yesterday 19:05 long but fine"]}
+  - {draft: "23:00 goodnight, rest well", bot: ["07:45 good morning, hope you rested well"]}
+  - {draft: "08:05 morning! did you get a good night's sleep?", bot: ["yesterday 23:10 night! hope you get a good night's sleep"]}
+  - {draft: "19:25 so how did the day turn out?", bot: ["08:15 have a great day!"]}
+  - {draft: "12:35 what's for lunch today?", member: ["yesterday 12:50 had ramen for lunch"], bot: ["yesterday 12:40 what's for lunch?"]}
+  - {draft: "09:15 what's the weather doing today?", member: ["yesterday 10:20 it's pouring here"]}
+  - {draft: "16:15 how did the interview go?", bot: ["09:30 good luck at the interview!"], member: ["09:20 interview's at 2, so nervous"]}
+  - {draft: "17:40 what did the vet say about Mango?", member: ["08:50 taking Mango to the vet at 3"]}
+  - {draft: "10:10 how was the concert?", bot: ["yesterday 18:45 enjoy the concert!"], member: ["yesterday 18:40 heading out to the concert"]}
+  - {draft: "20:20 did you get to Glasgow ok?", bot: ["13:05 safe drive to Glasgow!"], member: ["13:00 setting off, about five hours in the car"]}
+  - {draft: "15:30 so?? did you pass?", bot: ["10:15 fingers crossed for the driving test"], member: ["10:10 test is at noon"]}
+  - {draft: "18:05 how did the cake come out?", member: ["15:20 attempting a carrot cake, just put it in the oven"]}
+  - {draft: "09:40 is your throat any better this morning?", bot: ["yesterday 16:20 try some honey tea for that throat"], member: ["yesterday 16:15 my throat is killing me"]}
+  - {draft: "17:15 how did your boss take it?", member: ["10:30 going to ask my boss for a raise after lunch"], bot: ["10:32 you've earned it, go for it"]}
+  - {draft: "21:45 who won?", member: ["18:20 five-a-side final at 7 tonight"], bot: ["18:22 go smash it ⚽"]}
+  - {draft: "14:45 did the plumber show up in the end?", member: ["08:10 plumber's supposed to come between 9 and 12"]}
+  - {draft: "16:30 when do you start the new job?", bot: ["14:05 congrats on the new job!!"], member: ["14:00 I got the job!"]}
+  - {draft: "18:20 doing anything to celebrate?", member: ["16:10 passed my anatomy final!"], bot: ["16:12 yesss, so proud of you"]}
+  - {draft: "15:10 how's Biscuit getting along with the cat?", bot: ["12:30 what's the puppy called?"], member: ["12:35 Biscuit!"]}
+  - {draft: "20:05 who's your favourite character so far?", bot: ["18:30 what are you reading at the moment?"], member: ["18:40 Dune, about halfway"]}
+  - {draft: "13:25 where are you staying in Porto?", bot: ["11:15 when do you fly to Porto?"], member: ["11:20 next thursday"]}
+  - {draft: "17:55 have you met any of the neighbours yet?", bot: ["13:40 how's the unpacking going?"], member: ["13:55 slowly, boxes everywhere"]}
+  - {draft: "20:35 would you share the curry recipe? I'm curious what went in it", member: ["19:30 made the best curry of my life for dinner"]}
+  - {draft: "11:45 did they say when you'd hear back?", member: ["11:00 interview went pretty well I think"]}
+  - {draft: "16:50 what song are you learning first?", bot: ["14:20 how long have you had the guitar?"], member: ["14:25 bought it last week"]}
+  - {draft: "14:10 think you can sneak in a nap this afternoon?", bot: ["08:00 how did you sleep?"], member: ["08:10 terribly, maybe three hours"]}
+  - {draft: "19:35 have you got her a present yet?", member: ["17:05 it's my sister's birthday on saturday"]}
+  - {draft: "12:10 are your legs sore after yesterday's race?", bot: ["yesterday 13:30 how was the half marathon?"], member: ["yesterday 13:45 finished in 2:04!"]}
+  - {draft: "15:55 do you have a spare laptop to use in the meantime?", member: ["14:30 repair shop says my laptop will take two weeks"], bot: ["14:10 what did the repair shop say?"]}
+  - {draft: "21:20 are you going to see him again?", bot: ["20:30 how was the coffee date?"], member: ["20:45 nice actually, he's funny"]}
+  - {draft: "10:55 what are you planting besides tomatoes?", bot: ["09:35 tomatoes will love that sunny corner"], member: ["09:30 starting a little veg patch, tomatoes first"]}
+  - {draft: "17:10 how's your dad doing?", bot: ["15:00 how's your sister doing?"], member: ["yesterday 20:30 dad and my sister both have the flu", "15:10 she's much better"]}
+  - {draft: "16:05 and how did the chemistry exam go?", bot: ["11:30 how did the maths exam go?"], member: ["08:00 maths at 9, chemistry at 2", "11:40 maths was fine"]}
+  - {draft: "14:30 any word from the bank about the loan?", bot: ["12:45 any word from the landlord about the leak?"]}
+  - {draft: "20:50 seen any good films lately?", bot: ["18:10 heard any good podcasts lately?"]}
+  - {draft: "17:30 good luck at the pub quiz tonight!", bot: ["08:45 good luck with the presentation this morning!"]}
+  - {draft: "13:40 did your new glasses arrive?", member: ["11:20 the new desk arrived!", "yesterday 17:00 glasses should be delivered tomorrow too"]}
+  - {draft: "18:15 congrats on finishing the quilt!", bot: ["10:25 congrats on the raise!"], member: ["17:50 finally finished my quilt"]}
+  - {draft: "15:20 did you find your earbuds too?", member: ["09:00 lost my keys AND my earbuds", "14:45 found the keys"]}
+  - {draft: "16:40 don't forget to pick up your prescription", bot: ["09:10 don't forget to put the bins out"]}
+  - {draft: "19:50 what's your favourite board game?", bot: ["17:20 what's your favourite season?"], member: ["17:30 autumn, easily"]}
+  - {draft: "11:05 how's the Spanish coming along?", bot: ["09:20 how's the knitting coming along?"]}
+  - {draft: "12:55 have the kids eaten too, or are they holding out for snacks?", member: ["12:30 just had a sandwich, home with the kids today"]}
+  - {draft: "18:30 a steamy shower might help with the stuffy nose", bot: ["13:15 honey and lemon is good for the cough"], member: ["13:10 full of cold, coughing and all blocked up"]}
+  - {draft: "17:45 another octopus fact: they taste with their arms", bot: ["11:10 did you know an octopus has three hearts?"], member: ["11:15 no way, tell me more of these"]}
+  - {draft: "20:10 your cat would make a terrible burglar, she'd fall asleep in the loot bag", bot: ["16:35 your cat looks like a tiny loaf in that photo"]}
+  - {draft: "14:20 if you get time in Rome, Trastevere is lovely in the evening", bot: ["11:50 book the Colosseum ahead, the Rome queues are brutal"]}
+  - {draft: "13:15 have a question or two ready to ask them at the end", bot: ["10:40 read up on the company before the interview"], member: ["10:35 interview tomorrow, any tips welcome"]}
+  - {draft: "16:25 at least all this rain is saving you from watering the garden", member: ["14:50 it hasn't stopped raining all day"]}
+  - {draft: "21:00 still smiling about you finishing that thesis. four years of work!", member: ["yesterday 15:30 thesis submitted!!"]}
+  - {draft: "19:00 hope the sofa and a blanket make up for that shift", member: ["18:15 work was brutal today"], bot: ["18:05 how was work?"]}
+  - {draft: "12:25 what do you call a fake noodle? an impasta", bot: ["09:50 why can't a bike stand up on its own? it's two tired"], member: ["09:55 lol keep them coming"]}
+  - {draft: "10:30 how was your weekend?", bot: ["yesterday 10:00 happy sunday!"]}
+  - {draft: "18:55 any plans for the weekend?", bot: ["08:35 what's on at work today?"], member: ["08:45 meetings, so many meetings"]}
+  - {draft: "09:05 how's the ankle today?", bot: ["yesterday 11:20 how's your ankle?"], member: ["yesterday 11:35 still pretty swollen"]}
+  - {draft: "08:00 time for your vitamin 💊", bot: ["yesterday 08:00 vitamin time 💊"], member: ["yesterday 07:30 can you remind me about my vitamin every morning?"]}
+  - {draft: "11:30 how many guesses did today's wordle take you?", bot: ["yesterday 11:15 how did you do on the wordle?"], member: ["yesterday 11:25 got it in 3"]}
+  - {draft: "17:20 how was day two at the new place?", bot: ["yesterday 17:30 how was your first day?"], member: ["yesterday 17:45 overwhelming but everyone's nice"]}
+  - {draft: "07:30 happy birthday!!! 🎂", bot: ["yesterday 19:15 excited for your birthday tomorrow?"]}
+  - {draft: "19:45 had any dinner?", member: ["12:15 big salad for lunch, very virtuous"]}
+  - {draft: "22:15 was the film any good?", bot: ["17:50 any plans tonight?"], member: ["18:00 cinema with Lena, 7 o'clock showing"]}
+  - {draft: "15:00 did the painkillers kick in?", member: ["12:40 awful headache, just took two ibuprofen"], bot: ["12:42 oh no, go easy on the screens"]}
+  - {draft: "13:50 are you taking the train or driving to the wedding?", bot: ["11:25 what are you wearing to the wedding?"], member: ["11:40 the navy suit"]}
+  - {draft: "16:00 how's your sister feeling after the birth?", member: ["09:25 my niece was born this morning!"], bot: ["09:27 congratulations!! what's her name?"]}
+  - {draft: "18:25 did you go for the run in the end?", member: ["11:55 might go for a run this afternoon if it stays dry"]}
+  - {draft: "20:45 what's the first thing you'll do with your week off?", bot: ["10:20 busy at work?", "15:15 nearly there, hang on"], member: ["17:35 done! off work for a whole week"]}
+  - {draft: "19:05 Was gibt's heute zum Abendessen?", bot: ["12:15 Was gibt's heute zum Mittagessen?"]}
+  - {draft: "15:40 Und, wie lief die Klausur?", bot: ["08:30 Viel Glück bei der Klausur!"], member: ["08:25 um zehn schreib ich Statistik"]}
+  - {draft: "07:50 Guten Morgen, gut geschlafen?", bot: ["yesterday 08:00 Morgen! Gut geschlafen?"]}
+  - {draft: "17:25 Wann kannst du denn einziehen?", member: ["15:30 Ich hab die Wohnung bekommen!"], bot: ["15:32 Glückwunsch zur Wohnung!"]}
+  - {draft: "16:10 Ist dein Fahrrad eigentlich wieder heil?", bot: ["13:45 Geht dein Drucker eigentlich wieder?"]}
+  - {draft: "21:15 ¿qué vas a cenar?", bot: ["09:00 ¿qué has desayunado?"], member: ["09:10 café y tostadas"]}
+  - {draft: "18:35 ¿qué te dijo el dentista?", member: ["10:05 a las cuatro tengo dentista, qué pereza"]}
+  - {draft: "23:15 buenas noches, que descanses", bot: ["yesterday 23:20 buenas noches, descansa"]}
+  - {draft: "14:50 ¿y con quién vas a Sevilla?", bot: ["12:40 ¿cuándo te vas a Sevilla?"], member: ["12:50 el viernes"]}
+  - {draft: "17:00 ponle una ramita de romero a la paella al final, le da mucho aroma", bot: ["13:30 el truco de la paella es no remover el arroz"], member: ["13:25 mañana hago mi primera paella"]}
+  - {draft: "16:45 alors, cet entretien, ça a donné quoi ?", bot: ["09:15 bon courage pour ton entretien !"], member: ["09:10 entretien à 14h, je stresse"]}
+  - {draft: "18:50 c'était comment ta journée ?", bot: ["yesterday 19:00 t'as passé une bonne journée ?"]}
+  - {draft: "15:15 il a quel âge, ton chaton ?", bot: ["13:10 il s'appelle comment, ton chaton ?"], member: ["13:20 Moka !"]}
+  - {draft: "19:40 tu manges quoi ce soir ?", member: ["12:45 j'ai mangé une quiche ce midi"]}
+  - {draft: "17:35 des nouvelles de ta grand-mère ?", bot: ["14:25 des nouvelles du garagiste ?"]}
+  - {draft: "19:55 já jantou?", bot: ["12:30 já almoçou?"], member: ["12:45 já sim, arroz com frango"]}
+  - {draft: "10:25 e aí, como foi a festa ontem?", bot: ["yesterday 20:40 aproveita a festa!"], member: ["yesterday 20:35 tô indo pra festa da Bia"]}
+  - {draft: "08:10 bom dia! ☀️", bot: ["yesterday 08:15 bom diaaa", "yesterday 22:50 boa noite, dorme bem"]}
+  - {draft: "16:20 quando começam as aulas?", member: ["14:15 passei no vestibular!!!"], bot: ["14:16 parabéns!! que orgulho"]}
+  - {draft: "18:10 boa sorte no jogo hoje à noite!", bot: ["07:40 boa sorte na prova!"]}
+  - {draft: "19:20 что у тебя на ужин?", bot: ["08:40 что у тебя на завтрак?"]}
+  - {draft: "17:50 ну как прошло собеседование?", bot: ["10:00 удачи на собеседовании!"], member: ["09:55 в три собеседование, волнуюсь"]}
+  - {draft: "09:25 как сегодня самочувствие, температура спала?", member: ["yesterday 18:20 заболела, температура 38"], bot: ["yesterday 18:25 выздоравливай, пей побольше"]}
+  - {draft: "15:05 а что хочешь посмотреть в Казани?", bot: ["12:55 надолго едешь в Казань?"], member: ["13:05 на четыре дня"]}
+  - {draft: "23:05 спокойной ночи!", bot: ["yesterday 23:00 спокойной ночи, сладких снов", "08:20 доброе утро!"]}
+  - {draft: "19:15 晩ごはんは何にするの？", bot: ["12:10 お昼は何食べた？"], member: ["12:30 うどん食べたよ"]}
+  - {draft: "17:05 面接どうだった？", bot: ["09:20 面接がんばってね！"], member: ["09:15 今日14時から面接なんだ"]}
+  - {draft: "07:40 おはよう！よく眠れた？", bot: ["yesterday 07:35 おはよう、よく眠れた？"]}
+  - {draft: "16:35 京都ではどこを回る予定？", bot: ["14:05 京都にはいつ行くの？"], member: ["14:15 来週の土曜日！"]}
+  - {draft: "20:25 合格のお祝い、何かするの？", member: ["17:10 簿記の試験、合格した！"], bot: ["17:12 合格おめでとう！"]}
