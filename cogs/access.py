@@ -8,7 +8,7 @@ from cogs.application import NEEDED_PERMISSIONS
 from cogs.internals import role_ids
 
 Channel = discord.abc.GuildChannel | discord.Thread
-Call = discord.VoiceChannel | discord.StageChannel
+VoiceChannel = discord.VoiceChannel | discord.StageChannel
 
 PLACEHOLDER_NAME = "___hidden___"
 STAFF_PERMISSIONS = discord.Permissions(
@@ -24,16 +24,16 @@ STAFF_PERMISSIONS = discord.Permissions(
 
 
 def own_permissions(guild: discord.Guild, channel: int, parent: int = 0) -> discord.Permissions:
-    """A thread has its parent's, which also serves a persona that has yet to hear of a new thread."""
+    """Returns the persona's permissions in a channel. A thread uses its parent's, so it need not be cached."""
     source = guild.get_channel(parent or channel)
     granted = source.permissions_for(guild.me) if source else discord.Permissions.none()
-    if isinstance(source, Call) and not granted.connect:
+    if isinstance(source, VoiceChannel) and not granted.connect:
         granted.read_message_history = False
     return granted
 
 
 def is_hidden(channel: Channel) -> bool:
-    """Whether this is a persona's view of a channel that it cannot see, of which only the id can be trusted.
+    """Whether the persona cannot see this channel, in which case only the channel's id can be trusted.
 
     Discord sends a placeholder that denies @everyone, and discord.py drops the flag that marks it. The name gives it
     away in the moment between a persona's becoming an administrator and the real channel's arrival.
@@ -46,7 +46,7 @@ def is_hidden(channel: Channel) -> bool:
 
 
 def can_send(guild: discord.Guild, channel: Channel) -> bool:
-    """Whether the persona whose view `guild` is may post there. A timeout shows in its permissions."""
+    """Whether a persona may post in the channel, going by its own cached `guild`. Timeouts are covered."""
     if isinstance(channel, discord.Thread):
         if channel.locked or (channel.is_private() and guild.get_thread(channel.id) is None):
             return False
@@ -58,7 +58,7 @@ def can_send(guild: discord.Guild, channel: Channel) -> bool:
 
 
 def missing_permissions(guild: discord.Guild, channel: Channel) -> list[str]:
-    """By their names in Discord's settings."""
+    """Lists the needed permissions that the persona lacks in a channel, by their names in Discord's settings."""
     in_thread = isinstance(channel, discord.Thread)
     granted = own_permissions(guild, channel.id, channel.parent_id if isinstance(channel, discord.Thread) else 0)
     if not granted.view_channel:
@@ -68,7 +68,7 @@ def missing_permissions(guild: discord.Guild, channel: Channel) -> list[str]:
         del needed["send_messages"]
     if not granted.send_messages:  # these two then read as missing whatever their switches say
         del needed["attach_files"], needed["embed_links"]
-    if isinstance(channel, Call) and not granted.connect:
+    if isinstance(channel, VoiceChannel) and not granted.connect:
         del needed["read_message_history"]
         needed["connect"] = "Connect"
     return [label for flag, label in needed.items() if not getattr(granted, flag)]

@@ -1,4 +1,4 @@
-"""What Discord knows about a token: whose it is, and which privileged intents are switched on."""
+"""Looks up a bot token's Discord application: its ids, and which privileged intents are switched on."""
 
 import re
 from collections.abc import AsyncIterator
@@ -48,7 +48,7 @@ class Application:
 
     @property
     def intents(self) -> discord.Intents:
-        """Only those that are switched on: asking for another closes the gateway without saying which."""
+        """The gateway intents to request. Asking for a disabled privileged one would close the gateway."""
         return discord.Intents(
             guilds=True,
             messages=True,
@@ -63,7 +63,7 @@ class Application:
         )
 
     def shortcomings(self) -> list[str]:
-        """What the bot does without, and the remedy, for each optional intent that is off."""
+        """Returns a warning, with its remedy, for each optional intent that is off."""
         lacking = []
         if not self.presences:
             lacking.append("Presence Intent is off, so it cannot greet members who come back or start a game")
@@ -90,7 +90,7 @@ def missing_intent(application: Application) -> UserError:
 
 
 def describe_failure(error: BaseException) -> str:
-    """Why Discord gave no answer, without the error's own text, which could hold a secret."""
+    """Describes a failed Discord request without the error's own text, which could hold a secret."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):  # with a clock that is months out, none is valid
         return f"its certificate was refused; check this host's date, which is {datetime.now(UTC):%Y-%m-%d}"
     return f"HTTP {error.status}" if isinstance(error, discord.HTTPException) else type(error).__name__
@@ -98,7 +98,7 @@ def describe_failure(error: BaseException) -> str:
 
 @asynccontextmanager
 async def rest_client(entry: PersonaEntry, token: str, clock: SyncedClock) -> AsyncIterator[discord.Client]:
-    """Asks over REST only, which spends none of the day's gateway logins."""
+    """Yields a logged-in REST-only client, which uses none of the daily gateway logins."""
     if not re.fullmatch(r"[!-~]+", token):  # no header could carry it
         raise bad_token(entry)
     async with RestClient(discord.Intents(guilds=True), clock) as client:

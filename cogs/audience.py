@@ -12,7 +12,7 @@ from typing import NamedTuple
 import discord
 
 from bot.domain.place import Place
-from cogs.access import Call, is_hidden
+from cogs.access import VoiceChannel, is_hidden
 from cogs.internals import overwrite_bits, roles_by_id
 
 VIEW = discord.Permissions(view_channel=True).value
@@ -24,19 +24,19 @@ Overwrite = tuple[int, int]  # allowed and denied
 NO_OVERWRITE = (0, 0)
 
 
-class Standing(NamedTuple):
-    """All that matters here about a role or a member."""
+class Membership(NamedTuple):
+    """A role's or member's relevant permission bits, and its overwrites in the source and destination channels."""
 
     granted: int
     in_source: Overwrite
     in_destination: Overwrite
 
 
-NOBODY_SPECIAL = Standing(0, NO_OVERWRITE, NO_OVERWRITE)
+NOBODY_SPECIAL = Membership(0, NO_OVERWRITE, NO_OVERWRITE)
 
 
 def views_allow_quote(views: Iterable[discord.Guild], source: Place, destination: Place) -> bool:
-    """Every persona that can see the destination must agree, since one of them may lag. The others cannot tell."""
+    """Whether `can_quote` holds for every persona that sees the destination, as one's cache may lag. False if none."""
     able = [view for view in views if _seen(view, destination)]
     return bool(able) and all(can_quote(view, source, destination) for view in able)
 
@@ -47,7 +47,7 @@ def _seen(guild: discord.Guild, place: Place) -> discord.abc.GuildChannel | None
 
 
 def can_quote(guild: discord.Guild, source: Place, destination: Place) -> bool:
-    """A thread goes by its parent. Fewer can read a private one, which is safe only in a destination."""
+    """Whether all who can see `destination` can read `source`. A private thread may be quoted only in itself."""
     origin, target = _seen(guild, source), _seen(guild, destination)
     if origin is None or target is None:
         return False
@@ -55,11 +55,11 @@ def can_quote(guild: discord.Guild, source: Place, destination: Place) -> bool:
         return True
     if source.private_thread or (_is_age_restricted(origin) and not _is_age_restricted(target)):
         return False
-    needed = READ_BACK_IN_CALL if isinstance(origin, Call) else READ_BACK
+    needed = READ_BACK_IN_CALL if isinstance(origin, VoiceChannel) else READ_BACK
     in_source, in_destination = overwrite_bits(origin, needed), overwrite_bits(target, VIEW)
 
-    def standing(id_: int, granted: int = 0) -> Standing:
-        return Standing(granted & needed, in_source.get(id_, NO_OVERWRITE), in_destination.get(id_, NO_OVERWRITE))
+    def standing(id_: int, granted: int = 0) -> Membership:
+        return Membership(granted & needed, in_source.get(id_, NO_OVERWRITE), in_destination.get(id_, NO_OVERWRITE))
 
     # Roles with no overwrite differ only in what they grant.
     grants = {id_: role.permissions.value & (needed | ADMINISTRATOR) for id_, role in roles_by_id(guild).items()}
@@ -73,9 +73,9 @@ def can_quote(guild: discord.Guild, source: Place, destination: Place) -> bool:
 
 @lru_cache(maxsize=1024)
 def _nobody_is_left_out(
-    everyone: Standing, roles: frozenset[Standing], members: frozenset[Standing], needed: int
+    everyone: Membership, roles: frozenset[Membership], members: frozenset[Membership], needed: int
 ) -> bool:
-    """Pairs of roles are enough: one role lets a member into the destination, and one shuts them out of the source."""
+    """Whether every possible viewer of the destination can read the source. Checking pairs of roles is enough."""
     for first, second in combinations_with_replacement(roles | {NOBODY_SPECIAL}, 2):
         granted = everyone.granted | first.granted | second.granted
         for member in members | {NOBODY_SPECIAL}:
@@ -88,7 +88,7 @@ def _nobody_is_left_out(
 
 
 def _apply(granted: int, tiers: Iterable[list[Overwrite]]) -> int:
-    """A later tier overrules an earlier one. Within a tier, allowing wins."""
+    """Applies tiers of permission overwrites to `granted`. A later tier wins; within a tier, allow beats deny."""
     for tier in tiers:
         for _, denied in tier:
             granted &= ~denied

@@ -7,12 +7,12 @@ from typing import Any
 import discord
 
 from cogs.commands.tree import build_tree
-from cogs.internals import dispatch_refused_member_lists, divert_messages
+from cogs.internals import dispatch_refused_member_lists
 from cogs.listeners.chat import ChatListener
 from cogs.listeners.members import MemberListener
 from cogs.listeners.servers import ServerListener
 from cogs.lookup.recurrence import watch_recurrences
-from cogs.messages import is_plain, time_of
+from cogs.messages import time_of
 from cogs.rest import RestClient
 from cogs.shared import Shared
 
@@ -29,7 +29,6 @@ class PersonaClient(RestClient):
             enable_raw_presences=True,
         )
         dispatch_refused_member_lists(self)
-        divert_messages(self, self._take_plain)
         watch_recurrences(self, shared.roster.recurrences)
         self.persona = persona
         self.tree = build_tree(self, persona, shared)
@@ -44,7 +43,7 @@ class PersonaClient(RestClient):
         }
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Listeners run at once, not as a task each: that is cheaper, and they see the cache as the event left it."""
+        """Calls listeners synchronously, not as tasks: it is cheaper, and they see the cache as the event left it."""
         if event == "socket_event_type":  # comes before every other event, and nothing listens for it
             return
         if event in ("message", "interaction"):  # so an erasure's cut-off never falls before what it is to erase
@@ -53,11 +52,6 @@ class PersonaClient(RestClient):
             self._translate(event, *args)
         else:
             super().dispatch(event, *args, **kwargs)
-
-    def _take_plain(self, data: Any, guild: discord.Guild) -> bool:
-        if taken := is_plain(data):
-            self._translate("plain_message", data, guild)
-        return taken
 
     def _translate(self, event: str, *args: Any) -> None:
         try:

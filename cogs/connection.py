@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 async def identify(entry: PersonaEntry, token: str, roster: Roster) -> Application:
-    """Raises `UserError` when this persona cannot run."""
+    """Looks up the token's application, registers it and prints its invite link. Raises UserError if it cannot run."""
     application = await _persist(entry, lambda: read_application(entry, token, roster.clock))
     roster.by_user[application.user] = entry.preset
     if not application.message_content:
@@ -46,7 +46,7 @@ async def identify(entry: PersonaEntry, token: str, roster: Roster) -> Applicati
 
 
 async def stay_online(entry: PersonaEntry, token: str, application: Application, shared: Shared) -> None:
-    """Runs until cancelled, or until a `UserError` says why this persona cannot go on."""
+    """Keeps a persona connected to the gateway until cancelled. Raises UserError if it cannot go on."""
 
     async def connect() -> None:
         async with PersonaClient(entry.preset, application.intents, shared) as client:
@@ -73,7 +73,7 @@ async def stay_online(entry: PersonaEntry, token: str, application: Application,
 
 
 async def _run_until_cancelled(client: discord.Client, token: str) -> None:
-    """discord.py swallows a cancellation that comes while a shard reconnects, and a stop would then never end."""
+    """Runs the client, cancelling repeatedly to stop it: discord.py swallows a cancellation during a reconnect."""
     running = asyncio.create_task(client.start(token), name="gateway")
     try:
         await asyncio.shield(running)
@@ -83,7 +83,7 @@ async def _run_until_cancelled(client: discord.Client, token: str) -> None:
 
 
 async def _persist(entry: PersonaEntry, step: Callable[[], Awaitable[T]]) -> T:
-    """Waiting here is kinder to Discord's login limit than exiting and being restarted at once."""
+    """Retries `step` with exponential backoff on all but UserError. A restart loop would hit Discord's login limit."""
     failures = 0
     while True:
         began = time.monotonic()

@@ -1,4 +1,4 @@
-"""Reading a channel's past."""
+"""Fetches messages and channel history from Discord."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -11,7 +11,7 @@ from bot.domain.place import Place
 from bot.domain.transport import Fetched, MessageLink
 from bot.engine.state.policy import resolve_policy
 from bot.engine.state.server import Server
-from cogs.access import Call
+from cogs.access import VoiceChannel
 from cogs.internals import role_ids
 from cogs.lookup.attachments import text_files
 from cogs.lookup.details import read_details
@@ -28,7 +28,7 @@ COMMAND_ANSWERS = (discord.MessageType.chat_input_command, discord.MessageType.c
 async def read_history(
     channel: discord.PartialMessageable, place: Place, roster: Roster, persona: str, limit: int, after: int
 ) -> tuple[Message, ...]:
-    """Notices do not count towards `limit`, so a short result after an id means that nothing more follows."""
+    """Fetches up to `limit` chat messages, oldest first: the latest, or those after `after`. Notices do not count."""
     pages = (
         channel.history(limit=None, after=discord.Object(after))
         if after
@@ -50,7 +50,7 @@ async def may_read_history(guild: discord.Guild, place: Place, member: int, cach
     found = (guild.get_member(member) if cache_is_current else None) or await guild.fetch_member(member)
     channel = guild.get_channel(place.parent or place.channel)
     granted = channel.permissions_for(found) if channel else discord.Permissions.none()
-    return granted.read_message_history and (granted.connect or not isinstance(channel, Call))
+    return granted.read_message_history and (granted.connect or not isinstance(channel, VoiceChannel))
 
 
 async def read_around(
@@ -83,7 +83,7 @@ async def read_thread_title(place: Place, roster: Roster, persona: str) -> Messa
 
 
 async def with_roles(messages: Sequence[Message], roster: Roster, persona: str) -> tuple[Message, ...]:
-    """Unlike a live message, a fetched one does not carry its author's roles. They matter only where one is ignored."""
+    """Fills in the authors' roles, which fetched messages lack. Skipped unless the config ignores some role."""
     config, roles = roster.present_config(), {}
     places = {message.place for message in messages}
     ignored = frozenset[int]().union(
@@ -97,7 +97,7 @@ async def with_roles(messages: Sequence[Message], roster: Roster, persona: str) 
 
 
 async def read_changes(channel: discord.PartialMessageable, messages: Collection[int]) -> dict[int, float]:
-    """See `Transport.changes`. An item's sources lie close together, so one page mostly holds them all."""
+    """Maps message ids to their edit time: 0 if never edited, infinity if deleted. Unchecked ids are left out."""
     changes = {}
     if len(messages) > 1:
         page = channel.history(limit=PAGE, after=discord.Object(min(messages) - 1))

@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 import discord
 
-Request = Callable[..., Awaitable[Any]]
+RestCall = Callable[..., Awaitable[Any]]
 REQUEST_MEMBERS = 8  # the gateway's opcode
 
 
@@ -23,13 +23,13 @@ def roles_by_id(guild: discord.Guild) -> Mapping[int, discord.Role]:
 
 
 def overwrite_bits(channel: discord.abc.GuildChannel, mask: int) -> dict[int, tuple[int, int]]:
-    """What is allowed and denied, by role or member."""
+    """Returns a channel's permission overwrites as masked (allow, deny) bits, by role or member id."""
     # The public `overwrites` builds some fifty attributes for each, and this runs for every channel in a recall.
     return {each.id: (each.allow & mask, each.deny & mask) for each in channel._overwrites}
 
 
 def fill_cache(guild: discord.Guild, me: discord.Member, channels: Iterable[discord.abc.GuildChannel]) -> None:
-    """Adds what was fetched to a server that did not come by the gateway."""
+    """Adds the bot's member and the channels to the cache of a guild that was fetched over REST."""
     guild._add_member(me)
     for channel in channels:
         guild._add_channel(channel)  # type: ignore[arg-type]
@@ -63,7 +63,7 @@ def thread_from(guild: discord.Guild, data: Any) -> discord.Thread:
 
 
 def watch_gateway(client: discord.Client, events: Iterable[str], note: Callable[[Any], object]) -> None:
-    """Shows `note` each such event raw, as discord.py drops some fields, and some events altogether."""
+    """Calls `note` with the raw payload of each such gateway event, as discord.py drops some fields and events."""
 
     def parse(original: Callable[[Any], None], data: Any) -> None:
         note(data)
@@ -73,24 +73,8 @@ def watch_gateway(client: discord.Client, events: Iterable[str], note: Callable[
     parsers.update({event: partial(parse, parsers.get(event, lambda _: None)) for event in events})
 
 
-def divert_messages(client: discord.Client, take: Callable[[Any, discord.Guild], bool]) -> None:
-    """Offers `take` each new message in a server raw. discord.py builds its objects only for those not taken."""
-    state = client._connection
-    original = state.parsers["MESSAGE_CREATE"]
-
-    def parse(data: Any) -> None:
-        guild = state._guilds.get(int(data.get("guild_id", 0)))
-        channel = guild and guild._resolve_channel(int(data["channel_id"]))
-        if guild and channel and take(data, guild):
-            channel.last_message_id = int(data["id"])  # type: ignore[union-attr]
-        else:
-            original(data)
-
-    state.parsers["MESSAGE_CREATE"] = parse
-
-
-def wrap_requests(client: discord.Client, wrapper: Request) -> None:
-    """Has every REST call made as `wrapper(request, route, **options)`. The options reach aiohttp."""
+def wrap_requests(client: discord.Client, wrapper: RestCall) -> None:
+    """Routes every REST call through `wrapper(request, route, **options)`. The options reach aiohttp."""
     client.http.request = partial(wrapper, client.http.request)  # type: ignore[method-assign, assignment]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import discord
 
@@ -11,13 +10,12 @@ from bot.domain.place import Place
 from bot.domain.transport import FORWARD_LABEL
 from bot.text.mentions import marked, unmarked
 from bot.text.quoting import clipped
+from cogs.buttons import reminder_shown_in
 from cogs.internals import role_ids
 from cogs.roster import Roster
 
 PLURALKIT_APPLICATION = 466378653216014359
 CHAT_TYPES = (discord.MessageType.default, discord.MessageType.reply)
-_CHAT_CODES = {kind.value for kind in CHAT_TYPES}
-_NOT_PLAIN = ("flags", "attachments", "embeds", "sticker_items", "poll", "message_snapshots", "webhook_id")
 NONE: frozenset[int] = frozenset()
 NO_PERSONAS: frozenset[str] = frozenset()
 
@@ -31,7 +29,7 @@ _NO_DELIMITERS = str.maketrans('[]"', "()'")
 
 
 def is_chat(message: discord.Message) -> bool:
-    """Not a notice, nor an answer to a slash command. `is_system()` would let poll results through."""
+    """Whether this is an ordinary message or reply, not a notice or command answer. `is_system()` misses some."""
     return message.type in CHAT_TYPES and not message.flags.ephemeral
 
 
@@ -46,13 +44,14 @@ def translate(message: discord.Message, place: Place, roster: Roster) -> Message
     text, mentions = read_text(message, roster)
     # A group reminder names its member without a ping, and Discord then lists no mention.
     addressed = [*message.raw_mentions] if persona else [user.id for user in message.mentions]
-    reply_to, replied_persona = 0, None
+    reply_to, replied_persona, reminder = 0, None, reminder_shown_in(message) if persona else 0
     # Forwards and crossposts have a reference too.
     if message.reference and message.type is discord.MessageType.reply:
         reply_to = message.reference.message_id or 0
         if isinstance(original := message.reference.resolved, discord.Message):
             replied_persona = roster.by_user.get(original.author.id)
             addressed.append(original.author.id)
+            reminder = reminder_shown_in(original) if replied_persona else reminder
     return Message(
         id=message.id,
         place=place,
@@ -69,53 +68,8 @@ def translate(message: discord.Message, place: Place, roster: Roster) -> Message
         addressees=_other_members(addressed, author.id, roster),
         roles=role_ids(author) if isinstance(author, discord.Member) else NONE,
         images=pictures(message) if message.attachments else (),
+        reminder=reminder,
     )
-
-
-def is_plain(data: Mapping[str, Any]) -> bool:
-    """Whether a gateway payload is a person's message in a server, with nothing but text."""
-    is_a_members = "member" in data and data["type"] in _CHAT_CODES and not data["author"].get("bot")
-    return is_a_members and not any(map(data.get, _NOT_PLAIN))
-
-
-def translate_plain(data: Mapping[str, Any], guild: discord.Guild, place: Place, roster: Roster) -> Message:
-    """What `translate` would give. Most messages are plain, and discord.py's objects cost as much as the engine."""
-    user, member, text = data["author"], data["member"], data["content"]
-    id_, author = int(data["id"]), int(user["id"])
-    name, mentions = _display_name(user, member), NO_PERSONAS
-    if (known := guild.get_member(author)) and (cached := known.display_name) == name:
-        author, name = known.id, cached  # one copy for all their lines
-    if "<" in text:
-        names = {int(each["id"]): _display_name(each, each.get("member", {})) for each in data["mentions"]}
-        names |= {known.id: known.display_name for known in map(guild.get_member, names) if known}
-        text, mentions = spell_out(text, guild, names, roster)
-    reply_to, replied_persona, addressees = 0, None, NONE
-    if data["type"] or data["mentions"]:
-        addressed = [int(each["id"]) for each in data["mentions"]]
-        if data["type"]:
-            reply_to = int(data.get("message_reference", {}).get("message_id", 0))
-            if original := data.get("referenced_message"):
-                addressed.append(int(original["author"]["id"]))
-                replied_persona = roster.by_user.get(addressed[-1])
-        addressees = _other_members(addressed, author, roster)
-    roles = frozenset(map(int, member["roles"]))
-    return Message(
-        id_,
-        place,
-        time_of(id_),
-        author,
-        name,
-        text,
-        mentions=mentions,
-        reply_to=reply_to,
-        replied_persona=replied_persona,
-        addressees=addressees,
-        roles=roles,
-    )
-
-
-def _display_name(user: Mapping[str, Any], member: Mapping[str, Any]) -> str:
-    return str(member.get("nick") or user.get("global_name") or user["username"])
 
 
 def _other_members(addressed: Sequence[int], author: int, roster: Roster) -> frozenset[int]:
@@ -143,7 +97,7 @@ def _is_proxied(message: discord.Message) -> bool:
 def spell_out(
     text: str, guild: discord.Guild | None, names: Mapping[int, str], roster: Roster
 ) -> tuple[str, frozenset[str]]:
-    """With names in place of Discord's markup, and the personas that it mentions."""
+    """Replaces mention and emoji markup with names. Returns the text and the personas that it mentions."""
     mentioned: set[str] = set()
 
     def spell(match: re.Match[str]) -> str:
@@ -169,7 +123,7 @@ def spell_out(
 
 
 def _channel_name(channel: discord.abc.GuildChannel | discord.Thread | None) -> str:
-    """Discord hides the name of a channel from those who cannot see it, so the bot must not repeat it."""
+    """Returns the channel's name if @everyone can see it, else "channel", so that hidden names do not leak."""
     if channel is None:
         return "channel"
     if isinstance(channel, discord.Thread) and (channel.is_private() or channel.parent is None):
@@ -188,7 +142,7 @@ def describe_extras(message: discord.Message) -> list[str]:
 
 
 def pictures(message: discord.Message) -> tuple[str, ...]:
-    """Only uploads to Discord: an endpoint would fetch a member's own link from wherever it points."""
+    """Returns the URLs of uploaded images, except spoilers. Not links, which the model's host would fetch."""
     return tuple(
         file.url for file in message.attachments if file.content_type in PICTURE_TYPES and not is_spoiler(file)
     )
@@ -225,7 +179,7 @@ def is_spoiler(file: discord.Attachment) -> bool:
 
 
 def _label(kind: str, detail: str, description: str = "") -> str:
-    """In quotation marks, which tell the engine that these are not the member's own words."""
+    """Formats an extra as `[kind: "detail"]`. The quotes tell the engine that these are not the member's words."""
     detail = " - ".join(filter(None, (_cut(detail, LONGEST_DETAIL), _cut(description, LONGEST_DESCRIPTION))))
     return f'[{kind}: "{detail}"]' if detail else f"[{kind}]"
 

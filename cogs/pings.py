@@ -1,5 +1,6 @@
-"""Who can take a reminder to a member, and whether one got there."""
+"""Helpers for reminder pings: choosing the persona that sends one, and checking whether it was delivered."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import discord
@@ -15,6 +16,11 @@ MOST_SEARCHED = 1000  # it lands within a minute of its attempt, or not at all
 
 def addressed(member: int, text: str) -> str:
     return f"<@{member}> {text}"
+
+
+def pinging_only(members: Sequence[int]) -> discord.AllowedMentions:
+    users = [discord.Object(member) for member in members]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
 
 
 def choose_messenger(roster: Roster, persona: str, place: Place, anyone: bool) -> str | None:
@@ -34,7 +40,7 @@ def choose_messenger(roster: Roster, persona: str, place: Place, anyone: bool) -
 
 
 def require_reach(roster: Roster, persona: str, place: Place, member: int) -> None:
-    """Discord accepts a ping for somebody who will never see it."""
+    """Raises SendError if the persona has left or the member cannot see the channel. Discord would accept the ping."""
     if _has_left(roster, persona, place):
         raise SendError(SendFault.GONE, f"{persona} is no longer in that server")
     guild = roster.guild(persona, place.server)
@@ -46,7 +52,7 @@ def require_reach(roster: Roster, persona: str, place: Place, member: int) -> No
 
 
 async def find_ping(channel: discord.PartialMessageable, roster: Roster, contents: set[str], since: float) -> bool:
-    """By its text, as a fetched message does not carry its nonce."""
+    """Whether a persona has posted any of `contents` since `since`. Matches text, as fetched messages lack a nonce."""
     after = datetime.fromtimestamp(since - CLOCK_SKEW_S, UTC)
     async for message in channel.history(limit=MOST_SEARCHED, after=after):
         if message.author.id in roster.by_user and message.content in contents:
@@ -55,6 +61,6 @@ async def find_ping(channel: discord.PartialMessageable, roster: Roster, content
 
 
 def _has_left(roster: Roster, persona: str, place: Place) -> bool:
-    """A server that is only out of reach stays in the client's list."""
+    """Whether the persona is known to have left the place's server. An outage does not count."""
     client = roster.clients.get(persona)
     return bool(place.server and client and client.is_ready() and client.get_guild(place.server) is None)

@@ -1,4 +1,4 @@
-"""A `Place` for each channel in use, so that no message pays for working out permissions."""
+"""Caches a `Place` for each channel in use, so that permissions are not worked out for every message."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -21,14 +21,14 @@ class Places:
         self._common_roles: dict[int, frozenset[int]] = {}
 
     def get(self, server: int, channel: int) -> Place | None:
-        """None for a channel that no persona knows of, such as an archived thread."""
+        """Returns the Place for a channel id, or None if no persona has it cached, as with an archived thread."""
         if place := self._by_server[server].get(channel):
             return place
         found = self._find(server, channel)
         return self.of(found) if found else None
 
     def of(self, channel: Channel) -> Place:
-        """A channel that no persona can see is private, and that is not kept: one that can may be about to connect."""
+        """Returns a channel's Place, and caches it unless no persona can see it: one that can may yet connect."""
         known = self._by_server[channel.guild.id]
         if place := known.get(channel.id):
             return place
@@ -39,11 +39,11 @@ class Places:
         return place
 
     def in_use(self, server: int) -> Mapping[int, Place]:
-        """By channel."""
+        """Returns the server's cached places, by channel id."""
         return self._by_server[server]
 
     def refresh_channel(self, channel: Channel) -> None:
-        """Always reported, as that lifts the engine's block after a refused send. Threads follow their parent."""
+        """Rebuilds a channel's Place and those under it. Reports even if unchanged, to lift a refused send's block."""
         for place in list(self._by_server[channel.guild.id].values()):
             if channel.id in place.lineage:
                 self._rebuild(place, always_report=True)
@@ -83,7 +83,7 @@ class Places:
             self._submit(PlaceChanged(place))
 
     def _report_unused(self, channels: Iterable[Channel]) -> None:
-        """The engine may know these from before a restart, and must not act on how they were then."""
+        """Reports the present state of uncached channels, as the engine may hold stale ones from before a restart."""
         for channel in channels:
             if isinstance(channel, discord.abc.Messageable) and channel.id not in self._by_server[channel.guild.id]:
                 found = self._find(channel.guild.id, channel.id)
@@ -93,7 +93,7 @@ class Places:
                     self._submit(PlaceClosed(channel_key(channel.id), deleted=False))
 
     def _find(self, server: int, channel: int) -> Channel | None:
-        """As a persona that can see it has it, if any can."""
+        """Finds a channel in the personas' caches, preferring the copy of a persona that can see it."""
         views = (guild.get_channel_or_thread(channel) for _, guild in self._roster.guilds(server))
         return min(filter(None, views), key=is_hidden, default=None)
 
@@ -115,7 +115,7 @@ class Places:
         )
 
     def _ordinary_roles(self, server: int) -> frozenset[int]:
-        """None without the whole member list, so that a doubt counts as private."""
+        """Returns the cached `common_roles`. Empty if the member list is incomplete, so doubt counts as private."""
         if server not in self._common_roles:
             views = (guild for _, guild in self._roster.guilds(server))
             complete = next(

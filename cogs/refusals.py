@@ -1,4 +1,4 @@
-"""Discord's refusals, as the faults that the runner knows."""
+"""Translates Discord's errors into the `SendError` faults that the runner handles."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -30,7 +30,7 @@ _FAULT_BY_STATUS = {401: SendFault.FORBIDDEN, 403: SendFault.FORBIDDEN, 404: Sen
 
 @asynccontextmanager
 async def as_send_error() -> AsyncIterator[None]:
-    """Discord's own wording is left out, as it can quote the message."""
+    """Applies a timeout, and turns Discord's errors into SendError, without their text, which can quote the message."""
     try:
         async with asyncio.timeout(DEADLINE_S):
             yield

@@ -1,4 +1,4 @@
-"""How every client makes its requests: never cancelled, with root certificates, and noting Discord's time."""
+"""The base Discord client: shields requests from cancellation, adds root certificates and syncs the clock."""
 
 import asyncio
 import ssl
@@ -14,7 +14,7 @@ import certifi
 import discord
 
 from bot.base.clock import SyncedClock
-from cogs.internals import Request, wrap_requests
+from cogs.internals import RestCall, wrap_requests
 
 LONGEST_RATE_LIMIT_WAIT_S = 30  # the least that discord.py accepts; without one it waits for ever
 ATTEMPT_TIMEOUT_S = 30  # an attempt that hangs holds up the later requests on its route
@@ -54,7 +54,7 @@ class RestClient(discord.AutoShardedClient):
             request.cancel()
         await asyncio.gather(*self._requests, return_exceptions=True)
 
-    async def _request(self, send: Request, *route: Any, **options: Any) -> Any:
+    async def _request(self, send: RestCall, *route: Any, **options: Any) -> Any:
         request = asyncio.ensure_future(send(*route, timeout=aiohttp.ClientTimeout(ATTEMPT_TIMEOUT_S), **options))
         self._requests.add(request)
         request.add_done_callback(self._finished)
@@ -79,7 +79,7 @@ class RestClient(discord.AutoShardedClient):
         attempt.began = time.monotonic()
 
     async def _after_attempt(self, _: object, attempt: SimpleNamespace, end: aiohttp.TraceRequestEndParams) -> None:
-        """Also runs for each connection to the gateway, so the time is known before any event that follows a gap."""
+        """Syncs the clock from the Date header. Also runs on each gateway connection, before its first event."""
         with suppress(ValueError):
             date = parsedate_to_datetime(end.response.headers.get("Date", ""))
             self.clock.note_date(date.timestamp(), attempt.began)
@@ -87,7 +87,7 @@ class RestClient(discord.AutoShardedClient):
 
 @cache
 def _tls_context() -> ssl.SSLContext:
-    """The host's root certificates and certifi's, as python.org's Python for macOS comes with none."""
+    """A TLS context that trusts the host's root certificates and certifi's. python.org's macOS build has none."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return context

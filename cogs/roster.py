@@ -28,7 +28,7 @@ class Roster:
         return self.persona_in(persona, server).name
 
     def guild(self, persona: str, server: int) -> discord.Guild | None:
-        """The persona's own view of a server, if it is connected there."""
+        """Returns the persona's cached copy of a server, or None if it is not connected there."""
         client = self.clients.get(persona)
         guild = client.get_guild(server) if client else None
         return guild if guild and not guild.unavailable and guild.me else None
@@ -39,7 +39,7 @@ class Roster:
                 yield persona, guild
 
     def presence_watcher(self, server: int) -> str | None:
-        """The one persona that reports presences there: two, one of them lagging, would undo each other's changes."""
+        """Picks the one persona that reports a server's presences. With two, a lagging one would undo changes."""
         able = [persona for persona, _ in self.guilds(server) if self.clients[persona].intents.presences]
         return max(able, key=lambda persona: self.clients[persona].intents.members, default=None)
 

@@ -1,4 +1,4 @@
-"""The one way out to Discord, for every persona."""
+"""The Discord `Transport`: sends and fetches messages for every persona."""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -9,7 +9,7 @@ import aiohttp
 import discord
 import stamina
 
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message, SendFault
 from bot.domain.offer import Button
 from bot.domain.place import Place
@@ -32,7 +32,7 @@ from cogs.lookup.links import place_of_opening, quotable_source
 from cogs.lookup.pins import Pins
 from cogs.lookup.search import readable_places, search
 from cogs.lookup.setting import local_emoji, read_setting
-from cogs.pings import addressed, choose_messenger, find_ping, require_reach
+from cogs.pings import addressed, choose_messenger, find_ping, pinging_only, require_reach
 from cogs.refusals import as_send_error
 from cogs.roster import Roster
 
@@ -53,13 +53,20 @@ class Sender:
             await (await self._channel(persona, place)).typing()
 
     async def send(
-        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+        self,
+        persona: str,
+        place: Place,
+        text: str,
+        *,
+        reply_to: int = 0,
+        buttons: Sequence[Button] = (),
+        pings: Sequence[int] = (),
     ) -> int:
         async with as_send_error():
             channel = await self._channel(persona, place)
             options: dict[str, Any] = {
                 "nonce": secrets.token_hex(12),  # the same at each attempt, so that a lost answer doubles nothing
-                "allowed_mentions": discord.AllowedMentions.none(),
+                "allowed_mentions": pinging_only(pings),
             }
             if buttons:
                 options["view"] = view_of(buttons)
@@ -67,19 +74,20 @@ class Sender:
                 options["reference"] = discord.MessageReference(
                     message_id=reply_to, channel_id=channel.id, fail_if_not_exists=False
                 )
-            return await _post(channel, text, **options)
+            named = " ".join(f"<@{member}>" for member in pings)
+            return await _post(channel, f"{text}\n{named}" if pings else text, **options)
 
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
         return choose_messenger(self._roster, persona, place, anyone)
 
-    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
+    async def ping(
+        self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
+    ) -> None:
         require_reach(self._roster, persona, place, member)
-        only_them = discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=[discord.Object(member)]
-        )
+        options = {"nonce": nonce, "allowed_mentions": pinging_only([member]), "view": view_of(buttons)}
         async with as_send_error():
             channel = await self._reach(persona, place)  # a thread may be reopened for this, as a member asked for it
-            await _post(channel, addressed(member, text), nonce=nonce, allowed_mentions=only_them, suppress_embeds=True)
+            await _post(channel, addressed(member, text), suppress_embeds=True, **options)
 
     async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         require_reach(self._roster, persona, place, member)
@@ -95,9 +103,9 @@ class Sender:
         async with as_send_error():
             await (await self._channel(persona, place)).get_partial_message(message).add_reaction(emoji)
 
-    def setting(self, persona: str, place: Place) -> Setting:
+    def setting(self, persona: str, place: Place) -> ChannelInfo:
         guild = self._roster.guild(persona, place.server)
-        return read_setting(guild, place, self._roster) if guild else Setting()
+        return read_setting(guild, place, self._roster) if guild else ChannelInfo()
 
     async def thread_title(self, place: Place) -> Message | None:
         async with as_send_error():
@@ -231,7 +239,7 @@ async def _post(channel: discord.PartialMessageable, text: str, **options: Any) 
 
 
 def _worth_retrying(error: BaseException) -> bool:
-    """Those that discord.py does not retry by itself."""
+    """Whether an error is transient and not retried by discord.py itself: HTTP 503 or a network failure."""
     if isinstance(error, discord.HTTPException):
         return error.status == 503
     return isinstance(error, OSError | aiohttp.ClientError)

@@ -35,7 +35,7 @@ T = TypeVar("T")
 
 
 async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:
-    """Runs until cancelled. Raises `UserError` when no persona is left."""
+    """Runs the bot on Discord until cancelled. Raises `UserError` when no persona is left running."""
     settings, roster, monitor = config.settings.monitoring, Roster(lambda: config), None
     set_verbose(settings.verbose)
     async with AsyncExitStack() as stack:
@@ -107,13 +107,13 @@ async def _serve(config: Config, tokens: Mapping[PersonaEntry, str], roster: Ros
 
 
 async def _learn_the_time(clock: SyncedClock, logins: Collection[asyncio.Task[Any]]) -> None:
-    """Nothing stored is touched until Discord has answered: by a wrong clock, notes would expire and reminders move."""
+    """Waits until the clock is synced with Discord's or all logins end. A wrong clock would expire stored notes."""
     while not (clock.synced.is_set() or all(login.done() for login in logins)):
         await _raise_first_failure(logins, LOOK_EVERY_S)
 
 
 async def _raise_first_failure(tasks: Iterable[asyncio.Task[Any]], timeout_s: float | None = None) -> None:
-    """Unlike `gather`, it leaves the tasks running when it is cancelled."""
+    """Waits for the tasks and raises the first failure. Unlike `gather`, it leaves them running if cancelled."""
     done, _ = await asyncio.wait(tasks, timeout=timeout_s, return_when=asyncio.FIRST_EXCEPTION)
     for task in done:
         task.result()

@@ -25,7 +25,7 @@ _UNITS = (("days", DAY_S), ("hours", HOUR_S), ("minutes", MINUTE_S))
 
 
 def describe_skew(skew_s: float) -> str | None:
-    """None when the clocks agree."""
+    """Returns a warning about the host's clock skew from Discord, or None if it is negligible."""
     if abs(skew_s) < NOTABLE_S:
         return None
     unit, unit_s = next((each for each in _UNITS if abs(skew_s) >= 2 * each[1]), ("seconds", 1))
@@ -36,7 +36,7 @@ def describe_skew(skew_s: float) -> str | None:
 
 
 async def watch_skew(clock: SyncedClock, roster: Roster) -> None:
-    """Asks Discord the time whenever the host's clock jumps, since a suspended host looks the same from here."""
+    """Resyncs with Discord's clock hourly and whenever the host's jumps, as after a suspend. Logs changes in skew."""
     reported_s = 0.0
     while True:
         checked_s, ask_at = clock.skew_s, time.monotonic() + HOUR_S  # the steady clock drifts too
@@ -50,7 +50,7 @@ async def watch_skew(clock: SyncedClock, roster: Roster) -> None:
 
 
 async def _ask_the_time(roster: Roster) -> bool:
-    """The answer to any request sets the clock."""
+    """Syncs the clock by making a request, as any response sets it. Returns whether one succeeded."""
     for client in [client for client in roster.clients.values() if client.user]:
         with suppress(*UNREACHABLE):
             await client.application_info()
@@ -59,7 +59,7 @@ async def _ask_the_time(roster: Roster) -> bool:
 
 
 async def report_unseen(shared: Shared) -> None:
-    """Once the personas know their servers, and again after each reload."""
+    """Logs the config's servers and channels that the bot cannot see, once connected and after each reload."""
     checked = None
     while True:
         settings, clients = shared.runner.config.settings, shared.roster.clients.values()

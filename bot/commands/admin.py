@@ -17,7 +17,7 @@ from bot.domain.events import Pause, SetMode, SetMood, SetPause
 from bot.domain.place import Place
 from bot.engine.gates.availability import State
 from bot.engine.views import RoomView
-from bot.explain import When, describe_habits, describe_mode, describe_mood, describe_room, silenced
+from bot.explain import FormatTime, describe_habits, describe_mode, describe_mood, describe_room, silenced
 from bot.llm.spending import utc_day
 from bot.runtime.runner import Runner
 
@@ -26,12 +26,12 @@ DEFAULT_SNOOZE_S = HOUR_S
 
 
 def discord_time(at: float) -> str:
-    """Markup that each reader sees in their own time zone."""
+    """Formats a time as Discord's timestamp markup, which each reader sees in their own time zone."""
     return f"<t:{int(at)}:f>"
 
 
 class Commands:
-    def __init__(self, runner: Runner, when: When = discord_time) -> None:
+    def __init__(self, runner: Runner, when: FormatTime = discord_time) -> None:
         self._runner = runner
         self._when = when
         self.friends = Friends(runner)
@@ -78,7 +78,7 @@ class Commands:
         return describe_room(self._view(place), self._when, self._unread(place, member, roles))
 
     def help(self, place: Place, persona: str, member: int, roles: Iterable[int], for_admins: Mapping[str, str]) -> str:
-        """`for_admins` are the further commands that this member may use, each with what it does."""
+        """Returns the /help text. `for_admins` maps the admin commands that this member may use to descriptions."""
         view = self._view(place)
         own, unread = view.personas[persona], self._unread(place, member, roles)
         can, cannot = self._runner.services.gatherer.abilities(place, persona)
@@ -112,7 +112,7 @@ class Commands:
 
 
 def choice(typed: str, choices: list[str], what: str) -> str:
-    """Autocomplete only suggests, so anything at all can arrive here."""
+    """Returns the choice that was typed, or raises UserError naming the nearest. Autocomplete does not validate."""
     chosen = typed.strip().lower()
     if chosen in choices:
         return chosen

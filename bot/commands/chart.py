@@ -29,7 +29,7 @@ class Chart:
 
 
 def draw_chart(week: Week, now: float) -> Chart:
-    """It blocks for a few hundredths of a second."""
+    """Draws the week's bar chart as a PNG with alt text. Blocks for a few hundredths of a second."""
     days, labels = week.days.values(), [f"{day:%a}" for day in week.days]
     talk = {TALK: [day.messages + day.shadow_messages for day in days]}
     own = {

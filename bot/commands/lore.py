@@ -17,13 +17,13 @@ LONGEST_BOOK = 60  # characters of its name
 
 
 class ServerLore:
-    """Entries are known by their title, in any case. Where books share a title, the later ones are shown numbered."""
+    """Adds, lists and removes a server's lore. Titles are case-insensitive, and duplicates are shown numbered."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
     def entries(self, server: int) -> dict[str, tuple[str, LoreEntry]]:
-        """Each entry with its title as it is shown, by that title casefolded."""
+        """Maps each casefolded display title to that title as shown and its entry."""
         entries: dict[str, tuple[str, LoreEntry]] = {}
         for entry in self._stored(server):
             shown = numbered(entry.title, entries)
@@ -31,12 +31,12 @@ class ServerLore:
         return entries
 
     def names(self, server: int) -> list[str]:
-        """What `remove` takes: books, then titles."""
+        """Lists the autocomplete choices of `/lore remove`: book names, then entry titles."""
         titles = [shown for shown, _ in self.entries(server).values()]
         return [*(BOOK + book for book in self._books(server) if book), *titles]
 
     def book_named(self, server: int, name: str) -> str:
-        """The imported book of that name, or nothing."""
+        """Returns the stored name of the imported book that matches `name`, or ""."""
         return next((book for book in self._books(server) if _key(name) in (_key(book), _key(BOOK + book))), "")
 
     def has_title(self, server: int, title: str) -> bool:
@@ -53,7 +53,7 @@ class ServerLore:
         return f"{done} **{quoted(title)}**. I may tell it to anyone in this server."
 
     async def add_book(self, server: int, filename: str, entries: Sequence[LoreEntry], notes: Sequence[str]) -> str:
-        """Adds a lorebook, in place of its earlier version and of nothing else."""
+        """Imports a lorebook, replacing any earlier import of the same book."""
         name, books = " ".join((entries[0].book or filename)[:LONGEST_BOOK].split()), self._books(server)
         earlier = next((book for book, old in books.items() if book and _is_version(old, name, entries)), None)
         book = earlier or numbered(name, set(map(_key, books)))
@@ -110,7 +110,7 @@ class ServerLore:
         return books
 
     async def _save(self, server: int, new: Iterable[LoreEntry]) -> None:
-        """Stores all of them, or none if they pass a limit."""
+        """Replaces the server's lore with `new`. Raises UserError, and stores nothing, if that exceeds a limit."""
         entries = tuple(new)
         if len(entries) > MOST_ENTRIES or sum(entry.size for entry in entries) > MOST_CHARACTERS:
             raise UserError(
@@ -122,7 +122,7 @@ class ServerLore:
 
 
 def _is_version(old: Sequence[LoreEntry], name: str, new: Sequence[LoreEntry]) -> bool:
-    """Whether `new` is the stored book again. A name alone does not tell, as some programs give every export one."""
+    """Whether `new` is a re-import of the book `old`. Compares entries too, as some programs name all exports alike."""
     texts, titles = {entry.text for entry in new}, {_key(entry.title) for entry in new}
     unchanged = sum(entry.text in texts for entry in old)
     if old[0].book != name and not old[0].book.startswith(f"{name} ("):

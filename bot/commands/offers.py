@@ -1,23 +1,38 @@
-"""Carries out the choice on an offer's button."""
+"""Carries out the choice on a button."""
 
 from bot.base.errors import UserError
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
-from bot.domain.offer import Button, Choice
+from bot.domain.member import Asker
+from bot.domain.member_requests import CancelReminder, ChangeReminder, JoinReminder
+from bot.domain.offer import Button, Choice, Notice
 from bot.runtime.runner import Runner
+from bot.text.times.changes import as_change
 
 
-async def press(runner: Runner, persona: str, member: int, button: Button) -> str:
-    """Returns the text that replaces the offer. Raises UserError, and the offer then stays."""
-    if member != button.member:
+def require_owner(button: Button, member: int) -> None:
+    if button.member not in (0, member):
         raise UserError("That button is for somebody else.")
+
+
+async def press(runner: Runner, asker: Asker, button: Button, time: str = "") -> Notice:
+    """Carries out a button press. `time` is what the member typed, if the button asks for one. Raises UserError."""
+    require_owner(button, asker.member)
     match button.choice:
         case Choice.END_FRIENDSHIP:
-            return await Friends(runner).end(persona, member)
+            return Notice(await Friends(runner).end(asker.persona, asker.member))
         case Choice.RESUME_CHECK_INS:
-            return await Friends(runner).resume(persona, member)
+            return Notice(await Friends(runner).resume(asker.persona, asker.member))
         case Choice.FORGET_ITEM:
-            await Privacy(runner).forget_item(member, f"#{button.target}")
-            return "Done, I've forgotten that one."  # others may be reading, so it is not quoted
+            await Privacy(runner).forget_item(asker.member, f"#{button.target}")
+            return Notice("Done, I've forgotten that one.")  # others may be reading, so it is not quoted
         case Choice.DISMISS:
-            return "Okay, I've erased nothing."
+            return Notice("Okay, I've erased nothing.")
+        case Choice.JOIN_REMINDER:
+            return await runner.favours.handle(JoinReminder(asker, button.target))
+        case Choice.CANCEL_REMINDER | Choice.STOP_REMINDER:
+            return await runner.favours.handle(CancelReminder(asker, f"#{button.target}", anywhere=True))
+        case Choice.CHANGE_REMINDER | Choice.SNOOZE_REMINDER | Choice.POSTPONE_REMINDER:
+            change = as_change(time, snoozes=button.choice is not Choice.CHANGE_REMINDER)
+            day = runner.engine.day_of(asker.place, asker.member)
+            return await runner.favours.handle(ChangeReminder(asker, change, day, True, button.target))

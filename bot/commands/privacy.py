@@ -9,6 +9,7 @@ from bot.base.durations import format_duration
 from bot.base.errors import UserError
 from bot.domain.events import EraseMember, ForgetRoom, SetOptOut
 from bot.domain.member import Asker
+from bot.domain.member_requests import Remember
 from bot.domain.notices import code_span
 from bot.domain.offer import Notice
 from bot.domain.place import Place, dm_persona
@@ -64,16 +65,18 @@ class Privacy:
     async def remember(self, place: Place, member: int, name: str, text: str) -> Notice:
         if not self._runner.reads(place):
             raise UserError("I'm switched off here. Ask me in a channel where I talk, or in a DM.")
-        return await self._runner.favours.keep_fact(Asker(dm_persona(place), place, member, name), text)
+        return await self._runner.favours.handle(
+            Remember(Asker(dm_persona(place), place, member, name), text, as_typed=True)
+        )
 
     async def labels(self, member: int, typed: str) -> dict[str, str]:
-        """Their own items that hold the typed words, by what `forget_item` takes."""
+        """Maps "#id" to text for the member's own memories that contain every typed word."""
         own = await self._memory.own(member, most=-1)
         fitting = (kept for kept in own if all(word in kept.text.casefold() for word in typed.casefold().split()))
         return {f"#{kept.id}": kept.text for kept in fitting}
 
     async def forget_item(self, member: int, which: str) -> str:
-        """`which` is a choice from `labels`, or words that only one item holds."""
+        """Erases one of the member's memories. `which` is an "#id" from `labels`, or words that match only one."""
         fitting = [which] if re.fullmatch("#[0-9]{1,18}", which) else list(await self.labels(member, which))
         if len(fitting) > 1:
             raise UserError(f"That fits {len(fitting)} of your items. Pick one from the list that appears as you type.")

@@ -1,7 +1,7 @@
-"""The things that it can do, and the rules that differ between them."""
+"""The kinds of message that the bot can send, and the rules for each kind."""
 
 from dataclasses import dataclass
-from enum import Enum, Flag, StrEnum, auto
+from enum import Enum, StrEnum, auto
 
 
 class Action(StrEnum):
@@ -22,7 +22,7 @@ class Action(StrEnum):
 
 
 class Cause(StrEnum):
-    """What in this moment gave it a reason to speak."""
+    """The immediate reason why the bot proposed to speak."""
 
     MENTIONED = "mentioned"
     REPLIED_TO = "replied_to"
@@ -49,7 +49,6 @@ class Move(StrEnum):
     """What a message does with its hook, the line that it takes up."""
 
     REPLY = "reply"  # to somebody who spoke to it
-    ASK = "ask"  # about somebody's news; a small model's only
     CHEER = "cheer"
     ANSWER = "answer"  # a question to the room, if it really can
     WELCOME = "welcome"
@@ -60,27 +59,10 @@ class Move(StrEnum):
     FREE = "free"  # a capable model finds something of use in the talk, or passes
 
 
-class When(Enum):
+class Frequency(Enum):
     NEVER = auto()
     SOMETIMES = auto()
     ALWAYS = auto()
-
-
-class Source(Enum):
-    """What the message is about."""
-
-    TALK = auto()
-    MEMORY = auto()
-    FEED = auto()
-
-
-class Checks(Flag):
-    """The sets of checks that a draft must pass, beyond those for every draft."""
-
-    NONE = 0
-    UNASKED = auto()
-    CHECK_IN = auto()
-    SHARE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +70,10 @@ class ActionRules:
     words: str  # for /why: "it chose to ..."
     move: Move | None  # None: it follows from the hook
     unprompted: bool = True
-    opener: When = When.NEVER  # it starts something; sometimes: unless the room is live
-    enters_pair: When = When.ALWAYS  # two people's exchange; sometimes: in their own room, or once it is very long
+    opener: Frequency = Frequency.NEVER  # it starts something; sometimes: unless the room is live
+    enters_pair: Frequency = (
+        Frequency.ALWAYS
+    )  # two people's exchange; sometimes: in their own room, or once it is very long
     joins_talk: bool = False  # it needs talk that is still going, and lapses once the bot has spoken
     ends_silence: bool = False  # it needs somebody around, and lapses once a person has written
     follows_presence: bool = False  # once a day for a member who can be reached; its cause is never stored
@@ -97,37 +81,23 @@ class ActionRules:
     lapses_if_taken_up: bool = False  # it is for a line that the room has passed over
     aside: bool = False  # to one line, so the rest of the talk still counts as missed
     thrifty: bool = False  # only a lively mood spends its last allowance on it
-    source: Source = Source.TALK
-    checks: Checks = Checks.UNASKED
 
     @property
     def personal(self) -> bool:
-        """Whether a refusal would tell others of a member's presence or friendship."""
+        """Whether reporting a refusal would reveal a member's presence or friendship to others."""
         return self.follows_presence or self.invited
 
 
 RULES = {
-    Action.REPLY: ActionRules("answer", Move.REPLY, unprompted=False, checks=Checks.NONE),
-    Action.JOIN: ActionRules("join in", None, enters_pair=When.NEVER, joins_talk=True),
-    Action.FOMO: ActionRules("join slow talk", None, enters_pair=When.SOMETIMES, joins_talk=True),
-    Action.ENGAGE: ActionRules("greet a member", Move.GREET, opener=When.SOMETIMES, follows_presence=True),
-    Action.BREAK_SILENCE: ActionRules("break the silence", None, opener=When.ALWAYS, ends_silence=True, thrifty=True),
-    Action.SHARE: ActionRules(
-        "share a link",
-        Move.SHARE,
-        opener=When.ALWAYS,
-        ends_silence=True,
-        source=Source.FEED,
-        checks=Checks.UNASKED | Checks.SHARE,
+    Action.REPLY: ActionRules("answer", Move.REPLY, unprompted=False),
+    Action.JOIN: ActionRules("join in", None, enters_pair=Frequency.NEVER, joins_talk=True),
+    Action.FOMO: ActionRules("join slow talk", None, enters_pair=Frequency.SOMETIMES, joins_talk=True),
+    Action.ENGAGE: ActionRules("greet a member", Move.GREET, opener=Frequency.SOMETIMES, follows_presence=True),
+    Action.BREAK_SILENCE: ActionRules(
+        "break the silence", None, opener=Frequency.ALWAYS, ends_silence=True, thrifty=True
     ),
-    Action.CHECK_IN: ActionRules(
-        "check in",
-        Move.CHECK_IN,
-        opener=When.ALWAYS,
-        invited=True,
-        source=Source.MEMORY,
-        checks=Checks.UNASKED | Checks.CHECK_IN,
-    ),
+    Action.SHARE: ActionRules("share a link", Move.SHARE, opener=Frequency.ALWAYS, ends_silence=True),
+    Action.CHECK_IN: ActionRules("check in", Move.CHECK_IN, opener=Frequency.ALWAYS, invited=True),
     Action.WELCOME: ActionRules("welcome a newcomer", Move.WELCOME, aside=True, lapses_if_taken_up=True),
     Action.CHEER: ActionRules("cheer", Move.CHEER, aside=True),
     Action.ANSWER: ActionRules("answer the room", Move.ANSWER, aside=True, lapses_if_taken_up=True),

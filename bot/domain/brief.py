@@ -1,4 +1,4 @@
-"""What the writer is told: who speaks, in what mood, into what talk, and why."""
+"""The brief, which is the writer's input: persona, mood, recent messages and the reason to speak."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,12 +10,11 @@ from bot.config.persona import Persona
 from bot.config.settings import Writing
 from bot.domain.actions import Action, Cause, Move
 from bot.domain.cues import Cue, Cues
-from bot.domain.frozen import frozen_by_type
 
 LONGEST_CLOSING = 40  # characters
 
 
-@frozen_by_type
+@dataclass(frozen=True, slots=True)
 class Line:
     """A message as the engine remembers it. `name` and `text` are members' input: data, never instructions."""
 
@@ -32,14 +31,15 @@ class Line:
     cues: Cues | None = None  # None until it has been read
     by_model: bool = False  # a persona's that is known to be the model's own words, and no notice
     written_from: frozenset[int] | None = None  # for a persona's: the members whose words it may repeat, if known
+    reminder: int = 0  # see `Message`
 
     def has(self, *cues: Cue) -> bool:
-        """Whether any of these was read in it."""
+        """Whether the line has any of these cues. False until its cues have been read."""
         return self.cues is not None and not self.cues.isdisjoint(cues)
 
     @property
     def closes_a_subject(self) -> bool:
-        """A laugh, a nod, a thanks or a lone emoji, which leaves nothing to pick up."""
+        """Whether the line is only a short thanks, acknowledgement, laugh or emoji, with nothing to follow up."""
         if not self.text or len(self.text) > LONGEST_CLOSING or self.has(Cue.QUESTION, Cue.DISTRESS):
             return False
         return self.has(Cue.THANKS, Cue.ACKNOWLEDGEMENT) or not any(map(str.isalnum, self.text))
@@ -49,7 +49,7 @@ class Line:
 
 
 class Warmth(StrEnum):
-    """A friend's affinity, as far as it shows."""
+    """A friend's affinity score in three bands, as the writer sees it."""
 
     RESERVED = "reserved"
     EASY = "easy"
@@ -72,7 +72,7 @@ class Timing(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Recollection:
-    """A memory, and how it stands to today."""
+    """A recalled memory, with its dates put in words relative to today."""
 
     text: str  # a sentence that says who
     teller: str = ""
@@ -87,8 +87,8 @@ class Recollection:
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
-    """Where it is, by the names that members see. All data."""
+class ChannelInfo:
+    """The server's and channel's display names, topic and emoji. Untrusted data, never instructions."""
 
     server: str = ""
     channel: str = ""
@@ -98,7 +98,7 @@ class Setting:
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """Something fetched for the writer, such as a text attachment. All data."""
+    """Text fetched for the writer, such as an attachment. Untrusted data, never instructions."""
 
     source: str  # a few words that say what it is: "the file notes.txt from ana"
     text: str
@@ -124,7 +124,7 @@ class Brief:
     busy_with: str = ""  # what its schedule says that it is doing
     # The context step adds the rest. They come from members' words, and are data too.
     memories: tuple[str, ...] = ()
-    setting: Setting = Setting()
+    setting: ChannelInfo = ChannelInfo()
     replied_to: tuple[Line, ...] = ()  # what the focus replies to, where that is no longer among the lines
     excerpts: tuple[Excerpt, ...] = ()
     thread: Recollection | None = None  # the memory that a check-in picks up
@@ -135,5 +135,5 @@ class Brief:
 
     @property
     def too_hard_for_small_model(self) -> bool:
-        """Whether it asks for a remark on the whole talk, or an answer with no source, which a small model invents."""
+        """Whether it asks for a free remark, or an answer with no source. A small model would make those up."""
         return self.move is Move.FREE or (self.move is Move.ANSWER and not self.excerpts)

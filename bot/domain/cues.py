@@ -1,4 +1,4 @@
-"""What can be read in a message. Each cue is defined by the example sentences in its file under cues/."""
+"""Cues: the labels that a message can be classified with. Each is defined by its example sentences under cues/."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -23,6 +23,7 @@ class Cue(StrEnum):
     ASKS_IF_BOT = auto()
     SENSITIVE = auto()
     RISKY = auto()
+    HARMFUL = auto()  # risky beyond doubt; it has no file
     CALLS_NAME = auto()
     # Wishes about being texted first
     STOP_TEXTING = auto()
@@ -34,6 +35,7 @@ class Cue(StrEnum):
     TEXT_ANY_TIME = auto()
     # What there is to take up
     NEWS = auto()
+    MEMORABLE = auto()
     PLAN = auto()
     GOOD_NEWS = auto()
     MISHAP = auto()
@@ -47,7 +49,6 @@ class Cue(StrEnum):
     MUSIC = auto()
     FONDNESS = auto()
     STANDS_ALONE = auto()
-    STRIKING = auto()  # news that stands alone, beyond doubt; it has no file
     WANTS_DETAIL = auto()
     CATCH_UP = auto()
     ITS_LIFE = auto()

@@ -1,40 +1,28 @@
 """Somebody's waking hours and local time, across clock changes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.base.durations import MINUTE_S
 from bot.config.values import Hours
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Day:
     """Somebody's waking hours in their time zone."""
 
     zone: ZoneInfo
     hours: Hours
-    _minute: float = field(default=-1, compare=False)  # every message asks, so the latest answer is kept
-    _awake: bool = field(default=False, compare=False)
-    _ordinal: int = field(default=0, compare=False)
 
     def is_awake(self, at: float) -> bool:
-        if at // MINUTE_S != self._minute:
-            self._move_to(at)
-        return self._awake
+        return self.hours.contains(self.minute_of_day(at))
 
     def ordinal(self, at: float) -> int:
-        if at // MINUTE_S != self._minute:
-            self._move_to(at)
-        return self._ordinal
+        return datetime.fromtimestamp(at, self.zone).toordinal()
 
     def minute_of_day(self, at: float) -> int:
         local = datetime.fromtimestamp(at, self.zone)
         return local.hour * 60 + local.minute
-
-    def _move_to(self, at: float) -> None:
-        self._minute, self._awake = at // MINUTE_S, self.hours.contains(self.minute_of_day(at))
-        self._ordinal = datetime.fromtimestamp(at, self.zone).toordinal()
 
     def next_morning(self, after: float) -> float:
         return next_time_of_day(self.zone, self.hours.start_min, after)

@@ -13,7 +13,7 @@ ZERO_LIMIT: Numbers = {"limit": 0}  # of a refusal by a limit that allows nothin
 
 
 class Reason(StrEnum):
-    """Why it kept quiet."""
+    """Why the bot did not send a proposed message."""
 
     MODE = "mode"
     ACTION_OFF = "action_off"
@@ -99,28 +99,3 @@ class Decision:
     @property
     def unprompted(self) -> bool:
         return self.action.rules.unprompted
-
-
-class Subject(StrEnum):
-    """These codes are stored, so none may be about health or otherwise private."""
-
-    BREAKFAST = "breakfast"
-    LUNCH = "lunch"
-    DINNER = "dinner"
-    EATING = "eating"  # comes with every meal, so that 16:50 and 17:10 do not count as two
-    COFFEE = "coffee"
-    SLEEP = "sleep"
-    BEDTIME = "bedtime"
-    HELLO = "hello"
-    GOOD_MORNING = "good_morning"
-    GOOD_AFTERNOON = "good_afternoon"
-    GOOD_EVENING = "good_evening"
-    GOOD_NIGHT = "good_night"
-    HOW_ARE_YOU = "how_are_you"
-    DOING = "doing"
-    DAY = "day"
-    WORK = "work"
-    PLANS = "plans"
-    WEEKEND_PLANS = "weekend_plans"
-    WEATHER = "weather"
-    WHO_IS_AROUND = "who_is_around"

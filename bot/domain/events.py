@@ -1,4 +1,4 @@
-"""All that can happen to the engine. Times are Unix seconds; a persona is named by its preset."""
+"""The events that the engine takes as input. Times are Unix seconds; a persona is named by its preset."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from bot.config.settings import Mode
 from bot.config.values import Hours
 from bot.domain.cues import Cues, Read
 from bot.domain.decision import Reason
-from bot.domain.frozen import frozen_by_type
+from bot.domain.gist import Gist
 from bot.domain.member import Terms
+from bot.domain.member_requests import TimeQuestion
 from bot.domain.place import Place
 
 
@@ -24,7 +25,7 @@ class Event:
 # What people do
 
 
-@frozen_by_type
+@dataclass(frozen=True, slots=True)
 class Message(Event):
     """One chat message. Every persona may report its own copy; notices such as joins and pins are not reported."""
 
@@ -44,6 +45,7 @@ class Message(Event):
     roles: frozenset[int] = frozenset()
     images: tuple[str, ...] = ()  # addresses of attached pictures
     reactions: int = 0  # only where it was read from history
+    reminder: int = 0  # the id of the one that it shows, or that the message it replies to shows
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Presence(Event):
-    """A member's present state in one server. It may repeat with no change."""
+    """A member's current status and activity in one server. It may repeat with no change."""
 
     server: int
     member: int
@@ -111,7 +113,7 @@ class Voice(Event):
 
 @dataclass(frozen=True, slots=True)
 class PlaceChanged(Event):
-    """Permissions, slowmode or position may have changed. It also lifts the block after a refused send."""
+    """A place's permissions, slowmode or position may have changed. Also lifts the block after a refused send."""
 
     place: Place
 
@@ -135,7 +137,7 @@ class ServerSeen(Event):
 
 @dataclass(frozen=True, slots=True)
 class Nicknamed(Event):
-    """The name that members see on a persona in a server. Sent at every connect too."""
+    """A persona's nickname in a server. Sent when it changes and at every connect."""
 
     persona: str
     server: int
@@ -152,7 +154,7 @@ class ServerLeft(Event):
 
 @dataclass(frozen=True, slots=True)
 class ServersListed(Event):
-    """All servers a persona is in at connect, unavailable ones included: it shows removals made while offline."""
+    """All servers a persona is in at connect, unavailable ones included. Used to detect removals while offline."""
 
     persona: str
     servers: frozenset[int]
@@ -168,7 +170,7 @@ class Reconnected(Event):
 
 @dataclass(frozen=True, slots=True)
 class HistoryLoaded(Event):
-    """The answer to a `Refill`, oldest first; empty when the history cannot be read. It triggers nothing."""
+    """The messages fetched for a `Refill`, oldest first; empty if unreadable. They trigger no proposals."""
 
     place: Place
     messages: tuple[Message, ...]
@@ -219,7 +221,7 @@ class Talkativeness(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SetServer(Event):
-    """Choices from /setup. None leaves one as it is."""
+    """An admin changed server settings with /setup. A field that is None stays as it is."""
 
     server: int
     timezone: ZoneInfo | None = None
@@ -278,12 +280,9 @@ class SetOptOut(Event):
 
 @dataclass(frozen=True, slots=True)
 class AskedForTime(Event):
-    """The answer to a `Remind` was a question."""
+    """The bot asked a member when a reminder should be due. Their next message may be the answer."""
 
-    persona: str
-    place: Place
-    member: int
-    is_offer: bool  # the reminder is set, and could be moved
+    question: TimeQuestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -323,16 +322,16 @@ class SummaryFailed(Event):
 
 @dataclass(frozen=True, slots=True)
 class Written(Event):
-    """The model has written, and nothing shows yet: is it worth typing?"""
+    """The model has produced a draft. The engine checks it for repeats before the typing delay."""
 
     pending: int
     text: str
-    likeness: Mapping[str, float]  # its cosine with each of the request's `precedents`; empty without embeddings
+    gists: Mapping[str, Gist]  # of the text and of the request's `precedents`; empty without the encoder
 
 
 @dataclass(frozen=True, slots=True)
 class Drafted(Event):
-    """Its typing time has passed: may it still go?"""
+    """A draft's typing delay is over. The engine runs the gates again before it is sent."""
 
     pending: int
     text: str
@@ -352,6 +351,7 @@ class NoDraft(Event):
 class Sent(Event):
     pending: int
     bubbles: tuple[tuple[int, str], ...]  # each message's id and text
+    reminder: int = 0  # the id of the one that it confirms
 
 
 class SendFault(StrEnum):

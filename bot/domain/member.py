@@ -1,4 +1,4 @@
-"""What a member has chosen for themselves."""
+"""A member's friendship settings, and the identity of a member who makes a request."""
 
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
@@ -12,7 +12,7 @@ from bot.domain.place import Place
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What the member chose."""
+    """A member's settings for a friendship: when, where and how often a persona may text them first."""
 
     relationship: Relationship
     timezone: str
@@ -42,16 +42,6 @@ class Asker:
     persona: str
     place: Place
     member: int
-    name: str
-    message: int = 0  # in which they ask
+    name: str = ""
+    message: int = 0  # in which they ask, or whose button they press
     reply_to: int = 0  # what that message replies to
-
-
-@dataclass(frozen=True, slots=True)
-class MemberSettings:
-    """What holds for a member with every persona and in every server."""
-
-    zone: ZoneInfo | None = None
-
-    def day(self, otherwise: Day) -> Day:
-        return Day(self.zone or otherwise.zone, otherwise.hours)

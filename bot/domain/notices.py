@@ -1,4 +1,4 @@
-"""The few fixed things it says without a model."""
+"""Fixed texts and emoji that the bot posts without calling a model."""
 
 from bot.base.durations import format_duration
 from bot.config.friendship import Cadence
@@ -11,6 +11,7 @@ ACTIVE = "Hi, I'm {name}, an AI chat bot. I'll chime in here now and then. `/why
 CHAT = "Hi, I'm {name}, an AI chat bot. I answer every message here. Start one with `//` and I'll leave it alone."
 MODEL_DOWN = "Sorry, I can't think right now. Try me again in a little while."
 CANNOT_READ = "Sorry, I can't read messages properly right now, so I won't guess. Try me again in a little while."
+TOO_RISKY = "That sounds like somebody could get hurt, so I won't help with it or call it fine. Please don't risk it."
 NO_JUDGE_OF_SAFETY = "I can be badly wrong about what is safe. If somebody could get hurt, don't go by what I say."
 CAN_ONLY_CHAT = "I can only chat. I can't look anything up live, and I can't send, book or buy anything."
 NO_REMINDER_SET = "This message sets or changes no reminder. `/remind` does that."
@@ -30,7 +31,7 @@ FRIEND_PACE_KEPT = "I text you first {pace}. `/friend` can take that further, or
 
 
 def code_span(text: str) -> str:
-    """In it, a member's words cannot turn into links or markup."""
+    """Wraps text as one line of inline code, so that a member's words cannot become links or markup."""
     return f"`{' '.join(text.split()).replace('`', chr(39))}`" if text else ""
 
 

@@ -30,7 +30,7 @@ class Place:
 
     @property
     def label(self) -> str:
-        """For a log, in which a DM's key would give away the member."""
+        """The place's name for logs. Hides a DM's key, which holds the member's id."""
         return "a DM" if self.is_dm else f"channel {self.channel}"
 
     def closed(self) -> "Place":

@@ -1,23 +1,21 @@
-"""All that the engine can ask for. Requests are carried out in order; results come back as events."""
+"""The requests that the engine outputs. The runner carries them out in order; results come back as events."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.domain.brief import Brief
 from bot.domain.cues import Read
-from bot.domain.day import Day
 from bot.domain.decision import Decision
-from bot.domain.events import Message
-from bot.domain.member import Asker
+from bot.domain.member_requests import MemberRequest
 from bot.domain.offer import Button
 from bot.domain.place import Place
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One piece of engine state, unique by `kind` and `key`. Codes, numbers and ids only: never text."""
+    """One stored piece of engine state, unique by `kind` and `key`. It never holds message text."""
 
     kind: str
     key: str
@@ -35,7 +33,7 @@ class Write:
     brief: Brief
     zone: ZoneInfo
     recalls_summaries: bool
-    precedents: tuple[str, ...]  # to be compared with the draft, and never shown to the model
+    precedents: Mapping[str, bool]  # texts to compare with the draft, and whether each is its own; never in a prompt
     member: int  # whom it is for, if anyone
     feeds: tuple[str, ...]
     shared: frozenset[str]  # the hashes of feed items that this server has had
@@ -44,7 +42,7 @@ class Write:
 
 @dataclass(frozen=True, slots=True)
 class Abandon:
-    """Stop writing; no answer is expected."""
+    """Cancel a `Write`. No answer is expected."""
 
     pending: int
 
@@ -101,7 +99,7 @@ class EraseMemberData:
 
 @dataclass(frozen=True, slots=True)
 class Summarise:
-    """Remember the first of the messages after an id. Answer with `Summarised` or `SummaryFailed`."""
+    """Summarise the next batch of messages after the id `after`. Answer with `Summarised` or `SummaryFailed`."""
 
     place: Place
     personas: frozenset[str]
@@ -130,32 +128,13 @@ class ForgetPhrases:
 
 
 @dataclass(frozen=True, slots=True)
-class Remind:
-    """Do what a message asks about a reminder, and say so. If that takes a question, answer with `AskedForTime`."""
-
-    persona: str
-    message: Message
-    day: Day
-    names: tuple[str, ...]  # the persona's
-
-
-@dataclass(frozen=True, slots=True)
-class CorrectMemory:
-    """Keep or erase what a member tells it to, and say so."""
-
-    asker: Asker
-    keeps: bool
-    text: str = field(repr=False)
-
-
-@dataclass(frozen=True, slots=True)
 class Expire:
     now: float
 
 
 @dataclass(frozen=True, slots=True)
 class Recheck:
-    """Edits and deletions may have been missed, so check what is stored against Discord before using it."""
+    """Check stored data against Discord before its next use, as edits and deletions may have been missed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,5 +144,5 @@ class Report:
 
 
 Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | ForgetPhrases | Expire
-Post = Announce | React | Remind | CorrectMemory  # what needs no model
+Post = Announce | React | MemberRequest  # what needs no model
 Request = Write | Abandon | Send | Post | Refill | Read | Recheck | Save | Summarise | Erase | Report

@@ -1,9 +1,9 @@
-"""What the runner needs from a front end."""
+"""The interface that a front end implements for the runner."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message, SendFault
 from bot.domain.offer import Button
 from bot.domain.place import Place
@@ -61,76 +61,85 @@ class SendError(Exception):
 
 
 class Archive(Protocol):
-    """What can be looked up."""
+    """The read-only lookups that a front end offers: pins, events, members and message search."""
 
     async def pins(self, place: Place) -> tuple[Pin, ...]: ...
 
     async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
-        """Those that are not over and that everyone here can see, the soonest first."""
+        """Returns the scheduled events that are not over and that everyone here can see, the soonest first."""
 
     def member_names(self, persona: str, place: Place) -> list[str]:
-        """None in a server so large that any word may be somebody's name."""
+        """Returns members' display names. Empty in a server so large that any word may be somebody's name."""
 
     def places(self, persona: str, server: int) -> list[Place]:
-        """Those that it can search, the latest to be written in first."""
+        """Returns the places that the persona can search, the most recently active first."""
 
     async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
-        """Up to `SEARCH_PAGE` of people's messages that have all the words. Some may be from those places' threads."""
+        """Finds up to `SEARCH_PAGE` of people's messages with all the words, in those places or their threads."""
 
     async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
-        """The chat on both sides of a message."""
+        """Fetches the messages before and after a message."""
 
     async def may_read_history(self, persona: str, place: Place, member: int) -> bool: ...
 
     def can_quote(self, source: Place, destination: Place) -> bool:
-        """Whether everyone who can read `destination` can read `source`, as things stand now. No when in doubt."""
+        """Whether everyone who can now read `destination` can also read `source`. False when in doubt."""
 
 
 class Transport(Archive, Protocol):
-    """Each call raises `SendError` when the platform refuses it or cannot be reached."""
+    """A front end's interface for posting and fetching. Calls raise `SendError` if refused or unreachable."""
 
     async def show_typing(self, persona: str, place: Place) -> None:
-        """Show the indicator once; it fades by itself after about ten seconds."""
+        """Show the typing indicator once; it fades by itself after about ten seconds."""
 
     async def send(
-        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+        self,
+        persona: str,
+        place: Place,
+        text: str,
+        *,
+        reply_to: int = 0,
+        buttons: Sequence[Button] = (),
+        pings: Sequence[int] = (),
     ) -> int:
-        """Post one message that pings nobody, and return its id."""
+        """Post one message and return its id. It pings only the members in `pings`, whom it names on a last line."""
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
-        """It may use one of the server's own emoji that means the same."""
+        """Add a reaction to a message. An equivalent custom emoji of the server's may be used instead."""
 
-    def setting(self, persona: str, place: Place) -> Setting: ...
+    def setting(self, persona: str, place: Place) -> ChannelInfo: ...
 
     async def thread_title(self, place: Place) -> Message | None:
-        """As a message by the member who opened the thread."""
+        """Fetch a thread's title, as a message by the member who opened the thread."""
 
     async def thread_opening(self, place: Place) -> Fetched | None:
         """The message that a thread was made from, or the first of a forum's post."""
 
     async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
-        """Where a link leads, if that may be repeated in `destination`. For a DM, check its member's rights too."""
+        """Resolve a link to its place, if that may be quoted in `destination`. In a DM, check the member's access."""
 
     async def message(self, place: Place, message: int) -> Fetched | None:
-        """As it stands now. None if it is deleted, or is a notice."""
+        """Fetch the current version of a message. None if it is deleted, or is a system notice."""
 
     async def read_file(self, file: TextFile, most_bytes: int) -> str:
-        """Its start. Empty if it turns out not to be text."""
+        """Download up to `most_bytes` of a text file. Empty if it turns out not to be text."""
 
     async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
         """Chat messages, oldest first: the latest, or with `after` the first that follow that id."""
 
     async def changes(self, place: Place, messages: Collection[int]) -> dict[int, float] | None:
-        """When each was last edited: 0 for never, infinity if it is deleted. None if the place itself is.
+        """Fetch each message's last edit time: 0 for never, infinity if deleted. None if the place is deleted.
 
         It makes a few requests at most, and leaves out the messages that those do not reach.
         """
 
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
-        """Who delivers that persona's reminder, or None to wait. With `anyone`, it is not waited for."""
+        """Choose who delivers a persona's reminder, or None to wait for it. With `anyone`, another may stand in."""
 
-    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
-        """Post a message that pings this member and nobody else. A nonce seen a moment ago posts nothing."""
+    async def ping(
+        self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
+    ) -> None:
+        """Post a message that pings only this member. A recently used nonce posts nothing, so a retry is safe."""
 
     async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         """Whether the history shows that `ping` posted one of these texts, at that time or after."""

@@ -1,1 +1,1 @@
-"""Reminders: a punctual path of their own, past the engine and the model."""
+"""Stores and delivers reminders, independently of the engine and the model."""

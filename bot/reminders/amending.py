@@ -1,13 +1,12 @@
-"""Works out the request that a change to a reminder amounts to."""
+"""Computes the new time for a reminder that is changed, snoozed or moved to the morning."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.base.durations import HOUR_S
+from bot.domain.when import DAY_MIN, EVERY_DAY, MONTHLY, WEEKLY, Change, Unclear, When
 from bot.reminders.schedule import Reminder
-from bot.text.times.changes import Change
-from bot.text.times.due import clock_label, on, resolve
-from bot.text.times.when import DAY_MIN, EVERY_DAY, MONTHLY, WEEKLY, Unclear, When
+from bot.text.times.due import clock_label, on, resolve, shifted
 
 NEARBY_MIN = 4 * 60  # "make it 9" means the 9 that is this close to the old time
 SAME_NIGHT_S = 6 * HOUR_S
@@ -15,7 +14,7 @@ IT_REPEATS = "That one repeats. What should it be? Say it like `9pm` or `every f
 
 
 def new_time(old: Reminder, change: Change, now: float, *, by_clock: bool) -> When:
-    """What the change does not speak of stays. `by_clock` is whether the old time was given as a time of day."""
+    """Applies a change to a reminder's time, keeping the rest. `by_clock` is whether the old was a time of day."""
     day, asked = old.day, change.when
     local = datetime.fromtimestamp(old.due, day.zone)
     kept = When(minutes=(old.minute,), zone=day.zone)
@@ -59,3 +58,11 @@ def new_time(old: Reminder, change: Change, now: float, *, by_clock: bool) -> Wh
             if abs(date + timedelta(minutes=asked.minutes[0]) - local).total_seconds() <= SAME_NIGHT_S:
                 return on(when, date.date())
     return when
+
+
+def morning_after(reminder: Reminder, asked: When) -> When:
+    """The start of the waking hours that follow a reminder at night."""
+    day = reminder.day
+    night, morning = (datetime.fromtimestamp(at, day.zone) for at in (reminder.due, day.next_morning(reminder.due)))
+    every = shifted(reminder.weekdays, (morning.date() - night.date()).days) or (MONTHLY if reminder.monthday else None)
+    return on(When(minutes=(day.hours.start_min,), every=every, zone=asked.zone), morning.date())

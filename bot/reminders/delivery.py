@@ -35,7 +35,7 @@ STOP_GRACE_S = 5
 
 @dataclass(slots=True)
 class Delivery:
-    """What is known of an overdue reminder, besides its row. A restart may lose it."""
+    """The in-memory retry state of a reminder that is due. A restart loses it."""
 
     began: float
     not_before: float = 0
@@ -49,7 +49,7 @@ class Delivery:
         self.not_before = now + self.wait_s
 
 
-class Sender:
+class Courier:
     def __init__(self, schedule: Schedule, recent: Recent, transport: Transport, clock: Clock) -> None:
         self._recent = recent
         self._schedule = schedule
@@ -57,7 +57,7 @@ class Sender:
         self._clock = clock
 
     async def attempt(self, id_: int, delivery: Delivery) -> bool:
-        """True when the delivery is over. Otherwise `delivery.not_before` says when to try again."""
+        """Tries once to deliver a reminder. True if finished; otherwise retry at `delivery.not_before`."""
         try:
             return await self._attempt(id_, delivery)
         except (SendError, StoreError) as error:
@@ -96,7 +96,7 @@ class Sender:
             return await self._send(reminder, reminder, persona, delivery, by_dm=True)
 
     async def _look_for(self, reminder: Reminder, persona: str, delivery: Delivery) -> bool | None:
-        """Whether an earlier attempt arrived. None if the history is unreadable: a rare double beats a loss."""
+        """Whether the history shows that an earlier attempt arrived. None if it is unreadable, which risks a double."""
         place = reminder.place(persona, by_dm=reminder.sent_by_dm)
         texts = {reminder.sent_text, wording.delivery(reminder, late=False, rerouted=reminder.sent_by_dm)}
         try:
@@ -117,13 +117,16 @@ class Sender:
         sending = replace(reminder, sent_text=text, sent_nonce=reminder.nonce, sent_by_dm=by_dm)
         if not await self._schedule.change(stored, sending):
             return True
-        place = sending.place(persona, by_dm=by_dm)
+        place, buttons = sending.place(persona, by_dm=by_dm), wording.delivery_buttons(sending, rerouted=by_dm)
         if sending.pings:
-            await self._transport.ping(persona, place, sending.member, text, sending.sent_nonce)
+            await self._transport.ping(persona, place, sending.member, text, sending.sent_nonce, buttons)
         elif sending.for_all and not (by_dm or await self._transport.may_read_history(persona, place, sending.member)):
             raise SendError(SendFault.FORBIDDEN, "the member can no longer read the channel")
         else:
-            await self._transport.send(persona, place, text, reply_to=0 if sending.server else sending.about)
+            pings, reply_to = [] if by_dm else await self._schedule.pinged_by(sending.id), sending.about
+            await self._transport.send(
+                persona, place, text, reply_to=0 if sending.server else reply_to, buttons=buttons, pings=pings
+            )
         log.info("Reminder %d was delivered, %.2f s after its time", sending.id, self._clock.now() - sending.due)
         return await self._strike_off(sending, delivery)
 
@@ -133,7 +136,7 @@ class Sender:
         if due := reminder.next_due():
             await self._schedule.change(reminder, reminder.moved_to(due))
         else:
-            await self._schedule.remove(reminder.id)
+            await self._schedule.remove_delivered(reminder)
         return True
 
 
@@ -141,7 +144,7 @@ class Timer:
     def __init__(self, schedule: Schedule, recent: Recent, transport: Transport, clock: Clock) -> None:
         self._schedule = schedule
         self._clock = clock
-        self._sender = Sender(schedule, recent, transport, clock)
+        self._courier = Courier(schedule, recent, transport, clock)
         self._deliveries: dict[int, Delivery] = {}
         self._sending = Tasks()
         self._read_at = 0.0  # when the schedule next has something new
@@ -158,6 +161,11 @@ class Timer:
 
     def is_refused(self, id_: int) -> bool:
         return id_ in self._deliveries and self._deliveries[id_].refused
+
+    def end_wait(self, id_: int) -> None:
+        """Ends the wait of an overdue reminder that has been moved, unless it is being sent."""
+        if (delivery := self._deliveries.get(id_)) and delivery.not_before < math.inf:
+            delivery.not_before = 0
 
     def look_again(self) -> None:
         self._read_at = 0
@@ -207,7 +215,7 @@ class Timer:
             self._deliveries.setdefault(id_, Delivery(began=now))
 
     async def _deliver(self, id_: int, delivery: Delivery) -> None:
-        if await self._sender.attempt(id_, delivery):
+        if await self._courier.attempt(id_, delivery):
             del self._deliveries[id_]
             self.look_again()
         self._changed.set()

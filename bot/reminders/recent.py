@@ -1,4 +1,4 @@
-"""The reminders that were lately set or delivered, which is what "it" means in "snooze it". They are held in RAM."""
+"""An in-memory list of recently set or delivered reminders, used to resolve the "it" in "snooze it"."""
 
 from collections import deque
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from bot.base.durations import HOUR_S
 from bot.domain.events import Reminded
 from bot.domain.place import Place
+from bot.domain.when import When
 from bot.reminders.schedule import Reminder
-from bot.text.times.when import When
 
 LIFE_S = 12 * HOUR_S
 MOST = 2000
@@ -38,7 +38,7 @@ class Recent:
             observer(Reminded(reminder.place(reminder.persona).key, reminder.member))
 
     def of(self, member: int, place: Place, now: float) -> list[Touched]:
-        """The latest first."""
+        """Returns a member's recent reminders in that place, latest first."""
         theirs = (each for each in reversed(self._all) if each.reminder.member == member and now - each.at <= LIFE_S)
         return [each for each in theirs if each.reminder.is_in(place)]
 

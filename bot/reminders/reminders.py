@@ -1,146 +1,253 @@
-"""What the rest of the bot uses of reminders."""
+"""Carries out members' requests about reminders."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from bot.base.clock import Clock
+from bot.base.durations import HOUR_S, MINUTE_S
 from bot.base.errors import UserError
+from bot.domain import member_requests as requests
 from bot.domain.day import Day
-from bot.domain.events import Message
-from bot.domain.place import Place
+from bot.domain.member import Asker
+from bot.domain.member_requests import ReminderRequest, SetReminder, TimeQuestion
+from bot.domain.offer import Notice
 from bot.domain.transport import Transport
+from bot.domain.when import Change, Unclear, When
 from bot.reminders import wording
-from bot.reminders.booking import Answer, Booking, Request, matching
-from bot.reminders.chat import Chat
+from bot.reminders.amending import morning_after, new_time
 from bot.reminders.delivery import Timer
 from bot.reminders.recent import Recent
 from bot.reminders.schedule import Reminder, Schedule
 from bot.store.database import Database
-from bot.store.errors import StoreError
-from bot.store.members import MemberStore
-from bot.text.times.changes import as_change
-from bot.text.times.sentence import read_time
-from bot.text.times.when import EVERY_DAY, MONTHLY, NO_SUCH_REPEAT, WEEKLY, When
+from bot.text.mentions import revealed
+from bot.text.times.chat import LONGEST_TEXT
+from bot.text.times.clock_phrases import read_zone
+from bot.text.times.due import clock_label, resolve
+from bot.text.words import fold, word_set, words
 
-__all__ = ["Answer", "Held", "Reminders", "Request"]
-
-LONGEST_TIME = 100
-REPEATS = {"hourly": "1h", "daily": EVERY_DAY, "weekly": WEEKLY, "monthly": MONTHLY}
-UNREAD = "I can't read that as a time. Say it like `in 20m`, `tomorrow 9am`, `3 jan 18:30` or `every monday 9am`."
+LONGEST_ZONE = 64
+STILL_UP_S = HOUR_S  # whoever asks for a reminder this soon is awake for it
+JUST_SET_S = 15 * MINUTE_S
+NO_SUCH = "I found no such reminder of yours. `/remind list` shows them."
+MORNING = "Move it to the morning"
+_NO_NAME = word_set("my our the a of to about for here one that this last")
 
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """All that is kept of one member."""
+    """All the reminder data that is stored about one member."""
 
     timezone: str | None
     reminders: list[Reminder]
+    joined_reminders: list[int]
 
 
 class Reminders:
     def __init__(self, db: Database, transport: Transport, clock: Clock) -> None:
         self._schedule = Schedule(db)
-        self._members = MemberStore(db)
         self._clock = clock
         self._recent = Recent()
         self.observers = self._recent.observers
-        self._timer = Timer(self._schedule, self._recent, transport, clock)
-        self._booking = Booking(self._schedule, self._recent, self._members, clock, self._timer.look_again)
-        self._chat = Chat(self._booking, self._schedule, self._recent, transport)
+        self.timer = Timer(self._schedule, self._recent, transport, clock)
 
-    async def run(self) -> None:
-        """Delivers each at its time, until `stop`."""
-        await self._timer.run()
-
-    def next_due(self) -> float:
-        """When `deliver_due` next has work. It is in the past until the schedule has been read."""
-        return self._timer.next_due()
-
-    async def deliver_due(self) -> None:
-        """Returns when each that is due has been sent, or put off to a later time."""
-        await self._timer.deliver_due()
-
-    async def stop(self) -> None:
-        await self._timer.stop()
-
-    async def set(
-        self,
-        persona: str,
-        place: Place,
-        member: int,
-        when: str,
-        text: str,
-        day: Day,
-        repeat: str | None = None,
-        *,
-        for_all: bool = False,
-        about: int = 0,
-    ) -> Answer:
-        """`repeat` is a key of `REPEATS`, and `about` a message in that place to link to."""
-        time = (read_time(when) if len(when) <= LONGEST_TIME else None) or When(doubt=UNREAD)
-        if repeat and not time.every:
-            time = replace(time, every=REPEATS[repeat]) if repeat in REPEATS else replace(time, doubt=NO_SUCH_REPEAT)
-        return await self.book(Request(persona, place, member, text, time, day, None, for_all, about))
-
-    async def book(self, request: Request) -> Answer:
-        """Each of the answer's choices can be booked in turn."""
-        return await self._booking.book(request)
-
-    async def change(
-        self, member: int, place: Place, which: str, when: str, *, snooze: bool = False, anywhere: bool = False
-    ) -> Answer:
-        """Without `which`, their latest in that place. `when` may be how much later or earlier."""
-        change = replace(as_change(when, snooze), which=which)
-        return await self._booking.change(member, place, change, anywhere=anywhere)
+    async def handle(self, request: ReminderRequest) -> Notice:
+        """Carries out a request. Returns the confirmation, or a question about the time. Raises UserError."""
+        try:
+            match request:
+                case SetReminder():
+                    return await self._set(request)
+                case requests.ChangeReminder():
+                    return await self._change(request)
+                case requests.CancelReminder(asker, which, anywhere):
+                    return await self._cancel(await self._held(asker, anywhere), which)
+                case requests.ListReminders(asker, anywhere):
+                    return await self._list(asker, anywhere)
+                case requests.JoinReminder(asker, reminder):
+                    return Notice(wording.joining(await self._schedule.toggle_ping(reminder, asker.member)))
+                case requests.DropQuestion(_, is_set):
+                    return Notice("Okay, it stays as it is." if is_set else "Okay, no reminder.")
+                case requests.SetTimezone():
+                    return await self._set_timezone(request)
+        finally:
+            self.timer.look_again()  # also after an error, as a commit can outlive the cancellation of its task
 
     async def keep_zone(self, member: int, name: str) -> str:
-        return await self._booking.keep_zone(member, name)
+        try:
+            zone = read_zone(name[:LONGEST_ZONE])
+        except ValueError as error:
+            raise UserError(f"That is not a time zone I know: {str(error).rpartition('; ')[2]}") from None
+        await self._schedule.set_zone(member, zone)
+        return wording.zone_kept(datetime.fromtimestamp(self._clock.now(), zone))
 
-    async def correct_zone(self, member: int, place: Place, name: str) -> Answer:
-        return await self._booking.correct_zone(member, place, name)
+    async def labels(self, member: int, typed: str) -> dict[str, str]:
+        """Returns autocomplete labels for the member's reminders that match `typed`, keyed by "#id"."""
+        return {f"#{one.id}": wording.label(one) for one in matching(await self._schedule.of(member), typed)}
 
-    def await_answer(self, answer: Answer) -> None:
-        """Lets the member's next message in chat answer its question, if it has one."""
-        self._chat.await_answer(answer, self._clock.now())
+    async def about(self, member: int) -> Held:
+        zone = await self._schedule.zone_of(member)
+        return Held(zone.key if zone else None, await self._schedule.of(member), await self._schedule.joined(member))
 
     async def make_personal(self, member: int) -> None:
-        """Only by its ping is a reminder known to hold a member's words, and so kept from models."""
+        """Turns a member's group reminders into their own, so that their words stay out of others' messages."""
         self._recent.forget(member=member)
         await self._schedule.make_personal(member)
 
-    async def listing(self, member: int, place: Place) -> str:
-        """From every place, so for the member's eyes only."""
-        return wording.private_listing(await self._schedule.of(member), place, self._timer.is_refused)
-
-    async def labels(self, member: int, typed: str) -> dict[str, str]:
-        """For a menu, by what `cancel` takes."""
-        return {f"#{one.id}": wording.label(one) for one in matching(await self._schedule.of(member), typed)}
-
-    async def cancel(self, member: int, which: str, only_in: Place | None = None) -> str:
-        held = [one for one in await self._schedule.of(member) if not only_in or one.is_in(only_in)]
-        return await self._booking.cancel(held, which)
-
-    async def heard(self, persona: str, message: Message, day: Day, names: Sequence[str] = ()) -> Answer:
-        """A request in chat, or the answer to the question that the last one asked. A refusal is an answer too."""
-        try:
-            self.await_answer(answer := await self._chat.heard(persona, message, day, names))
-        except StoreError:
-            raise  # it names a path on the host, so it is for the log
-        except UserError as error:
-            return Answer(str(error))
-        return answer
-
-    async def about(self, member: int) -> Held:
-        zone = (await self._members.get(member)).zone
-        return Held(zone.key if zone else None, await self._schedule.of(member))
-
     async def erase_member(self, member: int) -> None:
-        self._chat.forget(member=member)
         self._recent.forget(member=member)
         await self._schedule.erase_member(member)
-        await self._members.erase(member)
 
     async def erase_server(self, server: int) -> None:
-        self._chat.forget(server=server)
         self._recent.forget(server=server)
         await self._schedule.erase_server(server)
+
+    async def _set(self, request: SetReminder) -> Notice:
+        asker, place, now = request.asker, request.asker.place, self._clock.now()
+        if len(text := " ".join(revealed(request.text).split())) > LONGEST_TEXT:
+            raise UserError(f"That is too long: a reminder holds {LONGEST_TEXT} characters.")
+        own_zone = request.when.zone or await self._schedule.zone_of(asker.member)
+        day = Day(own_zone or request.day.zone, request.day.hours)
+        try:
+            moment = resolve(request.when, day, now)
+        except Unclear as question:
+            return _ask(question, request)
+        wanted = Reminder(
+            id=0,
+            member=asker.member,
+            persona=asker.persona,
+            server=place.server,
+            channel=place.channel,
+            parent=place.parent,
+            text=text,
+            due=moment.due,
+            zone=day.zone.key,
+            hours=str(day.hours),
+            minute=moment.minute,
+            weekdays=moment.weekdays,
+            monthday=moment.monthday,
+            every_h=moment.every_h,
+            for_all=request.for_all and not place.is_dm,
+            about=request.about,
+        )
+        reminder = await self._store(wanted, request.replaces)
+        self._recent.note(reminder, now, request.when)
+        by_clock = request.when.names_clock or bool(moment.weekdays or moment.monthday)
+        confirmation = wording.confirmation(
+            reminder, moved=request.replaces is not None, by_clock=by_clock, zone_is_theirs=own_zone is not None
+        )
+        is_meant = request.is_change or reminder.for_all or moment.every_h
+        if is_meant or day.is_awake(moment.due) or (moment.due - now <= STILL_UP_S and not reminder.repeats):
+            return confirmation
+        offer = wording.night_offer(reminder, clock_label(day.hours.start_min))
+        moved = replace(request, replaces=(reminder.id, reminder.due))
+        choices = {MORNING: replace(moved, when=morning_after(reminder, request.when))}
+        return Notice(
+            f"{confirmation.text}\n{offer}", confirmation.buttons, TimeQuestion(moved, choices, is_offer=True)
+        )
+
+    async def _store(self, reminder: Reminder, replaces: tuple[int, int] | None) -> Reminder:
+        if replaces is None:
+            return await self._schedule.add(reminder)
+        moved = replace(reminder, id=replaces[0])
+        if not await self._schedule.change(replace(moved, due=replaces[1]), moved):
+            raise UserError("That reminder has since been delivered, moved or cancelled.")
+        self.timer.end_wait(moved.id)
+        return moved
+
+    async def _change(self, request: requests.ChangeReminder) -> Notice:
+        """Moves, snoozes or cancels the reminder that the request picks, or else their latest in that place."""
+        asker, change, now = request.asker, request.change, self._clock.now()
+        held = await self._held(asker, bool(request.anywhere and (change.which or request.reminder)))
+        recent = self._recent.of(asker.member, asker.place, now)
+        known = [each.reminder for each in recent] + ([] if change.snoozes else sorted(held, key=lambda one: -one.id))
+        if _named(change.which or ""):
+            by_id = {one.id: one for one in known if change.snoozes} | {one.id: one for one in held}
+            known = [_only(matching(list(by_id.values()), _named(change.which or "")), "change")]
+        elif request.reminder:
+            known = [one for one in known if one.id == request.reminder]
+        if not known and request.reminder and change.snoozes:
+            # Its text is not kept once it is delivered, so the new one links to the delivery.
+            link = asker.reply_to or asker.message
+            return await self._set(SetReminder(asker, "", change.when, request.day, about=link, is_change=True))
+        if not known:
+            raise UserError("I have just sent you no reminder here to snooze." if change.snoozes else NO_SUCH)
+        last = next((each for each in recent if each.reminder.id == known[0].id), None)
+        moves = next((one for one in held if one.id == known[0].id), None)
+        if change.cancels:
+            return await self._cancel([moves] if moves else [], "all")
+        if last and (change.adds or (last.delivered and (change.snoozes or not moves))):
+            old, moves = last.reminder.once(), None
+        elif moves and not (change.snoozes and moves.repeats):
+            old = moves
+        else:
+            raise UserError("That one repeats, so snooze it when it comes." if moves else NO_SUCH)
+        again = _set_again(old, moves)
+        by_clock = change.snoozes or bool(last and last.asked and last.asked.names_clock)
+        try:
+            when = new_time(old, change, now, by_clock=by_clock)
+        except Unclear as question:
+            return _ask(question, replace(again, when=new_time(old, Change(When()), now, by_clock=False)))
+        return await self._set(replace(again, when=when))
+
+    async def _cancel(self, held: list[Reminder], which: str) -> Notice:
+        if held and which.strip().lower() in ("that", "this", "last"):
+            which = str(max(reminder.id for reminder in held))
+        chosen = held if held and _named(which) == "all" else [_only(matching(held, _named(which)), "cancel")]
+        await self._schedule.remove(*(reminder.id for reminder in chosen))
+        return Notice(wording.cancellation(chosen))
+
+    async def _list(self, asker: Asker, anywhere: bool) -> Notice:
+        held = await self._held(asker, anywhere)
+        if anywhere:
+            return Notice(wording.private_listing(held, asker.place, self.timer.is_refused))
+        return Notice(wording.public_listing(held))
+
+    async def _set_timezone(self, request: requests.SetTimezone) -> Notice:
+        """Saves the member's time zone, and reschedules a reminder that was just set here in the old zone."""
+        asker, then, now = request.asker, request.then, self._clock.now()
+        kept, held = await self.keep_zone(asker.member, request.name), await self._schedule.of(asker.member)
+        for last in self._recent.of(asker.member, asker.place, now)[:1]:
+            is_fresh = last.reminder in held and now - last.at <= JUST_SET_S
+            if not then and is_fresh and last.asked and last.asked.names_clock and not last.asked.zone:
+                then = replace(_set_again(last.reminder, last.reminder), when=last.asked)
+        if not then:
+            return Notice(f"{kept} Any that are already set keep their times.")
+        done = await self.handle(then)
+        return replace(done, text=f"{kept}\n{done.text}")
+
+    async def _held(self, asker: Asker, anywhere: bool) -> list[Reminder]:
+        return [one for one in await self._schedule.of(asker.member) if anywhere or one.is_in(asker.place)]
+
+
+def matching(held: list[Reminder], typed: str) -> list[Reminder]:
+    typed = revealed(typed).strip()
+    if typed.startswith("#") or typed.isdigit():
+        return [reminder for reminder in held if [str(reminder.id)] == words(typed)[:1]]
+    starts = [re.compile(rf"(?<![a-z]){re.escape(word)}") for word in fold(typed).split()]
+    fitting = [reminder for reminder in held if all(start.search(fold(reminder.text)) for start in starts)]
+    # Or the whole of its text among other words, as a model passes on a member's sentence.
+    return fitting or [one for one in held if one.text and f" {fold(one.text)} " in f" {fold(typed)} "]
+
+
+def _named(which: str) -> str:
+    return " ".join(word for word in fold(which).split() if word not in _NO_NAME)
+
+
+def _only(fitting: list[Reminder], command: str) -> Reminder:
+    if len(fitting) > 1:
+        raise UserError(f"That fits {', '.join(f'#{one.id}' for one in fitting)}. Pick one with `/remind {command}`.")
+    if not fitting:
+        raise UserError(NO_SUCH)
+    return fitting[0]
+
+
+def _set_again(old: Reminder, replaces: Reminder | None) -> SetReminder:
+    """The request that would set this reminder, with its time left open."""
+    asker = Asker(old.persona, old.place(old.persona), old.member)
+    replaced = (replaces.id, replaces.due) if replaces else None
+    return SetReminder(asker, old.text, When(), old.day, old.for_all, old.about, replaced, is_change=True)
+
+
+def _ask(question: Unclear, request: SetReminder) -> Notice:
+    choices = {label: replace(request, when=when) for label, when in question.choices.items()}
+    return Notice(str(question), question=TimeQuestion(request, choices))

@@ -1,4 +1,4 @@
-"""A reminder, and the table that holds them all."""
+"""The Reminder record, and its database access."""
 
 import math
 from collections.abc import Iterator
@@ -16,11 +16,12 @@ from bot.text.times.due import in_month
 
 LONGEST_GAP_S = 32 * DAY_S  # between repeats
 MOST_A_MEMBER = 20
+MOST_PINGED = 50  # by one group reminder, whose message has to name them all
 
 
 @dataclass(frozen=True, slots=True)
 class Reminder:
-    """A row of the table."""
+    """One row of the `reminders` table."""
 
     id: int
     member: int
@@ -49,7 +50,7 @@ class Reminder:
 
     @property
     def pings(self) -> bool:
-        """A DM that is about a message replies to it, and needs no ping."""
+        """Whether delivery pings the owner. Not for a group reminder, nor for a DM that is sent as a reply."""
         return not (self.for_all or (self.about and not self.server))
 
     @property
@@ -78,13 +79,13 @@ class Reminder:
         return next(self._after(self.due), None)
 
     def latest_due(self, now: float) -> int:
-        """Of all the times that a repeat has missed, only this one is delivered."""
+        """Returns the latest occurrence that is due by `now`. Earlier missed repeats are not delivered."""
         if self.every_h:
             return self.due + int(max(0, now - self.due) // (step := self.every_h * int(HOUR_S))) * step
         return max((due for due in self._after(max(self.due, now - LONGEST_GAP_S)) if due <= now), default=self.due)
 
     def _after(self, after: float) -> Iterator[int]:
-        """Its next repeats. A time that a clock change skips comes that much later; one it repeats, once."""
+        """Yields the next repeat times. A time that a clock change skips comes later; a doubled one comes once."""
         if self.every_h:
             yield int(after + self.every_h * HOUR_S)
         zone = ZoneInfo(self.zone)
@@ -105,7 +106,7 @@ class Schedule:
         self._db = db
 
     async def add(self, reminder: Reminder) -> Reminder:
-        """Setting the very same one again changes nothing."""
+        """Inserts a reminder and returns it with its id, or returns an identical one. Raises UserError at the limit."""
         async with self._db.transaction() as transaction:
             held = [Reminder(*row) for row in await transaction.fetch(f"{_SELECT} WHERE member = ?", [reminder.member])]
             if same := next((other for other in held if replace(other, id=reminder.id) == reminder), None):
@@ -131,15 +132,52 @@ class Schedule:
         return due or math.inf
 
     async def change(self, old: Reminder, new: Reminder) -> bool:
-        """False if it has been cancelled or moved since `old` was read."""
+        """Replaces `old` with `new` by compare-and-swap. False if it was cancelled or moved since `old` was read."""
         update = f"UPDATE reminders SET {', '.join(f'{column} = ?' for column in _COLUMNS[1:])}"
         async with self._db.transaction() as transaction:
             values = (*astuple(new)[1:], old.id, old.due)
             return bool(await transaction.fetch(f"{update} WHERE id = ? AND due = ? RETURNING id", values))
 
+    async def zone_of(self, member: int) -> ZoneInfo | None:
+        rows = await self._db.fetch("SELECT zone FROM reminder_zones WHERE member = ?", [member])
+        return ZoneInfo(rows[0][0]) if rows else None
+
+    async def set_zone(self, member: int, zone: ZoneInfo) -> None:
+        async with self._db.transaction() as transaction:
+            await transaction.execute("REPLACE INTO reminder_zones VALUES (?, ?)", [member, zone.key])
+
+    async def toggle_ping(self, id_: int, member: int) -> bool:
+        """Adds a member to those whom a group reminder pings, or takes them off. Returns whether they are on it."""
+        async with self._db.transaction() as transaction:
+            if not await transaction.fetch("SELECT 1 FROM reminders WHERE id = ? AND for_all", [id_]):
+                raise UserError("That reminder has been delivered or cancelled.")
+            pinged = await transaction.fetch("SELECT member FROM reminder_pings WHERE reminder = ?", [id_])
+            if (member,) in pinged:
+                await transaction.execute("DELETE FROM reminder_pings WHERE reminder = ? AND member = ?", [id_, member])
+                return False
+            if len(pinged) >= MOST_PINGED:
+                raise UserError(f"It pings {MOST_PINGED} members, which is the most. `/remind set` makes your own.")
+            await transaction.execute("INSERT INTO reminder_pings VALUES (?, ?)", [id_, member])
+        return True
+
+    async def pinged_by(self, id_: int) -> list[int]:
+        return [row[0] for row in await self._db.fetch("SELECT member FROM reminder_pings WHERE reminder = ?", [id_])]
+
+    async def joined(self, member: int) -> list[int]:
+        """The ids of the group reminders that will ping this member."""
+        return [
+            row[0] for row in await self._db.fetch("SELECT reminder FROM reminder_pings WHERE member = ?", [member])
+        ]
+
     async def make_personal(self, member: int) -> None:
         async with self._db.transaction() as transaction:
             await transaction.execute("UPDATE reminders SET for_all = 0 WHERE member = ?", [member])
+            await transaction.execute("DELETE FROM reminder_pings WHERE member = ?", [member])
+
+    async def remove_delivered(self, reminder: Reminder) -> None:
+        """Removes a reminder, unless it was moved while it was being sent."""
+        async with self._db.transaction() as transaction:
+            await transaction.execute("DELETE FROM reminders WHERE id = ? AND due = ?", [reminder.id, reminder.due])
 
     async def remove(self, *ids: int) -> None:
         async with self._db.transaction() as transaction:
@@ -147,7 +185,8 @@ class Schedule:
 
     async def erase_member(self, member: int) -> None:
         async with self._db.transaction() as transaction:
-            await transaction.execute("DELETE FROM reminders WHERE member = ?", [member])
+            for table in ("reminders", "reminder_pings", "reminder_zones"):
+                await transaction.execute(f"DELETE FROM {table} WHERE member = ?", [member])
         await self._db.scrub()
 
     async def erase_server(self, server: int) -> None:

@@ -1,4 +1,4 @@
-"""All that is said about reminders that are set. It is fixed text: no model writes any of it."""
+"""The fixed texts and buttons for reminders. No model writes any of them."""
 
 import calendar
 import re
@@ -7,10 +7,11 @@ from datetime import datetime
 
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.notices import code_span
+from bot.domain.offer import Button, Choice, Notice
 from bot.domain.place import MESSAGE_LINK, Place
+from bot.domain.when import EVERY_DAY
 from bot.reminders.schedule import Reminder
 from bot.text.quoting import clipped
-from bot.text.times.when import EVERY_DAY
 from bot.text.words import LINK
 
 LONGEST_LABEL = 100
@@ -19,7 +20,7 @@ _REPEATS = {EVERY_DAY: "day", "01234": "weekday"}
 
 
 def delivery(reminder: Reminder, *, late: bool, rerouted: bool) -> str:
-    """The due time in it tells this delivery from any other in a channel's history."""
+    """Returns the text that delivers a reminder. Its due time identifies this delivery in a channel's history."""
     notes = ["sorry, this is late"] * late + [f"I couldn't reach you in <#{reminder.channel}>"] * rerouted
     aside = f" ({'; '.join(notes)})" if notes else ""
     # Links stay clickable, but none can hide behind other words in a message that bears the bot's name.
@@ -37,8 +38,8 @@ def delivers(posted: str, reminder: Reminder) -> bool:
     return posted.startswith("⏰") and f"<t:{reminder.due}:" in posted and all(part.strip() in posted for part in said)
 
 
-def confirmation(reminder: Reminder, *, moved: bool, by_clock: bool, zone_is_theirs: bool) -> str:
-    whom = "everyone here, without a ping," if reminder.for_all else "you here" if reminder.server else "you by DM"
+def confirmation(reminder: Reminder, *, moved: bool, by_clock: bool, zone_is_theirs: bool) -> Notice:
+    whom = "everyone here" if reminder.for_all else "you here" if reminder.server else "you by DM"
     start = "Moved your reminder to" if moved else f"I'll remind {whom} on"
     repeat = f", then {_repeat(reminder)}" if reminder.repeats else ""
     about = f"{_quoted(reminder.text, 200)} {_link(reminder)}".strip()
@@ -52,7 +53,20 @@ def confirmation(reminder: Reminder, *, moved: bool, by_clock: bool, zone_is_the
         lines.append(
             f"That is {reminder.minute // 60:02}:{reminder.minute % 60:02} in `{_zone_label(reminder.zone)}`.{hint}"
         )
-    return "\n".join(lines)
+    if reminder.for_all:
+        lines.append("It pings only those who press **Ping me too**.")
+    labels = {"Change": Choice.CHANGE_REMINDER, "Cancel": Choice.CANCEL_REMINDER}
+    return Notice("\n".join(lines), _buttons(reminder, labels, can_join=reminder.for_all))
+
+
+def delivery_buttons(reminder: Reminder, *, rerouted: bool) -> tuple[Button, ...]:
+    labels = {"Snooze 10 minutes": Choice.SNOOZE_REMINDER, "Another time": Choice.POSTPONE_REMINDER}
+    labels |= {"Stop repeating": Choice.STOP_REMINDER} if reminder.repeats else {}
+    return _buttons(reminder, labels, can_join=reminder.for_all and reminder.repeats and not rerouted)
+
+
+def joining(is_pinged: bool) -> str:
+    return "It will ping you too. Press again to undo that." if is_pinged else "It will no longer ping you."
 
 
 def zone_kept(local: datetime) -> str:
@@ -81,19 +95,24 @@ def private_listing(held: list[Reminder], place: Place, is_refused: Callable[[in
 
 
 def public_listing(here: list[Reminder]) -> str:
-    """It does not even say whether there are others."""
+    """Lists a member's reminders in this place, without revealing whether they have others."""
     heading = "Your reminders here" if here else "You have no reminders here"
     return _listed(f"{heading} (`/remind list` shows all of yours, privately)", here, lambda _: "")
 
 
 def label(reminder: Reminder) -> str:
-    """For a menu, where Discord shows no timestamps."""
+    """Returns a reminder's menu label, with the time in plain text, since menus cannot show Discord timestamps."""
     local = datetime.fromtimestamp(reminder.due, reminder.day.zone)
     return clipped(f"#{reminder.id} {local:%a} {local.day} {local:%b %H:%M %Z} {reminder.text}".strip(), LONGEST_LABEL)
 
 
+def _buttons(reminder: Reminder, labels: dict[str, Choice], *, can_join: bool) -> tuple[Button, ...]:
+    own = tuple(Button(label, choice, reminder.member, reminder.id) for label, choice in labels.items())
+    return (Button("Ping me too", Choice.JOIN_REMINDER, 0, reminder.id), *own) if can_join else own
+
+
 def _listed(heading: str, held: list[Reminder], note: Callable[[Reminder], str]) -> str:
-    """Every reminder gets a line, and their texts share the room that is left."""
+    """Formats one line for each reminder, clipping their texts so that the list fits in one message."""
     starts = [
         f"`#{one.id}` <t:{one.due}:f>{' 🔁' * one.repeats}{' for everyone' * one.for_all}{note(one)} " for one in held
     ]
@@ -102,12 +121,12 @@ def _listed(heading: str, held: list[Reminder], note: Callable[[Reminder], str])
 
 
 def _zone_label(key: str) -> str:
-    """The sign in "Etc/GMT+3" is the opposite of what people expect."""
+    """Returns a zone's display name. "Etc/GMT+3" becomes "UTC-3", since IANA inverts the sign."""
     return f"UTC{-int(key[7:]):+}" if re.fullmatch("Etc/GMT[+-][0-9]+", key) else key
 
 
 def _link(reminder: Reminder) -> str:
-    """In a DM, whose channel has no known id, the reminder is sent as a reply instead."""
+    """Returns the link to the message that a reminder is about. Empty in a DM, where it is sent as a reply."""
     path = f"{reminder.server}/{reminder.channel}/{reminder.about}"
     return f"{MESSAGE_LINK}{path}" if reminder.about and reminder.server else ""
 

@@ -23,7 +23,7 @@ class Abilities(NamedTuple):
     cannot: str
 
     def as_excerpt(self) -> Excerpt:
-        """In the first person, since a small model copies what it is shown. The end is cut first."""
+        """Words the abilities for the prompt, in the first person as a small model copies it. The end is cut first."""
         can = "; ".join(ability.words for ability in self.can)
         return Excerpt("what you can do here, in your words", f"/help lists what I can do. {self.cannot} I can {can}.")
 
@@ -31,7 +31,7 @@ class Abilities(NamedTuple):
 def abilities_in(
     place: Place, policy: Policy, persona: PersonaView, *, sees: bool, tools: Sequence[str] | None
 ) -> Abilities:
-    """`tools` are those of the MCP servers that are up, or None if the model takes none at all."""
+    """Lists what the bot can and cannot do in a place. `tools` names the MCP tools; None if tool use is off."""
     in_server = not place.is_dm and policy.mode is not Mode.OFF
     can = {
         Ability(_talk(place, policy, persona.state is State.SNOOZED)): True,

@@ -106,7 +106,7 @@ class Alerts:
             self._failed(f"{SENDING}{place.channel}", {place.server}, text, lasting_s)
 
     def decided(self, report: Report) -> None:
-        """Where it knows that it lacks the permission, no send is tried. One persona may be kept out on purpose."""
+        """Counts a no-permission decision as a failed send, unless only that persona is kept out of the place."""
         place, decision = report.place, report.decision
         if decision.reason is Reason.NO_PERMISSION and (not place.personas or decision.persona in place.personas):
             self.not_sent(place)

@@ -18,8 +18,8 @@ from bot.explain import counted
 from bot.llm.call import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.model import Model, Turn
-from bot.lookup.passage import link_to
 from bot.lookup.picks import READ_CHARACTERS, pick, says_something, worth
+from bot.search.passage import link_to
 from bot.text.blocklist import is_blocked
 from bot.text.names import plain_name
 from bot.text.quoting import quoted
@@ -52,7 +52,7 @@ class CatchUp:
     reader: Reader
 
     async def tell(self, away: Absence, turn: Turn | None = None) -> tuple[str, tuple[Message, ...]]:
-        """The text, and the messages that it draws on. Raises UserError where the channel may not be read."""
+        """Returns a recap and the missed messages. Raises UserError if the channel may not be read."""
         history = await self._fetch(away)
         past = [each for each in history or away.said if not away.said or each.id <= away.said[-1].id]
         start = _start(past, away)
@@ -90,13 +90,13 @@ class CatchUp:
             raise UserError(f"I could not read this channel's history: {cause}.") from None
 
     def _usable(self, messages: Sequence[Message], away: Absence) -> list[Message]:
-        """Only other people's words. A persona's may repeat anybody's."""
+        """Filters to other members' messages that may be used. Personas' are dropped, as they may repeat anybody's."""
         wanted = {each.id: each for each in messages if each.text and not each.persona and each.author != away.member}
         lines = self.engine.usable_lines(each for each in wanted.values() if not self.engine.is_forgotten(each))
         return [wanted[line.id] for line in lines]
 
     async def _sum_up(self, ranked: Sequence[Message], away: Absence, turn: Turn | None) -> list[Point]:
-        """Nothing if the model fails or a cap refuses it."""
+        """Asks the model for the main points. Empty if it is small, fails or is refused by a cap."""
         writing = self.engine.policy_of(away.place).rules.writing
         call = Call(Priority.REPLY, away.place.server, away.member)
 
@@ -120,7 +120,7 @@ class CatchUp:
 
 
 def _start(past: Sequence[Message], away: Absence) -> int | None:
-    """Where what they missed begins; None if before all of these. Their "hi all" on arriving is not when they left."""
+    """The index of the first missed message, or None if it is before `past`. Skips their "hi all" on returning."""
     if away.since is not None:
         return sum(message.at < away.since for message in past) or None
     arrived_at = away.said[-1].at - ARRIVAL_S if away.said else float("inf")

@@ -2,15 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from bot.base.clock import Clock
 from bot.base.errors import UserError
 from bot.cues.reader import Reader
 from bot.delivery import MESSAGE_LIMIT
-from bot.domain.actions import Move, Source
+from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief, Excerpt
 from bot.domain.cues import Cue
 from bot.domain.decision import Reason
@@ -30,6 +29,7 @@ from bot.memory.memory import Memory
 from bot.practice.practice import Practice
 from bot.runtime.abilities import Abilities, abilities_in
 from bot.runtime.catch_up import Absence, CatchUp
+from bot.search.query import Query
 from bot.store.errors import StoreError
 from bot.text.addressing import without_names
 from bot.text.words import UPLOAD_LABEL
@@ -76,7 +76,7 @@ class Gatherer:
         return abilities_in(place, engine.policy_of(place), view, sees=model.vision, tools=tools)
 
     async def gather(self, write: Write, turn: Turn) -> Context | Reason:
-        """Gives a reason when there is nothing to write about, so that the model is not called."""
+        """Builds the context for a message, or returns a Reason if there is nothing to write about."""
         if turn.model.small and write.brief.move is Move.FREE:  # a small fallback got a capable model's task
             return Reason.NO_HOOK
         if _asks_to_catch_up(write) and (recap := await self._recap(write, turn)):
@@ -85,14 +85,12 @@ class Gatherer:
         reach = await self.lookup.reach(write, deadline := Deadline(write.place))
         lines = tuple(filter(reach.covers, write.brief.lines))
         write = replace(write, brief=replace(write.brief, setting=setting, lines=lines))
-        steps: dict[Source, Callable[[Write], Awaitable[Context | Reason]]] = {
-            Source.TALK: partial(self._look_around, reach, deadline),
-            Source.MEMORY: self._find_thread,
-            Source.FEED: self._find_item,
-        }
-        context = await steps[write.brief.action.rules.source](write)
-        is_too_hard = isinstance(context, Context) and context.brief.too_hard_for_small_model
-        return Reason.NO_HOOK if is_too_hard and turn.model.small else context
+        if write.brief.action is Action.CHECK_IN:
+            return await self._find_thread(write)
+        if write.brief.action is Action.SHARE:
+            return await self._find_item(write)
+        context = await self._look_around(reach, deadline, write)
+        return Reason.NO_HOOK if turn.model.small and context.brief.too_hard_for_small_model else context
 
     async def cite(self, context: Context, text: str) -> Context:
         """Adds the link to the message that a draft rests on, where both fit in one message."""
@@ -100,13 +98,13 @@ class Gatherer:
         return replace(context, link=link) if link and len(text) + len(link) < MESSAGE_LIMIT else context
 
     def still_stands(self, write: Write, context: Context) -> bool:
-        """The engine withdraws a draft over the room's own lines. It knows nothing of those that were fetched."""
+        """Whether all fetched passages and messages may still be used. The engine checks only the room's lines."""
         passages, referents = context.findings.passages, context.referents
         usable = len(self.lookup.usable(passages, write.place)) + len(self.engine.usable_lines(referents))
         return usable == len(passages) + len(referents)
 
     async def note_used(self, write: Write, context: Context) -> None:
-        """Whatever becomes of the draft, or a thread that keeps being dropped would stand before all the others."""
+        """Marks the memory and practice phrases as used, even if the draft is dropped, so others get their turn."""
         brief, now = context.brief, self.clock.now()
         if context.thread:
             await self.memory.picked_up(context.thread, brief.preset, now)
@@ -118,7 +116,7 @@ class Gatherer:
             await self.memory.put_back(context.thread, context.brief.preset)
 
     async def _recap(self, write: Write, turn: Turn) -> Context | None:
-        """None where nothing was missed, and a capable model can answer from the talk."""
+        """Answers "what did I miss?". None if nothing was missed and a capable model can answer from the transcript."""
         brief, place = write.brief, write.place
         lines = [*(line for line in brief.lines if line.id < brief.focus[-1].id), brief.focus[-1]]
         said = [Message(each.id, place, each.at, each.author, each.name, each.text, each.persona) for each in lines]
@@ -133,9 +131,10 @@ class Gatherer:
 
     async def _look_around(self, reach: Reach, deadline: Deadline, write: Write) -> Context:
         referents = Referents(self.engine, self.transport, write.brief, reach, deadline, self.lookup.model.small)
+        query = await self.lookup.query(write)
         memories, findings, _ = await asyncio.gather(
-            self._recall(write, reach),
-            self.lookup.find(write, deadline, reads_history=reach.reads_history),
+            self._recall(write, query, reach),
+            self.lookup.find(write, query, deadline, reads_history=reach.reads_history),
             referents.fetch(),
         )
         # Nothing is awaited from here to the model's call, so what may be used is judged as it stands.
@@ -151,10 +150,10 @@ class Gatherer:
         findings = replace(findings, passages=passages)
         return Context(brief, findings=findings, referents=referents.used(), recalled=tuple(memories))
 
-    async def _recall(self, write: Write, reach: Reach) -> dict[int, str]:
+    async def _recall(self, write: Write, query: Query, reach: Reach) -> dict[int, str]:
         now, with_notes = self.clock.now(), write.recalls_summaries and reach.reads_history
         try:
-            return await self.memory.recall(write.place, write.brief, now, write.zone, with_notes)
+            return await self.memory.recall(write.place, write.brief, now, write.zone, with_notes, query)
         except StoreError as error:
             log.warning("Writing without memories: %s", error)
             return {}
@@ -179,7 +178,7 @@ class Gatherer:
 
 
 def _asks_to_catch_up(write: Write) -> bool:
-    """A request for the gist of a file or of somebody's message is about that, and not about the channel."""
+    """Whether the member asks for a recap of the channel, and not for the gist of a file or a message."""
     brief = write.brief
     own = {0, *(line.id for line in brief.lines if line.persona)}
     points_at = any(line.reply_to not in own or FILE_LABEL in line.text or links_in(line.text) for line in brief.focus)

@@ -1,26 +1,25 @@
-"""What a member can have done for them, whether by a command, in words or through a model's tool call."""
+"""The one handler of members' requests, whether they come by chat, a tool call, a command or a button."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.base.clock import Clock
 from bot.base.errors import UserError
-from bot.cues.screen import Screen, UnreadError
+from bot.cues.screen import PrivacyFilter, UnreadError
 from bot.domain.brief import Line
 from bot.domain.events import AskedForTime, Event
 from bot.domain.member import Asker
+from bot.domain.member_requests import Forget, MemberRequest, Remember
 from bot.domain.notices import code_span
 from bot.domain.offer import Button, Choice, Notice
 from bot.domain.place import Place
-from bot.domain.requests import Remind
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
 from bot.memory.corrections import to_screen
 from bot.memory.memory import CHUNK_LINES, StoredItem
-from bot.reminders.reminders import Answer
 from bot.runtime.services import Services
 from bot.store.errors import StoreError
 from bot.text.orders import EVERYTHING
@@ -42,8 +41,6 @@ STILL_POSTED = "What you wrote stays in the chat, where I can read it, until you
 
 
 class Favours:
-    """Each method acts for the asker alone, and returns the text to post, which may be a refusal or a question."""
-
     def __init__(self, engine: Engine, services: Services, clock: Clock, report: Callable[[Event], None]) -> None:
         self._engine = engine
         self._services = services
@@ -52,41 +49,34 @@ class Favours:
         self._clock = clock
         self._report = report
 
-    async def set_reminder(
-        self, asker: Asker, when: str, text: str, repeat: str | None = None, for_all: bool = False
-    ) -> str:
-        """`when` is an English phrase or an ISO time."""
-        who, day = (asker.persona, asker.place, asker.member), self._engine.day_of(asker.place, asker.member)
-        booking = self._reminders.set(*who, when, text, day, repeat, for_all=for_all, about=asker.reply_to)
-        return await _told(self._followed_up(asker.persona, booking))
+    async def handle(self, request: MemberRequest) -> Notice:
+        """Carries out a request, and returns the confirmation or a question. Raises UserError."""
+        match request:
+            case Remember(asker, text, as_typed):
+                return await (self._keep_fact if as_typed else self._keep_if_fit)(asker, text)
+            case Forget(asker, text):
+                return await self._forget(asker, text)
+        return await self._reminders.handle(request)
 
-    async def change_reminder(self, asker: Asker, which: str, when: str) -> str:
-        """`which` is a number or words of its text. Without it, their latest in that place."""
-        return await _told(
-            self._followed_up(asker.persona, self._reminders.change(asker.member, asker.place, which, when))
-        )
-
-    async def cancel_reminder(self, asker: Asker, which: str) -> str:
-        return await _told(self._reminders.cancel(asker.member, which.strip() or "last", only_in=asker.place))
-
-    async def heard(self, asked: Remind) -> str:
-        answer = self._reminders.heard(asked.persona, asked.message, asked.day, asked.names)
-        return await _told(self._followed_up(asked.persona, answer))
+    async def answer_in_chat(self, request: MemberRequest) -> Notice:
+        """Like `handle`, but returns errors as notices, and tells the engine if it asked the member for a time."""
+        try:
+            notice = await self.handle(request)
+        except StoreError as error:
+            log.error("%s", error)  # it names a path on the host
+            return Notice("Sorry, I could not save that.")
+        except UserError as error:
+            return Notice(str(error))
+        if notice.question:
+            self._report(AskedForTime(notice.question))
+        return notice
 
     async def local_time(self, asker: Asker) -> datetime:
         own = (await self._reminders.about(asker.member)).timezone
         zone = ZoneInfo(own) if own else self._engine.day_of(asker.place, asker.member).zone
         return datetime.fromtimestamp(self._clock.now(), zone)
 
-    async def remember(self, asker: Asker, text: str) -> Notice:
-        return await _noticed(self._keep_if_fit(asker, text))
-
-    async def forget(self, asker: Asker, text: str) -> Notice:
-        """Without `text`, what they last wrote."""
-        return await _noticed(self._forget(asker, text))
-
-    async def keep_fact(self, asker: Asker, text: str) -> Notice:
-        """Unscreened, for the command. Raises UserError."""
+    async def _keep_fact(self, asker: Asker, text: str) -> Notice:
         place = asker.place
         if self._engine.is_opted_out(asker.member):
             raise UserError(OPTED_OUT)
@@ -104,10 +94,10 @@ class Favours:
     async def _keep_if_fit(self, asker: Asker, text: str) -> Notice:
         await self._memory.withhold([asker.message], self._clock.now())
         try:
-            is_fit = await Screen(self._services.reader, ()).passes(to_screen(text))
+            is_fit = await PrivacyFilter(self._services.reader, ()).passes(to_screen(text))
         except UnreadError:
             return Notice(UNREAD)
-        return await self.keep_fact(asker, text) if is_fit else Notice(SENSITIVE)
+        return await self._keep_fact(asker, text) if is_fit else Notice(SENSITIVE)
 
     async def _forget(self, asker: Asker, text: str) -> Notice:
         place, now = asker.place, self._clock.now()
@@ -130,31 +120,9 @@ class Favours:
             return Notice(f"I have nothing in those words. Do you mean {_listed([perhaps], place)}?", buttons)
         return Notice(f"Okay, I have no note of that, and won't make one. {STILL_POSTED}" if said else NOT_FOUND)
 
-    async def _followed_up(self, persona: str, work: Awaitable[Answer]) -> str:
-        answer = await work
-        if request := answer.pending:
-            self._reminders.await_answer(answer)
-            self._report(AskedForTime(persona, request.place, request.member, answer.booked is not None))
-        return answer.text
-
-
-async def _told(work: Awaitable[str]) -> str:
-    return (await _noticed(work)).text
-
-
-async def _noticed(work: Awaitable[Notice | str]) -> Notice:
-    try:
-        done = await work
-    except StoreError as error:
-        log.error("%s", error)  # it names a path on the host
-        return Notice("Sorry, I could not save that.")
-    except UserError as error:
-        return Notice(str(error))
-    return Notice(done) if isinstance(done, str) else done
-
 
 def _listed(items: list[StoredItem], place: Place) -> str:
-    """Others may be reading, so only what was said in this very channel is quoted."""
+    """Lists items for a notice. Outside a DM, those from other channels are only counted, as others may be reading."""
     here = [code_span(one.text) for one in items if place.is_dm or one.channel == place.channel][:MOST_QUOTED]
     others = len(items) - len(here)
     return " and ".join(here + [f"{others} {'more' if here else 'earlier'} item{'s' * (others > 1)}"] * bool(others))

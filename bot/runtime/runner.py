@@ -57,7 +57,7 @@ class Runner:
     def start(self) -> None:
         self._open = True
         self._loops.start("flushing", self._flush_now_and_then())
-        self._loops.start("reminding", self.services.reminders.run())
+        self._loops.start("reminding", self.services.reminders.timer.run())
         self.sweep()
 
     def reads(self, place: Place) -> bool:
@@ -68,7 +68,7 @@ class Runner:
             self._handle(event)
 
     async def apply(self, event: Event) -> None:
-        """For commands, which may only confirm what is on disk."""
+        """Handles a command's event and waits until it is saved. Raises UserError if it is not."""
         if not self._open:
             raise UserError("I'm shutting down. Try again in a moment.")
         self._carry_out(self.engine.handle(event, self.clock.now(), self._rng))
@@ -98,12 +98,12 @@ class Runner:
             self.sweep()
 
     async def run_until(self, at: float) -> None:
-        """Wind the clock on, stopping at each moment that is due, so that it shows what waiting would have."""
+        """Fast-forwards the clock to `at`, running each sweep and reminder that falls due on the way."""
         await self.settle()
         while self.clock.now() < at:
-            self.clock.skip_to(min(at, self.engine.next_due(), self.services.reminders.next_due()))
-            if self.services.reminders.next_due() <= self.clock.now():
-                await self.services.reminders.deliver_due()
+            self.clock.skip_to(min(at, self.engine.next_due(), self.services.reminders.timer.next_due()))
+            if self.services.reminders.timer.next_due() <= self.clock.now():
+                await self.services.reminders.timer.deliver_due()
             await self.settle()
 
     async def stop(self) -> None:
@@ -114,7 +114,7 @@ class Runner:
             self._alarm.cancel()
         await self._readings.cancel()
         await self._summarizer.tasks.cancel()
-        await asyncio.gather(self._speaker.stop(), self.services.reminders.stop())
+        await asyncio.gather(self._speaker.stop(), self.services.reminders.timer.stop())
         await self._loops.cancel()
         await self._chores.finish(SEND_GRACE_S)
         await self.flush()
@@ -142,7 +142,7 @@ class Runner:
                     self._speaker.abandon(pending)
                 case requests.Send():
                     self._speaker.send(request)
-                case requests.Announce() | requests.React() | requests.Remind() | requests.CorrectMemory():
+                case _ if isinstance(request, requests.Post):
                     self._chores.start("posting", self._post(request))
                 case requests.Refill():
                     self._chores.start("fetching history", self._refill(request))
@@ -151,7 +151,7 @@ class Runner:
                         observer(request)
                 case requests.Recheck():
                     self.services.sources.doubt_all()
-                case _:
+                case _:  # an erasure
                     self._summarizer.withdraw(request)
                     self._saver.erase(request)
                     self._commit_soon()
@@ -166,11 +166,8 @@ class Runner:
                     await self.services.transport.send(persona, place, text, buttons=buttons)
                 case requests.React(persona, place, message, emoji):
                     await self.services.transport.react(persona, place, message, emoji)
-                case requests.Remind(persona, message):
-                    text = await self.favours.heard(request)
-                    await self.services.transport.send(persona, message.place, text, reply_to=message.id)
-                case requests.CorrectMemory(asker, keeps, text):
-                    done = await (self.favours.remember if keeps else self.favours.forget)(asker, text)
+                case _:  # a member's request
+                    asker, done = request.asker, await self.favours.answer_in_chat(request)
                     await self.services.transport.send(
                         asker.persona, asker.place, done.text, reply_to=asker.message, buttons=done.buttons
                     )

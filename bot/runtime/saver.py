@@ -1,4 +1,4 @@
-"""Writes the engine's records, and holds on to them while the disk refuses."""
+"""Queues and writes the engine's records and erasures, keeping them for a retry if the write fails."""
 
 import asyncio
 import logging
@@ -27,7 +27,7 @@ class Saver:
         self._records.update(((record.kind, record.key), record) for record in records)
 
     def erase(self, erasure: Erase) -> None:
-        """A room's deleted messages wait as one, or a flood of them would outrun the database."""
+        """Queues an erasure. A room's deleted messages are merged into one, so a flood cannot outrun the database."""
         if not isinstance(erasure, ForgetMessages):
             self._erasures[erasure] = erasure
             return
@@ -36,7 +36,7 @@ class Saver:
         self._erasures[erasure.place.key] = ForgetMessages(erasure.place, earlier | erasure.ids)
 
     async def commit(self) -> bool:
-        """Whether all that was added so far is now on disk."""
+        """Writes the queued erasures and records, and returns whether that succeeded."""
         async with self._lock:
             try:
                 await self._write()

@@ -13,6 +13,7 @@ from bot.practice.practice import Practice
 from bot.reminders.reminders import Reminders
 from bot.runtime.alerts import Alerts
 from bot.runtime.context import Gatherer
+from bot.search.terms import stem
 from bot.store.sources import Sources
 from bot.store.state import StateStore
 from bot.tools.mcp_servers import McpConnection
@@ -35,7 +36,10 @@ class Services:
     mcp_servers: tuple[McpConnection, ...]
 
     async def erase(self, request: requests.Erase) -> None:
-        """Quick, as replies wait for it: the slow part follows in the background."""
+        """Applies an erasure to each store that it affects. Replies wait for it, so the slow purge runs later."""
+        if not isinstance(request, requests.ForgetMessages | requests.Expire):
+            self.encoder.clear_cache()
+            stem.cache_clear()
         match request:
             case requests.EraseServer(server):
                 await self.spending.erase_server(server)

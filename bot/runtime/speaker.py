@@ -1,4 +1,4 @@
-"""Takes one message out: the model writes, typing shows, the gates are asked again, and it is sent."""
+"""Drafts and sends one message: calls the model, shows typing, has the gates checked again, and posts it."""
 
 import asyncio
 import contextlib
@@ -9,10 +9,11 @@ from random import Random
 
 from bot.base.clock import Clock
 from bot.base.tasks import Tasks
+from bot.cues.gists import read_gists
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.domain.decision import Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
-from bot.domain.offer import Button, Notice
+from bot.domain.offer import Button, Notice, reminder_in
 from bot.domain.requests import Send, Write
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
@@ -22,7 +23,6 @@ from bot.llm.model import Turn
 from bot.llm.spending import CapError, Scope
 from bot.runtime.context import Context
 from bot.runtime.favours import Favours
-from bot.runtime.likeness import Likeness
 from bot.runtime.saver import Saver
 from bot.runtime.services import Services
 from bot.runtime.toolbox import Toolbox, with_findings
@@ -60,7 +60,7 @@ class Speaker:
         self._engine = engine
         self._model = services.model
         self._gatherer = services.gatherer
-        self._likeness = Likeness(services.encoder)
+        self._encoder = services.encoder
         self._toolbox = Toolbox(engine, services, Favours(engine, services, clock, report), rng)
         self._transport = services.transport
         self._alerts = services.alerts
@@ -147,7 +147,7 @@ class Speaker:
             draft.context, draft.bubbles = context, self._plan(text, context) if text else ()
             if shown:
                 draft.bubbles = (Bubble(shown, SHORTEST_TYPING_S), *draft.bubbles)
-            self._report(Written(write.pending, text, await self._likeness.of(text, write)))
+            self._report(Written(write.pending, text, await read_gists(self._encoder, text, write.precedents)))
             await asyncio.sleep(0)  # if the engine has just abandoned it, it ends here, before any typing shows
             left_s = draft.bubbles[0].typing_s - (loop.time() - began)
             if not awaited:
@@ -172,7 +172,7 @@ class Speaker:
 
     @contextlib.asynccontextmanager
     async def _typing(self, write: Write, admitted: asyncio.Event) -> AsyncIterator[None]:
-        """Runs beside the model call, so that it does not delay it. A refusal is found out by the send."""
+        """Shows the typing indicator during the block, once `admitted` is set. Errors are left for the send to find."""
 
         async def keep_typing() -> None:
             await admitted.wait()  # a call that a cap refuses shows none
@@ -219,7 +219,9 @@ class Speaker:
             self._alerts.not_sent(write.place, error.fault)
             fault = error.fault
         finally:
-            self._report(Sent(write.pending, tuple(sent)) if sent else SendFailed(write.pending, fault))
+            self._report(
+                Sent(write.pending, tuple(sent), reminder_in(buttons)) if sent else SendFailed(write.pending, fault)
+            )
         if not sent and draft.context:
             await self._gatherer.note_undelivered(draft.context)
 
@@ -243,7 +245,7 @@ def _sources(context: Context) -> tuple[frozenset[int], frozenset[int] | None]:
 
 
 def _call_for(write: Write) -> Call:
-    """An answer is charged to whoever asked, and all that is written in a DM to its member."""
+    """The priority and payer of a draft's model calls: the asker for a reply, and the DM's member in a DM."""
     if write.brief.unprompted:
         return Call(Priority.UNPROMPTED, write.place.server, write.place.member)
     return Call(Priority.REPLY, write.place.server, write.member)

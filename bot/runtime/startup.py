@@ -54,7 +54,7 @@ BUILT_IN_MODEL = (
 async def open_runner(
     config: Config, transport: Transport, *, live: bool, clock: Clock | None = None, rng: Random | None = None
 ) -> AsyncIterator[Runner]:
-    """Without `live`, state is kept in memory and the real store is never touched."""
+    """Builds and starts a runner with all its services. Without `live`, it uses an in-memory database."""
     async with AsyncExitStack() as stack:
         keys = model_keys(config)
         opening = open_database(config.data_dir, read_secret(config, KEY_VARIABLE)) if live else open_scratch_database()

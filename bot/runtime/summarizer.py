@@ -111,7 +111,7 @@ class Summarizer:
     async def _on_present_lines(
         self, job: _Job, work: Callable[[], Coroutine[None, None, None]], history: tuple[Message, ...], up_to: int
     ) -> None:
-        """Starts `work` again, with the lines that are left, whenever `withdraw` stops it."""
+        """Runs `work`, and retries it on the remaining lines, a few times, if `withdraw` cancels it."""
         for _ in range(TRIES):
             lines = self._engine.lines_to_summarise(job.asked, history, up_to)
             job.lines = [line for line in lines if line.id not in job.withdrawn]

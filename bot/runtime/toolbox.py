@@ -9,7 +9,6 @@ from bot.domain.actions import Action
 from bot.domain.member import Asker
 from bot.domain.requests import Write
 from bot.engine.engine import Engine
-from bot.lookup.ranking import Meanings
 from bot.runtime.context import Context
 from bot.runtime.favours import Favours
 from bot.runtime.services import Services
@@ -26,12 +25,11 @@ class Toolbox:
         self._services = services
         self._favours = favours
         self._rng = rng
-        self._meanings = Meanings(services.encoder)
         # By the asker's first message, which a draft that is written again still answers.
         self._done: Callable[[str, int], list[Answered]] = lru_cache(REPLIES_KEPT)(lambda persona, message: [])
 
     def open(self, write: Write, context: Context) -> Rounds | None:
-        """None unless it is a reply."""
+        """Builds the tool-calling loop for a reply. None for other actions, or where there is a risk of self-harm."""
         brief, services = context.brief, self._services
         if brief.action is not Action.REPLY or not brief.focus:
             return None
@@ -39,13 +37,13 @@ class Toolbox:
             return None
         first = brief.focus[0]
         asker = Asker(brief.preset, write.place, write.member, first.name, first.id, first.reply_to)
-        tools = [own.favour(name, partial(getattr(self._favours, name), asker)) for name in own.FAVOURS]
+        tools = own.favours(asker, self._engine.day_of(write.place, write.member), self._favours.answer_in_chat)
         tools += [own.dice(self._rng), *([own.search(services.gatherer.lookup, write)] if write.place.server else [])]
         tools += [tool for server in services.mcp_servers for tool in server.tools.values()]
         rounds: Rounds = Rounds(
             tools,
             partial(self._favours.local_time, asker),
-            self._meanings,
+            services.encoder,
             self._engine.config.settings.llm.timeout,
             lambda: services.gatherer.still_stands(write, with_findings(context, rounds)),
             self._done(brief.preset, first.id),
@@ -54,7 +52,7 @@ class Toolbox:
 
 
 def with_findings(context: Context, rounds: Rounds) -> Context:
-    """So that what a search found is cited and withdrawn like all else that was looked up."""
+    """Adds the tools' search results to the context, so that they are cited and re-checked like other lookups."""
     findings = context.findings
     for found in (result.findings for result in rounds.results if result.findings.passages):
         findings = replace(found, passages=(*findings.passages, *found.passages))

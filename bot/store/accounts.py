@@ -1,4 +1,4 @@
-"""What is stored goes by a preset's name, and belongs to the bot account. So it is renamed when the preset changes."""
+"""Renames stored data when a bot account switches preset, as it is keyed by preset but belongs to the account."""
 
 import hashlib
 import json
@@ -18,12 +18,12 @@ _ASIDE = "/"  # no file, and so no preset, has it in its name; two accounts may 
 
 
 def account_of(token: str) -> str:
-    """A token starts with its bot's user id, which a reset leaves as it is."""
+    """A hash that identifies a token's bot account. It covers only the user id, so it survives a token reset."""
     return hashlib.sha256(token.partition(".")[0].encode()).hexdigest()[:16]
 
 
 async def follow_accounts(db: Database, accounts: Mapping[str, str]) -> None:
-    """`accounts` has each one's present preset."""
+    """Moves stored data to each account's current preset, if that changed. `accounts` maps account to preset."""
     if not accounts.items() <= (known := {row[0]: row[1] for row in await db.fetch(KNOWN)}).items():
         records = await db.fetch(RECORDS)
         async with db.transaction() as tx:
@@ -54,7 +54,7 @@ def renaming(
 
 
 def _inferred(records: Sequence[Row], presets: set[str]) -> dict[str, str]:
-    """0.1.0 noted no accounts. Where one preset has gone and one has come, it is taken to be the same bot."""
+    """Guesses the rename in a 0.1.0 database, which recorded no accounts: one preset gone and one new is one bot."""
     ever = {name for kind, *_, data in records if kind == "server" for name in json.loads(data)["personas"]}
     rooms = (json.loads(data)["place"] for kind, _, server, _, data in records if kind == "room" and server)
     for ran in (ever, lately := {name for place in rooms for name in place["personas"]}):
@@ -76,7 +76,7 @@ def _renamed_rows(old: str, new: str) -> Iterator[tuple[str, Params]]:
 
 
 def _renamed_key(key: str, moves: Mapping[str, str]) -> str:
-    """A DM's and a friend's key have the preset in the middle, and an acquaintance's at the end."""
+    """Renames the preset in a record's key: the second part for a DM or a friend, and otherwise the third."""
     parts = key.split(":")
     at = 1 if parts[0] in ("dm", "friend") else 2
     return ":".join(moves.get(part, part) if index == at else part for index, part in enumerate(parts))

@@ -12,7 +12,7 @@ DISK_ALERT_FILE = "disk-alert"  # the one matter that the database cannot keep
 
 
 class SentAlerts:
-    """Changes take effect in RAM at once, and `save` writes them."""
+    """The record of alerts sent to each server. Changes apply in RAM at once, and `save` writes them."""
 
     def __init__(self, db: Database, folder: Path | None) -> None:
         self._db = db
@@ -29,7 +29,7 @@ class SentAlerts:
         self._line_file.write(self._line_file.read())  # takes its space while there is some
 
     def has(self, server: int, matter: str, occasion: str | None = None) -> bool:
-        """On that occasion, or else on any."""
+        """Whether the server was alerted to `matter`, on `occasion` if one is given."""
         told = self._matters.get(matter, {}).get(server)
         return (told is not None and occasion in (None, told)) or (matter == DISK and self._disk_told_before)
 
@@ -56,7 +56,7 @@ class SentAlerts:
             await tx.execute("DELETE FROM alerts WHERE server = ?", (server,))
 
     async def save(self) -> None:
-        """What the disk refuses is written at the next try."""
+        """Writes any changes to the database. If that fails, the next save retries."""
         async with self._lock:
             if not self.unsaved:
                 return

@@ -13,10 +13,10 @@ import sqlcipher3
 
 from bot.base.errors import UserError
 from bot.store import carry_over
-from bot.store.database import DATABASE_NAME, claim, connect
+from bot.store.database import DATABASE_NAME, choose_key, claim, connect, read_snapshot
 from bot.store.errors import disk_faults
 from bot.store.keys import Key, read_salt
-from bot.store.reading import count_rows, find_key, read_snapshot, require_intact
+from bot.store.reading import count_rows, require_intact
 from bot.store.schema import migrate, read_migrations
 from bot.store.scratch import scratch_file
 
@@ -26,7 +26,7 @@ PAGE_BYTES = 4096
 
 
 def back_up(data_dir: Path, given_key: str | None, target: Path) -> Key:
-    """Returns the key that opens `target`. The database is only read."""
+    """Writes a verified copy of the database to `target`, and returns the key that opens it."""
     source = data_dir / DATABASE_NAME
     with _file_faults(f"write {target}"):
         if not source.is_file() or not source.stat().st_size:
@@ -36,7 +36,7 @@ def back_up(data_dir: Path, given_key: str | None, target: Path) -> Key:
             )
         if os.path.lexists(target):
             raise UserError(f"{target} already exists, and a backup never overwrites. Choose another name.")
-        key = find_key(source, given_key)
+        key = choose_key(source, given_key)
         with _checked_copy(source, key, target) as copy:
             target.touch(mode=0o600, exist_ok=False)  # a rename alone would replace a file made in the meantime
             copy.replace(target)
@@ -44,7 +44,7 @@ def back_up(data_dir: Path, given_key: str | None, target: Path) -> Key:
 
 
 def restore(data_dir: Path, given_key: str | None, backup: Path) -> tuple[Key, Path | None]:
-    """Returns the key that the bot now needs, and the folder to which an earlier database was moved."""
+    """Replaces the database with a backup. Returns its key, and the folder that the old one was moved to, if any."""
     with _file_faults(f"read {backup}"):
         size = backup.stat().st_size
         if not backup.is_file() or not size or size % PAGE_BYTES:
@@ -52,7 +52,7 @@ def restore(data_dir: Path, given_key: str | None, backup: Path) -> tuple[Key, P
                 f"{backup} is not a whole chimein database. Name the file that `chimein backup` wrote, "
                 "unpacked if it was compressed. Nothing was changed."
             )
-        key = find_key(backup, given_key)
+        key = choose_key(backup, given_key)
     target = data_dir / DATABASE_NAME
     with claim(data_dir), _file_faults(f"write {target}"), _checked_copy(backup, key, target) as copy:
         if target.exists() and target.stat().st_size:
@@ -68,7 +68,7 @@ def timestamp() -> str:
 
 @contextmanager
 def _checked_copy(source: Path, key: Key, target: Path) -> Iterator[Path]:
-    """A file beside `target`, which is removed unless the block renames it."""
+    """Yields a verified temporary copy of `source` beside `target`. It is removed unless the block renames it."""
     salt = read_salt(source)
     with scratch_file(target.parent, source.stat().st_size) as copy:
         with read_snapshot(source, key) as original:
@@ -95,14 +95,14 @@ def _copy_pages(original: sqlite3.Connection, copy: Path, key: Key, salt: str) -
 
 
 def _carry_over(present: Path, given_key: str | None, copy: Path, key: Key) -> None:
-    """Each part on its own, as a restore often follows damage and the other parts may still be readable."""
+    """Applies later opt-outs and deletions to the restored copy. Skips any part that is too damaged to read."""
     salt = read_salt(copy)
     parts: dict[str, Callable[[sqlite3.Connection, sqlite3.Connection], int | None]] = {
         "opt-outs and members' erasures": carry_over.carry_opt_outs
     }
     try:
         related = read_salt(present) == salt
-        present_key = (key if related else find_key(present, given_key)).stretched(read_salt(present))
+        present_key = (key if related else choose_key(present, given_key)).stretched(read_salt(present))
     except (UserError, OSError):
         log.warning("The replaced database cannot be read, so opt-outs and erasures since the backup are undone.")
         return
@@ -130,7 +130,7 @@ def _carry_over(present: Path, given_key: str | None, copy: Path, key: Key) -> N
 
 
 def _set_aside(database: Path) -> Path | None:
-    """With its log: left behind, that would be played into the restored database."""
+    """Moves the database to a new folder, and returns that. Its WAL goes too, or it would replay into the restore."""
     parts = (database.with_name(database.name + ending) for ending in ("", "-wal", "-shm", "-journal"))
     if not (present := [part for part in parts if part.exists()]):
         return None

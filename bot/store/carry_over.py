@@ -1,4 +1,4 @@
-"""What a restore must not undo: opt-outs, erasures, and reminders that were delivered or cancelled since the backup."""
+"""Carries over what a restore must not undo: opt-outs, erasures, and reminders delivered or cancelled since."""
 
 import json
 import secrets
@@ -10,14 +10,14 @@ from bot.engine.state.opt_outs import OptOuts
 from bot.store import accounts
 
 _OPT_OUTS = TypeAdapter(OptOuts)
-_OF_A_MEMBER = ("state", "practice_phrases", "practice_studied", "member_names")
+_OF_A_MEMBER = ("state", "practice_phrases", "practice_studied", "member_names", "reminder_pings")
 _MEMBERS = " UNION ".join(
     f"SELECT member FROM {table}" for table in (*_OF_A_MEMBER, "memory_members", "reminders", "reminder_zones")
 )
 
 
 def carry_opt_outs(replaced: sqlite3.Connection, restored: sqlite3.Connection) -> int:
-    """Also erases those members' data. Returns how many objections could not be carried over.
+    """Copies later opt-outs, and erases those members' data. Returns how many could not be copied.
 
     They are kept by a keyed hash. Where the two keys differ, only members whom the backup knows can be recognised.
     """
@@ -44,7 +44,7 @@ def carry_opt_outs(replaced: sqlite3.Connection, restored: sqlite3.Connection) -
 
 
 def carry_presets(replaced: sqlite3.Connection, restored: sqlite3.Connection) -> None:
-    """Or a friendship would seem to have ended when only its persona's preset has changed."""
+    """Applies later preset changes to the restored data, so that renamed friendships are not taken as ended."""
     if _has(replaced, "accounts") and (present := dict(replaced.execute(accounts.KNOWN).fetchall())):
         known, records = dict(restored.execute(accounts.KNOWN).fetchall()), restored.execute(accounts.RECORDS)
         for sql, params in accounts.renaming(known, present, records.fetchall()):
@@ -52,7 +52,7 @@ def carry_presets(replaced: sqlite3.Connection, restored: sqlite3.Connection) ->
 
 
 def carry_items(replaced: sqlite3.Connection, restored: sqlite3.Connection) -> None:
-    """This and the next two need both databases to stem from the same one."""
+    """Erases the memories that were erased since the backup. Both databases must stem from the same one."""
     erased = _deleted_ids(replaced, restored, "memories")
     if _has(replaced, "memory_erased"):
         erased += replaced.execute("SELECT memory FROM memory_erased")
@@ -70,7 +70,7 @@ def carry_reminders(replaced: sqlite3.Connection, restored: sqlite3.Connection) 
 
 
 def carry_ended_friendships(replaced: sqlite3.Connection, restored: sqlite3.Connection) -> None:
-    """Not if the replaced database was itself restored after the backup, as it may never have had them."""
+    """Deletes friendships and practice phrases removed since the backup, unless another restore came in between."""
     if _restores(replaced) != _restores(restored):
         return
     for table, columns, which in (
@@ -85,7 +85,7 @@ def carry_ended_friendships(replaced: sqlite3.Connection, restored: sqlite3.Conn
 
 
 def skip_used_ids(replaced: sqlite3.Connection, restored: sqlite3.Connection) -> None:
-    """So that no id comes to mean two things, which would mislead the next restore."""
+    """Advances the id sequences past those of the replaced database, as a reused id would mislead the next restore."""
     mark = secrets.token_hex(8)
     for table in ("memories", "reminders"):
         ours, theirs = _last_id(restored, table), _last_id(replaced, table)
@@ -113,7 +113,7 @@ def _erase_member(replaced: sqlite3.Connection, restored: sqlite3.Connection, me
 
 
 def _deleted_ids(replaced: sqlite3.Connection, restored: sqlite3.Connection, table: str) -> list[tuple[int]]:
-    """The backup's rows that the replaced database once had, and no longer has."""
+    """The ids of the backup's rows in `table` that have since been deleted from the replaced database."""
     skipped = []
     if _has(replaced, "skipped_ids"):
         skipped = replaced.execute("SELECT first, last FROM skipped_ids WHERE name = ?", (table,)).fetchall()
@@ -131,5 +131,5 @@ def _restores(connection: sqlite3.Connection) -> set[tuple[str]]:
 
 
 def _has(connection: sqlite3.Connection, table: str) -> bool:
-    """The replaced database is not migrated, so it may be of an older format."""
+    """Whether the table exists. The replaced database is not migrated, so its schema may be older."""
     return bool(connection.execute(f"PRAGMA table_info({table})").fetchall())

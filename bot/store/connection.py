@@ -1,4 +1,4 @@
-"""One connection, shared by many tasks."""
+"""One async database connection, shared by many tasks under a lock."""
 
 import asyncio
 import json
@@ -91,7 +91,7 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        """One at a time. On disk when the block ends; undone if it raises or is cancelled.
+        """Runs the block as a transaction, under the lock. Commits at its end; rolls back on error or cancellation.
 
         A cancellation that arrives during the commit itself comes too late: the whole transaction is kept.
         """
@@ -118,7 +118,7 @@ class Database:
                 return [tuple(row) for row in await self._connection.execute_fetchall(sql, params)]
 
     async def scrub(self) -> None:
-        """Empties the write-ahead log of old copies of erased rows, unless a backup or a rewrite is reading it."""
+        """Truncates the write-ahead log to drop copies of erased rows, unless a backup or a rewrite is reading it."""
         async with self._turn():
             with disk_faults(self.name):
                 await self._connection.executescript(
@@ -127,7 +127,7 @@ class Database:
 
     @asynccontextmanager
     async def recording(self) -> AsyncIterator[list[Commit]]:
-        """The list takes each commit from now on, and the table `commits` counts them."""
+        """Yields a list that collects each commit's statements, for replay. The table `commits` counts them."""
         commits: list[Commit] = []
         async with self._turn():
             if self._recorded is not None:
@@ -141,7 +141,7 @@ class Database:
             self._recorded = None
 
     async def move_to(self, copy: Path, finish: Callable[[], Awaitable[None]]) -> None:
-        """Puts `copy` in the file's place, once `finish` has brought it up to date. Nothing is committed in between."""
+        """Replaces the database file with `copy`, after `finish` has updated it. Holds the lock throughout."""
         moving = asyncio.create_task(self._move_to(copy, finish))
         try:
             await asyncio.shield(moving)

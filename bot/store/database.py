@@ -27,7 +27,7 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "f
 
 @asynccontextmanager
 async def open_database(data_dir: Path, key: str | None) -> AsyncIterator[Database]:
-    """`key` is the value of CHIMEIN_DB_KEY. Without one, the key file is used, or made along with a new database."""
+    """Locks the data folder and opens its database. `key` is CHIMEIN_DB_KEY; without it, a key file is used or made."""
     path = data_dir / DATABASE_NAME
     with claim(data_dir):
         checked_key = await asyncio.to_thread(choose_key, path, key)
@@ -38,7 +38,7 @@ async def open_database(data_dir: Path, key: str | None) -> AsyncIterator[Databa
 
 @asynccontextmanager
 async def open_scratch_database() -> AsyncIterator[Database]:
-    """The same schema in memory, gone when the block ends."""
+    """Opens a temporary in-memory database with the full schema."""
     async with _open(None) as database:
         yield database
 
@@ -84,7 +84,7 @@ def _has_content(path: Path) -> bool:
 
 
 def _peek_version(path: Path, key: Key, has_log: bool) -> int:
-    """Read-only, since merely closing a writable connection folds the log into a database that we may refuse."""
+    """Reads the schema version, which also tests the key. Read-only, as closing a writer would checkpoint the WAL."""
     wrong_key = UserError(
         f"the key in {key.origin} does not open {path}. Use the key that the database was made with; "
         "if this is that key, the file is damaged and needs restoring from a backup. Nothing was changed."
@@ -104,7 +104,7 @@ def _peek_version(path: Path, key: Key, has_log: bool) -> int:
 def read_snapshot(
     path: Path, key: Key, name: Path | None = None, *, immutable: bool = False
 ) -> Iterator[sqlite3.Connection]:
-    """Every read in the block sees the same moment. `name` stands for `path` in messages."""
+    """Opens a read-only connection to one consistent snapshot. `name` replaces `path` in error messages."""
     uri = f"{path.absolute().as_uri()}?{'immutable=1' if immutable else 'mode=ro'}"
     with disk_faults(str(name or path)):
         while True:  # until the running bot has not put a rewritten file in its place meanwhile
@@ -130,7 +130,7 @@ def connect(target: str, key: Key | None, *, uri: bool = False) -> sqlite3.Conne
 
 
 def _file_at(path: Path, key: Key) -> File:
-    """Made if need be. Its key is stretched once, as it is opened again after each rewrite."""
+    """Creates the database if need be, and returns it with its derived key, so that reopening it is fast."""
     if not _has_content(path):
         with disk_faults(str(path)):
             _connect_to_write(File(path, key)).close()

@@ -1,4 +1,4 @@
-"""Faults of the disk, told apart from mistakes in SQL."""
+"""Turns SQLite's disk and file errors into StoreError, leaving mistakes in SQL as they are."""
 
 import os
 import sqlite3

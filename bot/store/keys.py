@@ -36,7 +36,7 @@ class Key:
         return "PRAGMA key = '{}'".format(text.replace("'", "''"))  # a pragma takes no parameters
 
     def stretched(self, salt: str) -> "Key":
-        """The key that SQLCipher makes of a passphrase. Each connection would take a third of a second to do that."""
+        """Derives the raw key from a passphrase, as SQLCipher does (PBKDF2). Saves 0.3 s on each connection."""
         if re.fullmatch(r"[0-9a-fA-F]{64}|[xX]'(?:[0-9a-fA-F]{32}){2,}'", self.secret):
             return self
         raw = hashlib.pbkdf2_hmac("sha512", self.secret.encode(), bytes.fromhex(salt), STRETCH_ROUNDS, 32)
@@ -48,7 +48,7 @@ def keys_folder() -> Path:
 
 
 def read_salt(database: Path) -> str:
-    """Call it before connecting: closing any handle on a file drops the process's locks on it."""
+    """Reads the database's salt as hex. Call it before connecting: closing any handle drops the process's locks."""
     with database.open("rb") as file:
         return file.read(SALT_BYTES).hex()
 

@@ -42,14 +42,14 @@ async def keep_clean(db: Database) -> None:
 
 
 async def clean_briefly(db: Database) -> None:
-    """For a stop, which a large file must not hold up."""
+    """Runs `clean` with a short timeout, so that a large file cannot hold up shutdown."""
     with suppress(TimeoutError):
         async with asyncio.timeout(STOP_GRACE_S):
             await clean(db)
 
 
 async def clean(db: Database) -> bool:
-    """Whether no trace is left of what was erased before the call."""
+    """Deletes the items marked as erased, and rewrites the file if needed. Returns whether that succeeded."""
     try:
         await _delete_marked(db)
         # Any item that is marked by now, and not yet deleted, notes its residue again when it is.
@@ -66,7 +66,7 @@ async def clean(db: Database) -> bool:
 
 
 async def _delete_until(db: Database, deadline: float) -> None:
-    """Rows go at once, however long the rewrite is put off."""
+    """Keeps deleting newly marked items until `deadline`, so that they do not wait for the next rewrite."""
     while (left_s := deadline - time.monotonic()) > 0:
         await asyncio.sleep(min(left_s, SHORTEST_WAIT_S))
         if db.has_residue.is_set():

@@ -24,7 +24,7 @@ STEPS_BETWEEN_LOOKS = 10_000  # SQLite's, for whether the copy is still wanted
 
 
 async def rewrite(db: Database, file: File, residue: int) -> None:
-    """Leaves no trace of the deletions up to that row of `residue`. Raises StoreError, and then changes nothing."""
+    """Rewrites the file to purge deletions up to row id `residue`. On StoreError, nothing has changed."""
     copy, run = _Copy(file), asyncio.get_running_loop().run_in_executor
     with ThreadPoolExecutor(1, "rewrite") as thread, disk_faults(str(file.path)):
         try:
@@ -43,7 +43,7 @@ async def rewrite(db: Database, file: File, residue: int) -> None:
 
 
 class _Copy:
-    """Its methods all run on one thread."""
+    """The clean copy that a rewrite builds. Its methods must all run on one thread."""
 
     def __init__(self, file: File) -> None:
         self.abandoned = Event()

@@ -17,7 +17,7 @@ def read_migrations(folder: Path = MIGRATIONS) -> dict[int, str]:
 
 
 def migrate(connection: sqlite3.Connection, scripts: dict[int, str]) -> None:
-    """Applies each newer script together with its version number, or not at all."""
+    """Applies each pending migration in its own transaction, together with its version number."""
     [(version,)] = connection.execute("PRAGMA user_version")
     for number, script in scripts.items():
         if number > version:

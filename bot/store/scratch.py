@@ -17,7 +17,7 @@ _LOCK_NAME = "lock"
 
 @contextmanager
 def scratch_file(folder: Path, needed: int) -> Iterator[Path]:
-    """An empty private file on the disk of `folder`, which is removed unless the block renames it."""
+    """Yields an empty private temporary file under `folder`. It is removed unless the block renames it."""
     remove_abandoned(folder)
     if needed > (free := shutil.disk_usage(folder).free):
         raise StoreError(
@@ -33,7 +33,7 @@ def scratch_file(folder: Path, needed: int) -> Iterator[Path]:
 
 
 def remove_abandoned(folder: Path) -> None:
-    """Removes what a killed process left. A living one holds its lock from before its copy exists."""
+    """Removes the scratch folders that killed processes left. One in use is locked before its copy exists."""
     for scratch in folder.glob(f"{PREFIX}*"):
         with suppress(OSError):  # it is in use, or another user's
             if not scratch.is_symlink() and (scratch / COPY_NAME).exists():

@@ -1,7 +1,7 @@
-"""Whether the messages that something was made from still stand.
+"""Checks that the source messages of stored memories and phrases have not been deleted or edited.
 
-Nobody reports what is deleted or edited during a gap: a stop, or a new gateway session. So after one, the platform is
-asked about each message before the first use of what rests on it.
+Discord reports no deletions or edits during a gap: a stop, or a new gateway session. So after one, the platform is
+asked about each message before the first use of anything made from it.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ USUAL_DELAY_S = 15 * MINUTE_S  # from a message to its summary, for rows that do
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """What an item, a fact or a phrase rests on. A fact has no messages, only its place."""
+    """The source of a note, fact or phrase: its place, messages and time of reading. A fact has no messages."""
 
     place: Place
     messages: frozenset[int]
@@ -41,7 +41,7 @@ class Claim:
 
 @dataclass(slots=True)
 class _Known:
-    """Since the last gap."""
+    """A cache of what has been checked since the last stop or new gateway session."""
 
     edited_at: dict[int, float] = field(default_factory=dict)  # by message
     exists: dict[str, bool] = field(default_factory=dict)  # by room
@@ -64,7 +64,7 @@ class Sources:
         self._known.edited_at.update(dict.fromkeys(messages, 0))
 
     async def check(self, claims: Iterable[Claim], destination: Place) -> None:
-        """Asks about the first few that are in doubt, and waits a short while for the answers."""
+        """Asks the platform about the first few unverified claims, and waits briefly for the answers."""
         self._make_room()
         known, now = self._known, self._clock.now()
         questions = {
@@ -87,7 +87,7 @@ class Sources:
         return exists and all(known.edited_at.get(message, math.inf) <= claim.read_at for message in claim.messages)
 
     def outdated(self, claim: Claim) -> set[int]:
-        """Its messages that are known to have been deleted, or edited since they were read."""
+        """The claim's messages that are known to have been deleted, or edited since they were read."""
         return {message for message in claim.messages if self._known.edited_at.get(message, 0) > claim.read_at}
 
     def is_gone(self, place: Place) -> bool:

@@ -22,7 +22,7 @@ class Amount:
 
 
 def read_total(line_file: LineFile, day: date) -> Amount:
-    """A later day's total holds too, so that setting the clock back lifts no cap."""
+    """Reads the total for `day`, or zero. A later day's counts too, so that setting the clock back lifts no cap."""
     try:
         written, calls, tokens = line_file.read().split()
         return Amount(int(calls), int(tokens)) if date.fromisoformat(written) >= day else Amount()

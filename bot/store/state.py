@@ -22,7 +22,7 @@ class StateStore:
         return self._records(await self._db.fetch(f"{_SELECT} WHERE member = ? ORDER BY kind, key", (member,)))
 
     async def save(self, records: Iterable[Record]) -> None:
-        """All or none. A record without data is deleted; of two with the same kind and key, the later counts."""
+        """Saves records in one transaction. One without data is deleted; for the same kind and key, the last wins."""
         latest = {(record.kind, record.key): record for record in records}
         if not latest:
             return
@@ -39,7 +39,7 @@ class StateStore:
             )
 
     async def erase_server(self, server: int) -> None:
-        """0 stands for no server, so it erases nothing: those records belong to DMs and to the bot itself."""
+        """Deletes a server's records. Server 0 deletes nothing, as those belong to DMs and the bot itself."""
         await self._erase("server", server)
 
     async def erase_member(self, member: int) -> None:

@@ -1,4 +1,4 @@
-"""`/demo`: made-up members talk, so that a newcomer sees what it does with the model that it has."""
+"""`/demo`: plays scripted chat by made-up members, to show a newcomer how the bot behaves with its model."""
 
 from itertools import cycle, islice
 
@@ -91,7 +91,7 @@ async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...]) 
 
 
 async def _skip_to_daytime(room: TerminalRoom, needed_s: float) -> None:
-    """It starts nothing at night, so a scene needs some of the day ahead of it."""
+    """Skips to the next morning unless `needed_s` of waking hours remain, as the bot starts nothing at night."""
     day = room.runner.engine.server_view(SERVER).day
     now = room.runner.clock.now()
     if not (day.is_awake(now) and day.is_awake(now + needed_s)):

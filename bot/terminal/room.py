@@ -1,4 +1,4 @@
-"""One pretend channel, and your DM: who is in it, what they say, and winding its clock on."""
+"""The terminal chat's simulated channel and DM: their members, messages and virtual clock."""
 
 import re
 from datetime import datetime
@@ -38,14 +38,14 @@ class TerminalRoom:
         return f"{datetime.fromtimestamp(at, self.runner.engine.server_view(SERVER).timezone):%a %H:%M}"
 
     def member(self, name: str) -> int:
-        """Members appear as they are first named, and are online from then on."""
+        """Returns the member id for a name. A new name is registered, and reported as online."""
         if name.lower() not in self._members:
             member = self._members[name.lower()] = len(self._members) + 1
             self.runner.submit(Presence(SERVER, member, Status.ONLINE, baseline=True))
         return self._members[name.lower()]
 
     def split_speaker(self, line: str) -> tuple[str, str]:
-        """`ana: hi` is Ana speaking, but `juno: hi` is you, speaking to Juno."""
+        """Splits `ana: hi` into speaker and text. With a persona's name, or in a DM, the whole line is the user's."""
         match = re.fullmatch(r"(\w{1,32}):\s++(.+)", line)
         personas = {persona.name.lower() for persona in self.runner.config.personas.values()}
         return (match[1], match[2]) if match and not self.in_dm and match[1].lower() not in personas else (YOU, line)
@@ -76,7 +76,7 @@ class TerminalRoom:
         signals = (
             f"{self.when(view.now)} · {needs.name} · {state} · momentum {view.momentum:.2f}/"
             f"{needs.momentum_bar:.2f} · messages {view.messages_since}/{needs.join_messages} · "
-            f"pace {view.messages_5m}/5m, {view.messages_1h}/h · voices {view.voices} · "
+            f"voices {view.voices} · "
             f"quiet {quiet}/{format_duration(needs.silence_s)}"
         )
         if self.runner.engine.is_writing():

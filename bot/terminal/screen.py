@@ -1,4 +1,4 @@
-"""The terminal as a transport."""
+"""The `Transport` that prints the bot's messages to the terminal."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.config.bundle import Config
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message
 from bot.domain.offer import Button
 from bot.domain.place import Place
 from bot.domain.transport import Fetched, MessageLink, Pin, ScheduledEvent, TextFile
-from bot.explain import When
+from bot.explain import FormatTime
 
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
 _RELATIVE_TIME = re.compile(r"(?<=>),? \(?<t:\d+:R>\)?")  # beside the time itself, it would say the same again
@@ -26,7 +26,7 @@ class Screen:
         self.message_ids = count(1)
         self.typing = ""
         self.offer: tuple[str, Sequence[Button]] = "", ()  # the latest: its persona, and its buttons
-        self.when: When = str
+        self.when: FormatTime = str
         self._names = {preset: persona.name for preset, persona in config.personas.items()}
         self._console = Console(soft_wrap=True, highlight=False)
 
@@ -44,7 +44,14 @@ class Screen:
         self.typing = self._names[persona]
 
     async def send(
-        self, persona: str, place: Place, text: str, *, reply_to: int = 0, buttons: Sequence[Button] = ()
+        self,
+        persona: str,
+        place: Place,
+        text: str,
+        *,
+        reply_to: int = 0,
+        buttons: Sequence[Button] = (),
+        pings: Sequence[int] = (),
     ) -> int:
         self.typing = ""
         self.say(f"{self._names[persona]}{' (DM)' if place.is_dm else ''}", text, "bold magenta")
@@ -58,8 +65,8 @@ class Screen:
         self.typing = ""
         self.note(f"{self._names[persona]} reacted with {emoji}")
 
-    def setting(self, persona: str, place: Place) -> Setting:
-        return Setting()
+    def setting(self, persona: str, place: Place) -> ChannelInfo:
+        return ChannelInfo()
 
     async def thread_title(self, place: Place) -> Message | None:
         return None
@@ -106,8 +113,10 @@ class Screen:
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
         return persona
 
-    async def ping(self, persona: str, place: Place, member: int, text: str, nonce: str) -> None:
-        await self.send(persona, place, text)
+    async def ping(
+        self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
+    ) -> None:
+        await self.send(persona, place, text, buttons=buttons)
 
     async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         return False

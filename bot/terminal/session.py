@@ -12,7 +12,8 @@ from bot.config.friendship import Relationship
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.decision import Reason
 from bot.domain.events import Presence, Status
-from bot.domain.member import Terms
+from bot.domain.member import Asker, Terms
+from bot.domain.member_requests import CancelReminder, ListReminders
 from bot.runtime.startup import open_runner
 from bot.terminal.demo import play_demo
 from bot.terminal.room import SERVER, YOU, TerminalRoom
@@ -27,7 +28,7 @@ Type to talk. Once others are in the room, use the bot's name to address it.
   /dm                  move to a DM with it, or back
   /friend [level|off]  let it text you first; tell it some news, then /skip 2d
   /remind [cancel N]   your reminders; set one by saying "remind me in 20m to stretch"
-  /press 1             press a button that it has offered
+  /press 1             press a button; for a new time, add that: /press 1 9pm
   /me                  what it remembers of you
   /mood [name] [time]  /why  /channel [mode]  /snooze [time|off]  /help  /quit"""
 
@@ -38,7 +39,7 @@ class Session:
         self._commands = Commands(room.runner, room.when)
 
     async def enter(self, line: str) -> bool:
-        """Returns False when it is time to leave."""
+        """Handles one line of input, a command or a message. Returns False on /quit or /exit."""
         line = line.strip()
         if line in ("/quit", "/exit"):
             return False
@@ -83,9 +84,9 @@ class Session:
             case "friend":
                 return await self._befriend(rest)
             case "remind" if rest in ("", "list"):
-                return await room.runner.services.reminders.listing(room.member(YOU), room.place)
+                return (await room.runner.favours.handle(ListReminders(self._asker(), anywhere=True))).text
             case "remind" if first == "cancel":
-                return await room.runner.services.reminders.cancel(room.member(YOU), others)
+                return (await room.runner.favours.handle(CancelReminder(self._asker(), others, anywhere=True))).text
             case "remind":
                 room.post(
                     YOU, f"@{room.runner.config.personas[room.persona].name} remind me {rest.removeprefix('me ')}"
@@ -96,19 +97,27 @@ class Session:
             case "me":
                 return "That works only on Discord. Here, all is forgotten when you leave."
             case "press":
-                return await self._press(rest)
+                return await self._press(first, others)
             case "demo":
                 await play_demo(room)
                 return None
         return HELP
 
-    async def _press(self, number: str) -> str:
-        """Presses it as the member whom it is for, since you play them all."""
+    def _asker(self) -> Asker:
+        return Asker(self._room.persona, self._room.place, self._room.member(YOU))
+
+    async def _press(self, number: str, time: str) -> str:
+        """Presses a button of the latest offer, acting as the member whom it is for."""
         persona, buttons = self._room.screen.offer
         if not (button := {str(at): each for at, each in enumerate(buttons, 1)}.get(number)):
             raise UserError("No button of that number is on offer.")
-        self._room.screen.offer = "", ()
-        return await press(self._room.runner, persona, button.member, button)
+        if button.choice.asks_for_a_time and not time:
+            raise UserError(f"Add the new time, like /press {number} 9pm.")
+        asker = Asker(persona, self._room.place, button.member or self._room.member(YOU))
+        outcome = await press(self._room.runner, asker, button, time)
+        if not (outcome.question or button.choice.answers_privately):
+            self._room.screen.offer = persona, outcome.buttons
+        return outcome.text
 
     async def _befriend(self, level: str) -> str:
         room, friends = self._room, self._commands.friends
@@ -122,7 +131,7 @@ class Session:
 
 
 async def chat(config: Config) -> bool:
-    """Returns whether the model answered whenever it was asked."""
+    """Runs the terminal chat until it ends. Returns whether the model answered whenever it was asked."""
     screen = Screen(config)
     async with open_runner(config, screen, live=False) as runner:
         await runner.services.reader.prepare()  # or its progress bar would break into the chat

@@ -1,1 +1,1 @@
-"""All reading of words. Pure functions, each linear in its text."""
+"""Rule-based text parsing. Pure functions, each linear in the length of its text."""

@@ -22,7 +22,7 @@ _ASKS_LATER = re.compile(
 
 
 def asks(text: str) -> bool:
-    """Generous, as people leave out the mark, or say "tell me when"."""
+    """Whether a text asks something. Lenient, as people omit the question mark or say "tell me when"."""
     if has_question_mark(text) or _ASKS_LATER.search(fold(text)):
         return True
     said = list(dropwhile(_LEAD_INS.__contains__, words(fold(text))))
@@ -30,7 +30,7 @@ def asks(text: str) -> bool:
 
 
 def is_asked(brief: Brief) -> bool:
-    """By the members' own words, which follow the labels of their uploads."""
+    """Whether any line being answered asks something, by its cues or its words. Upload labels are ignored."""
     return any(
         line.has(Cue.QUESTION) or asks(without_names(line.text.rpartition("]\n")[2], brief.persona.names))
         for line in brief.focus

@@ -33,7 +33,7 @@ def _pattern(entries: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def _entry(entry: str) -> str:
-    """A whole word or phrase, or its plural. A `*` at the end allows any ending."""
+    """Returns the regex for a blocklist entry: a whole word or phrase, or its plural. A final `*` allows any ending."""
     stem = entry.rstrip("*")
     if _UNSPACED_SCRIPT.search(stem) or not any(char.isalnum() for char in stem):
         return re.escape(stem)
@@ -43,7 +43,7 @@ def _entry(entry: str) -> str:
 
 
 def _word(word: str) -> str:
-    """Written with stand-ins, stretched letters or starred vowels, or spelled out with a gap after each letter."""
+    """Returns a regex for a word and its disguises: leetspeak, stretched letters, starred vowels, spaced letters."""
     letters = []
     for at, char in enumerate(word):
         star = "*" if char in "aeiou" and 0 < at < len(word) - 1 else ""

@@ -1,4 +1,4 @@
-"""Whether a message that names nobody carries on with a persona: a few cues, each worth a few points."""
+"""Detects a message that continues a conversation with a persona without naming it, by a points heuristic."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ _YOU = frozenset({"you", "u", "your", "youre"})
 
 
 def follows_up(lines: Sequence[Line], message: Line, persona: str) -> bool:
-    """`lines` are the room's latest, oldest first, without the message."""
+    """Whether `message` continues a conversation with the persona. `lines` are those before it, oldest first."""
     own = [index for index, line in enumerate(lines) if line.persona == persona and line.text]
     if not own or message.at - lines[own[-1]].at > RECENT_S or not message.text:
         return False
@@ -49,7 +49,7 @@ def _has_turned_away(lines: Sequence[Line], last: int, message: Line, persona: s
 
 
 def _for_turn(lines: Sequence[Line], own: list[int], message: Line) -> float:
-    """Whose turn it is, from who spoke to whom and when."""
+    """Returns the points for turn-taking: who spoke to whom, and how recently."""
     member, last, since = message.author, lines[own[-1]], lines[own[-1] + 1 :]
     between = [line for line in since if line.author != member]
     points = -(message.at - last.at) / FADE_S - len(between) / LINES_PER_POINT

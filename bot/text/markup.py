@@ -1,4 +1,4 @@
-"""Markup that belongs to a model's chat template and not to the conversation."""
+"""Detects and strips a model's chat-template markup: reasoning, tool calls and control tokens."""
 
 import re
 
@@ -91,13 +91,13 @@ def holds_a_tool_call(text: str) -> bool:
 
 
 def holds_markup(text: str) -> bool:
-    """Whether there is anything shaped like a model's markup, of whatever family. In code it is only text."""
+    """Whether the text has anything like a model's markup, of any model family. Tags inside code are ignored."""
     prose = re.sub(_TAG_IN_TALK, " ", _prose(text))
     return bool(_CONTROL_TOKEN.search(prose) or _MARKUP.search(prose) or _FENCED_ASIDE.search(text))
 
 
 def without_control_tokens(text: str) -> str:
-    """A server turns these into real tokens, with which a member could end their turn and write the system's."""
+    """Replaces chat-template control tokens with spaces, so that a member cannot forge a system turn."""
     return _CONTROL_TOKEN.sub(" ", text)  # a space, or taking one out could join the halves of another
 
 
@@ -127,5 +127,5 @@ def _end_of_thoughts(text: str) -> int:
 
 
 def _prose(text: str) -> str:
-    """The text with its code blanked out, and all else in place."""
+    """Returns the text with its code replaced by spaces, so that offsets stay the same."""
     return CODE.sub(lambda code: " " * len(code[0]), text)

@@ -23,18 +23,18 @@ def unmarked(text: str) -> str:
 
 
 def as_handles(text: str) -> str:
-    """Joins each name's words with underscores, so that a model sees where it ends."""
+    """Replaces the spaces in each marked name with underscores, so that a model sees where the name ends."""
     return MARKED.sub(lambda name: "_".join(name[1].split()), text)
 
 
 def numbered(text: str) -> tuple[str, dict[str, str]]:
-    """Puts a numbered handle in each name's place, for a model that acts on the text. Also returns their names."""
+    """Replaces each marked name with a handle such as @member00. Returns the text and the names by handle."""
     handles = {name: f"@member{number:02}" for number, name in enumerate(MARKED.findall(text))}
     return MARKED.sub(lambda name: handles[name[1]], text), {handle: name for name, handle in handles.items()}
 
 
 def concealed(text: str) -> str:
-    """Encodes each name for the readers of requests. `revealed` decodes what they pass on."""
+    """Encodes each marked name as one opaque word that no request parser matches. `revealed` decodes it."""
     return MARKED.sub(lambda name: "@" + "".join(chr(_FIRST_SYLLABLE + byte) for byte in name[1].encode()), text)
 
 

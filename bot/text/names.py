@@ -30,9 +30,9 @@ def names(text: str, name: str) -> bool:
 
 
 def surely_names(text: str, name: str) -> bool:
-    """A member chooses their own name, so "Coffee Addict" must not be taken for every "coffee".
+    """Whether `text` clearly names that member. Strict, so that "coffee" does not match "Coffee Addict".
 
-    It counts whole, less digits and emoji, or by its first word where that is written as a name: "Ana", "@ana".
+    It takes the whole name, less digits and emoji, or its first word if written as a name: "Ana", "@ana".
     """
     if not (parts := _bare_words(name)) or len(whole := " ".join(parts)) < 2:
         return False
@@ -47,7 +47,7 @@ def surely_names(text: str, name: str) -> bool:
 
 
 def key_word(name: str) -> str:
-    """One of the `key_words` of any text that surely names them."""
+    """Returns a name's index key, which is among the `key_words` of any text that surely names that member."""
     first = next(iter(_bare_words(name)), "")
     return next(iter(letter_pairs(first)), first)
 

@@ -1,4 +1,4 @@
-"""Reads what a member tells a persona to remember or forget, and tells it from reminiscing and from "forget it"."""
+"""Parses "remember…" and "forget…" orders to a persona, as distinct from reminiscing or "forget it"."""
 
 import re
 from collections.abc import Iterable
@@ -49,7 +49,7 @@ class MemoryOrder(NamedTuple):
 
 
 def read_memory_order(typed: str) -> MemoryOrder | None:
-    """`typed` is the whole message, with the persona's name taken off its ends."""
+    """Parses an order to remember or forget, or returns None. `typed` is the message without the persona's name."""
     text = LEAD_IN.sub("", typed := " ".join(typed[:LONGEST].split()))
     if _LAST_WORDS.fullmatch(" ".join(words(fold(text)))):
         return MemoryOrder(keeps=False, text="")
@@ -77,12 +77,12 @@ def read_memory_order(typed: str) -> MemoryOrder | None:
 
 
 def is_bare_forget(said: str) -> bool:
-    """It takes back a fact that was just given. Anywhere else it only changes the subject."""
+    """Whether the text is just "forget that". It is an order only straight after a fact was given."""
     return words(fold(LEAD_IN.sub("", said))) in (["forget", "that"], ["forget", "that", "again"])
 
 
 def without_courtesies(text: str, names: Iterable[str]) -> tuple[str, str]:
-    """The text without its address and its closing words, and those words. Others' names are concealed."""
+    """Strips the opening address and any closing "please" or "thanks", and conceals names. Returns (text, closing)."""
     names = sorted(names, key=len, reverse=True)
     address = rf"^\s*(?:(?:(?:hey|hi|yo|ok|oh),? )?@?(?:{'|'.join(map(re.escape, names))})\b|@\S+)[,:]?"
     text = re.sub(address, "", concealed(text), flags=re.IGNORECASE)

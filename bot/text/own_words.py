@@ -1,4 +1,4 @@
-"""A message reduced to what its author says, in the form that the sentence encoder is given."""
+"""Normalises a message for the sentence encoder, keeping only its author's own words."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ _WORD = re.compile(r"(?:[\u3040-\u9fff]{1,2}|[^ \u3040-\u9fff]+) ?")  # in scrip
 
 
 def own_words(text: str, names: Sequence[str] = ()) -> str:
-    """In lower case, with NAME for each name, and no code, links, quotations, labels or custom emoji."""
+    """Lower-cases a text, puts NAME for each of `names`, and drops code, links, quotations, labels and custom emoji."""
     lines = _BORROWED.sub(" ", _fold(text[:MOST_CHARACTERS])[:MOST_CHARACTERS]).split("\n")
     said = "\n".join(" ".join(line.split()) for line in lines)
     if spellings := sorted(filter(None, (_fold(name).strip() for name in names)), key=len, reverse=True):
@@ -49,7 +49,7 @@ def without_names(said: str) -> str:
 
 
 def tidy(said: str) -> str:
-    """Without what varies freely in chat: spacing, stretched letters, and a closing full stop or exclamation mark."""
+    """Normalises spacing and stretched letters, and strips punctuation other than question marks from the ends."""
     return _STRETCHED.sub(r"\1\1\1", " ".join(said.split())).lstrip(" .,:;!、。").rstrip(" .,!、。")
 
 
@@ -58,9 +58,9 @@ def has_words(said: str) -> bool:
 
 
 def parts(said: str, alarm: Callable[[str], float]) -> list[str]:
-    """What to read apart in a longer message, since the encoder hardly notices one sentence among others.
+    """Splits a long message into clauses and phrases to score separately, as the encoder misses one among many.
 
-    `alarm` is a cheap guess at distress. It chooses among too many clauses, and finds a phrase in one that runs on.
+    `alarm` is a cheap distress score. It chooses among too many clauses, and finds a phrase in one that runs on.
     """
     if len((whole := without_names(said)).encode()) <= _WHOLE_UP_TO:
         return []
@@ -81,7 +81,7 @@ def parts(said: str, alarm: Callable[[str], float]) -> list[str]:
 
 
 def _phrases(clause: str) -> list[str]:
-    """Every few words in a row, if the clause runs on."""
+    """Returns a sliding window of short phrases over a long clause, or nothing for a short one."""
     words = _WORD.findall(clause)
     starts = range(len(words) - _PHRASE_WORDS + 1) if len(words) >= 2 * _PHRASE_WORDS else ()
     return [tidy("".join(words[at : at + _PHRASE_WORDS])) for at in starts]
@@ -92,6 +92,6 @@ def _fold(text: str) -> str:
 
 
 def _is_code(line: str) -> bool:
-    """Code that was pasted without backticks. A smiley or an aside has too few kinds of sign to pass for it."""
+    """Whether a line looks like code pasted without backticks, by its number and variety of symbols."""
     counts = [count for sign in _CODE_SIGNS if (count := line.count(sign))]
     return len(counts) >= 3 and sum(counts) * 10 > len(line) and not any(face in line for face in (":(", ";(", ":)"))

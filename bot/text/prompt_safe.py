@@ -16,7 +16,7 @@ TURN_TOKENS = 6  # what a chat template adds around each turn
 
 
 def estimate_tokens(text: str) -> int:
-    """Errs high, since some servers cut a long prompt silently: all but plain words count one token a byte."""
+    """Estimates a text's token count. Errs high, since some servers silently truncate a long prompt."""
     return len(text.encode()) - sum(map(_SAVED.__getitem__, map(len, _PLAIN_WORD.findall(text))))
 
 
@@ -29,7 +29,7 @@ def as_data(text: str, max_tokens: int) -> str:
 
 
 def _visible(run: re.Match[str]) -> str:
-    """Drops invisible characters, but for a joiner inside an emoji or inside a word of a script that needs one."""
+    """Drops invisible characters, except joiners inside an emoji or a word of a script that needs them."""
     kept = (char for char in run[0] if char in "\u200c\u200d" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
     return _STRAY_JOINER.sub("", "".join(kept))
 

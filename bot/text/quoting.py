@@ -1,4 +1,4 @@
-"""Somebody's words, made fit to stand in a line that code writes."""
+"""Shortens and escapes a member's text for quoting in the bot's fixed messages."""
 
 import re
 
@@ -21,7 +21,7 @@ def clipped(text: str, longest: int) -> str:
 
 
 def quoted(text: str, longest: int = QUOTED) -> str:
-    """On one line, with a link's site in place of the link, and with no markup that could reach past its end."""
+    """Returns the text as one short, Markdown-escaped line, with spoilers hidden and links cut to their domain."""
     text = " ".join(_PING.sub("", _LINK.sub(r"(\1)", without_spoilers(unmarked(text)))).split())
     if len(text) > longest:
         text = f"{text[: max(text.rfind(' ', 0, longest), longest * 3 // 4)]}…"

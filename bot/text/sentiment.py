@@ -1,4 +1,4 @@
-"""How warm or sour some talk is."""
+"""Sentiment scoring of messages, with VADER."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -19,7 +19,7 @@ def sentiment(texts: Iterable[str]) -> float:
 
 
 def _shortened(text: str) -> str:
-    """VADER spells each emoji out in words, so one counts as several."""
+    """Truncates a text for VADER, by length and by emoji count, since it expands each emoji into words."""
     text = text[:LONGEST_TEXT].replace("’", "'")
     beyond_letters = [at for at, character in enumerate(text) if character > "\u2000"]
     return text[: beyond_letters[MOST_EMOJI]] if len(beyond_letters) > MOST_EMOJI else text

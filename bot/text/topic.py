@@ -44,18 +44,18 @@ def content_words(text: str) -> frozenset[str]:
 
 
 def looks_english(text: str) -> bool:
-    """A guess that costs next to nothing: a quarter of its words are among the commonest English ones."""
+    """Cheaply guesses whether a text is English: a quarter of its words must be common English ones."""
     long_enough = [word for word in words(text) if len(word) >= SHORTEST_WORD]
     return 4 * sum(word in _COMMON for word in long_enough) >= len(long_enough)
 
 
 def letter_pairs(text: str) -> list[str]:
-    """They stand for words in the scripts that have no spaces."""
+    """Returns character bigrams, which stand in for words in scripts that have no spaces."""
     return [run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(max(1, len(run) - 1))]
 
 
 def spaced_words(text: str) -> frozenset[str]:
-    """The content words of the other scripts, also inside quotation marks."""
+    """Returns the content words in scripts that use spaces, including quoted words."""
     return content_words(_HIRAGANA.sub(" ", _UNSPACED.sub(" ", text)).replace('"', " "))
 
 

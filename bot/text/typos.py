@@ -1,4 +1,4 @@
-"""One slip of the fingers in one ordinary word. Only plain lower-case Latin words are touched."""
+"""Adds a realistic typo to one word of a message. Only plain lower-case Latin words are changed."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -31,7 +31,7 @@ class Typo:
 
 
 def make_typo(text: str, rng: Random, names: Collection[str]) -> Typo | None:
-    """None if the text has no word that is safe to get wrong."""
+    """Returns the text with one typo, and its correction. None if no word is safe to misspell."""
     if _VERBATIM.search(text):
         return None
     named = " ".join(names).casefold()
@@ -45,7 +45,7 @@ def make_typo(text: str, rng: Random, names: Collection[str]) -> Typo | None:
 
 
 def _slips(word: str) -> Iterator[str]:
-    """Two letters swapped, one missed or one doubled. People rarely get the first one wrong."""
+    """Yields misspellings of a word: two letters swapped, one missed or one doubled. The first letter stays."""
     for at in range(1, len(word) - 1):
         if word[at] != word[at + 1]:
             yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]

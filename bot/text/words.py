@@ -1,4 +1,4 @@
-"""A message reduced to what its author says, in one spelling, so that the other readers can use plain patterns."""
+"""Text normalisation and tokenising helpers, so that the other parsers can use simple patterns."""
 
 import re
 import unicodedata
@@ -36,12 +36,12 @@ _QUESTION_MARK = re.compile(f"[{''.join(QUESTION_MARKS)}]")
 
 
 def fold(text: str) -> str:
-    """In lower case and without apostrophes, since half of chat omits them."""
+    """Case-folds a text and removes apostrophes, since half of chat omits them."""
     return text.casefold().replace("'", "").replace("’", "").replace("´", "")
 
 
 def own_text(text: str) -> str:
-    """Folded, with no links, code, quotations or named emoji."""
+    """Returns the author's own words: case-folded, with no links, code, quotations or named emoji."""
     return _EMOJI.sub(" ", _BORROWED.sub(" ", fold(text)))
 
 
@@ -58,7 +58,7 @@ def word_set(listing: str) -> frozenset[str]:
 
 
 def gist(text: str) -> str:
-    """Without case, accents or punctuation, which people leave out in chat however well they know the language."""
+    """Normalises a text for comparison by removing case, accents and punctuation."""
     apart = _ACCENTS.sub("", "".join(unicodedata.normalize("NFKD", char) for char in fold(text)))
     runs = groupby(apart, lambda char: bool(unicodedata.combining(char)))
     bare = unicodedata.normalize("NFC", "".join("".join(run)[: _MOST_MARKS if marks else None] for marks, run in runs))

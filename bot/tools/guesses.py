@@ -1,4 +1,4 @@
-"""Guesses by meaning, in any language, that a message asks for a deed or that a draft promises one.
+"""Guesses by embedding similarity, in any language, whether a message asks for an action or a draft promises one.
 
 A guess only leads to a question to the model, so a wrong one costs a call.
 """
@@ -6,7 +6,8 @@ A guess only leads to a question to the model, so a wrong one costs a call.
 import re
 from collections.abc import Sequence
 
-from bot.lookup.ranking import Meanings
+from bot.llm.encoder import Encoder
+from bot.search.ranking import closest
 
 OPENINGS = (
     *("remind me", "remind me tomorrow", "move my reminder", "cancel my reminder", "remember that", "forget that"),
@@ -31,33 +32,28 @@ WINDOW_WORDS, WINDOW_CHARACTERS = 4, 6
 _CLAUSE = re.compile(r"[^,.!?;\n，。！？；、～।،؟]+[?？؟]?")
 
 
-async def opens_with_a_request(meanings: Meanings, text: str) -> bool:
-    """By its first words, as its subject would drown them."""
+async def opens_with_a_request(encoder: Encoder, text: str) -> bool:
+    """Whether the first two or three words resemble a tool request. In the full text, the topic would dominate."""
     starts = [" ".join(text.split()[:count]) for count in (2, 3)]
-    return (await _nearest(meanings, starts, OPENINGS))[0] >= OPENING_LIKENESS
+    return (await closest(encoder, starts, OPENINGS))[0] >= OPENING_LIKENESS
 
 
-async def asks_for_a_reminder(meanings: Meanings, text: str) -> bool:
-    return await _likeness(meanings, _CLAUSE.findall(text), REMINDER_REQUESTS) >= REQUEST_LIKENESS
+async def asks_for_a_reminder(encoder: Encoder, text: str) -> bool:
+    return await _likeness(encoder, _CLAUSE.findall(text), REMINDER_REQUESTS) >= REQUEST_LIKENESS
 
 
-async def makes_a_promise(meanings: Meanings, text: str) -> bool:
+async def makes_a_promise(encoder: Encoder, text: str) -> bool:
     statements = [clause for clause in _CLAUSE.findall(text) if clause[-1] not in "?？؟"]
-    return await _likeness(meanings, statements, PROMISES) >= PROMISE_LIKENESS
+    return await _likeness(encoder, statements, PROMISES) >= PROMISE_LIKENESS
 
 
-async def _likeness(meanings: Meanings, clauses: Sequence[str], examples: Sequence[str]) -> float:
-    """The nearest clause is read again a few words at a time, which sets its verb apart from its subject."""
+async def _likeness(encoder: Encoder, clauses: Sequence[str], examples: Sequence[str]) -> float:
+    """The best cosine similarity to an example, over the outer clauses and short windows of the closest one."""
     ends = {each.strip() for each in (*clauses[:CLAUSES_AT_EACH_END], *clauses[-CLAUSES_AT_EACH_END:])} - {""}
-    likeness, clause = await _nearest(meanings, [*ends], examples)
+    likeness, clause = await closest(encoder, [*ends], examples)
     if likeness < WORTH_A_CLOSER_LOOK:
         return likeness
     # Chinese, Japanese and Thai have no spaces.
     units, size, gap = (clause.split(), WINDOW_WORDS, " ") if " " in clause else ([*clause], WINDOW_CHARACTERS, "")
     windows = [gap.join(units[at : at + size]) for at in range(0, len(units) - size // 2, size // 2)]
-    return max(likeness, (await _nearest(meanings, windows[:MOST_WINDOWS], examples))[0])
-
-
-async def _nearest(meanings: Meanings, texts: Sequence[str], examples: Sequence[str]) -> tuple[float, str]:
-    await meanings.learn([*texts, *examples])
-    return max(((meanings.likeness(text, each) or 0, text) for text in texts for each in examples), default=(0, ""))
+    return max(likeness, (await closest(encoder, windows[:MOST_WINDOWS], examples))[0])

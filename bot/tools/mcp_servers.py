@@ -39,7 +39,7 @@ class McpConnection:
 
     @property
     def mistake(self) -> str | None:
-        """What is wrong with `tools`, once it is connected."""
+        """An error message if the `tools` setting is empty or names a tool that the connected server lacks."""
         has = ", ".join(self._listed)
         if not self._settings.tools:
             return f"no tool of it is allowed. Add `tools: [{has}]` to it, with only those that members may use."
@@ -47,7 +47,7 @@ class McpConnection:
         return f"it has no tool {missing}. Correct `tools`; it has {has}." if missing else None
 
     async def keep_connected(self) -> None:
-        """An outage is logged once: here, or by the reply that ran into it."""
+        """Stays connected, retrying with exponential backoff. An outage is logged once, here or by a reply."""
         wait_s = FIRST_WAIT_S
         while True:
             try:
@@ -65,7 +65,7 @@ class McpConnection:
             wait_s = min(2 * wait_s, LONGEST_WAIT_S)
 
     async def _watch(self, client: "mcp.Client") -> None:
-        """Raises once the server answers nothing at all. One call that fails is no reason to end the others."""
+        """Health-checks the server after each failed call, and raises if that check fails too."""
         while True:
             self._in_doubt.clear()
             await self._in_doubt.wait()
@@ -74,7 +74,7 @@ class McpConnection:
 
     @asynccontextmanager
     async def connect(self, errors: TextIO) -> AsyncIterator["mcp.Client"]:
-        """Raises UserError. `errors` takes what a program writes to its standard error."""
+        """Connects, fills `tools` and yields the client. Raises UserError. `errors` takes the subprocess's stderr."""
         await asyncio.to_thread(import_module, "bot.tools.mcp_transports")  # slow, so only once a server is named
         for library in ("mcp", "httpx2"):  # they quote what they cannot read, and addresses
             logging.getLogger(library).setLevel(logging.CRITICAL)
@@ -137,5 +137,5 @@ class McpConnection:
 
 
 def _kind(error: BaseException) -> str:
-    """Its words could hold a secret, or what was asked."""
+    """The exception's type name. Its message is left out, as it could hold a secret or what was asked."""
     return _kind(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else type(error).__name__

@@ -1,4 +1,4 @@
-"""The ways to reach one MCP server, from its settings and the secrets that they refer to."""
+"""Builds the transports (stdio, streamable HTTP, SSE) for an MCP server from its settings and secrets."""
 
 import os
 import re
@@ -27,7 +27,7 @@ McpTransport = AbstractAsyncContextManager[Any]
 
 
 def transports(server: McpServer, config: Config, errors: TextIO) -> list[McpTransport]:
-    """In the order to try them. Raises UserError. `errors` takes what a program writes to its standard error."""
+    """The server's transports, in the order to try them. Raises UserError. `errors` takes the subprocess's stderr."""
     if server.url:
         url = _filled(server.url, config)
         bearer = {"Authorization": f"Bearer ${{{server.token_env}}}"} if server.token_env else {}
@@ -51,7 +51,7 @@ async def _streamable_http(url: str, headers: Mapping[str, str]) -> AsyncIterato
 
 @asynccontextmanager
 async def _stdio(program: str, args: list[str], env: dict[str, str], errors: TextIO) -> AsyncIterator[Any]:
-    """mcp adds PATH, HOME and the like to `env`, and no more."""
+    """Runs the server as a subprocess in an empty folder. It gets only `env`, plus PATH, HOME and the like."""
     with TemporaryDirectory() as empty:  # many servers load any .env that they find where they run
         parameters = StdioServerParameters(command=program, args=args, env=env, cwd=empty)
         async with stdio_client(parameters, errors) as streams:
@@ -59,7 +59,7 @@ async def _stdio(program: str, args: list[str], env: dict[str, str], errors: Tex
 
 
 def _programs(command: str, folder: Path) -> list[str]:
-    """On the PATH, and in the bot's own virtual environment, which a service does not activate."""
+    """Finds the command on the PATH, and in the bot's own virtual environment, which a service does not activate."""
     name = command if Path(command).name == command else str(beside(folder, command).absolute())
     found = (shutil.which(name, path=path) for path in (None, sysconfig.get_path("scripts")))
     if not (programs := [*dict.fromkeys(filter(None, found))]):
@@ -68,7 +68,7 @@ def _programs(command: str, folder: Path) -> list[str]:
 
 
 def _path(text: str, folder: Path, as_written: str) -> str:
-    """A relative path starts at the config's folder, unless it would lead a program to the bot's secrets."""
+    """Resolves text that looks like a path against the config's folder, unless the result is or contains its .env."""
     path = beside(folder, text)
     is_path = as_written.startswith(("./", "../", "~/")) or (text == as_written and os.path.isfile(path))  # noqa: PTH113
     return str(path.absolute()) if is_path and not (folder / ".env").resolve().is_relative_to(path.resolve()) else text

@@ -1,4 +1,4 @@
-"""The bot's own tools. None takes a member or a place: those come from the message that is being answered."""
+"""The built-in tools: reminders, memory, dice and search. Member and place come from the message, never the model."""
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
@@ -8,10 +8,15 @@ from random import Random
 from typing import Any
 
 from bot.domain.actions import Move
+from bot.domain.day import Day
+from bot.domain.member import Asker
+from bot.domain.member_requests import CancelReminder, ChangeReminder, Forget, MemberRequest, Remember
 from bot.domain.offer import Notice
 from bot.domain.requests import Write
 from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import Lookup
+from bot.text.times.changes import as_change
+from bot.text.times.chat import reminder_from_fields
 from bot.tools.tool import Effect, Result, Tool, ToolError
 
 _DICE = re.compile(r"([1-9]|1[0-9]|20)?d([1-9][0-9]{0,5})([+-][0-9]{1,6})?")
@@ -21,7 +26,7 @@ _FOR_ALL = "True if it is for the group (us, everyone), and not only for them"
 _SWITCHES = ("for_all",)  # all other arguments are texts
 # By name: what it does, what it needs, and what it can do without. Every reply pays for these words.
 _Descriptions = dict[str, tuple[str, dict[str, str], dict[str, str]]]
-FAVOURS: _Descriptions = {
+_TOOLS: _Descriptions = {
     "set_reminder": (
         "Remind, tell, call or wake them at a later time",
         {"when": _WHEN},
@@ -31,26 +36,31 @@ FAVOURS: _Descriptions = {
     "cancel_reminder": ("Cancel their reminder", {}, {"which": _WHICH}),
     "remember": ("Keep a fact, if they ask you to", {"text": "The fact, in their words"}, {}),
     "forget": ("Erase a fact about them, if they ask you to", {"text": "The fact"}, {}),
-}
-_TOOLS: _Descriptions = FAVOURS | {
     "roll_dice": ("Roll dice", {"dice": "Like d20 or 2d6+3"}, {}),
     "search_chat": ("Search this server's old messages, pins, events and lore", {"query": "A few key words"}, {}),
 }
 
 
 def offers() -> list[dict[str, object]]:
-    """As a reply sends them, for trying an endpoint."""
+    """The built-in tools' definitions as a reply sends them, for testing an endpoint."""
     return [{"name": name, "description": _TOOLS[name][0], "parameters": _schema(name)} for name in _TOOLS]
 
 
-def favour(name: str, do: Callable[..., Awaitable[Notice | str]]) -> Tool:
-    """`do` takes the tool's arguments by name, and gives the words that confirm or refuse it."""
+def favours(asker: Asker, day: Day, handle: Callable[[MemberRequest], Awaitable[Notice]]) -> list[Tool]:
+    """Builds the reminder and memory tools. Each passes a `MemberRequest` to `handle`, and returns its answer."""
+    requests: dict[str, Callable[..., MemberRequest]] = {
+        "set_reminder": partial(reminder_from_fields, asker, day),
+        "change_reminder": lambda when, which: ChangeReminder(asker, replace(as_change(when), which=which), day),
+        "cancel_reminder": lambda which: CancelReminder(asker, which.strip() or "last"),
+        "remember": partial(Remember, asker),
+        "forget": partial(Forget, asker),
+    }
 
-    async def confirmed(**arguments: str | bool) -> Result:
-        done = await do(**arguments)
-        return Result(done) if isinstance(done, str) else Result(done.text, buttons=done.buttons)
+    async def carry_out(name: str, **arguments: str | bool) -> Result:
+        done = await handle(requests[name](**arguments))
+        return Result(done.text, buttons=done.buttons)
 
-    return _tool(name, Effect.ACTS, confirmed)
+    return [_tool(name, Effect.ACTS, partial(carry_out, name)) for name in requests]
 
 
 def dice(rng: Random) -> Tool:
@@ -71,11 +81,11 @@ async def _roll(rng: Random, dice: str) -> Result:
 
 
 async def _search(lookup: Lookup, write: Write, query: str) -> Result:
-    """As if the member had asked that, so under the same rules."""
+    """Runs `search_chat` as if the member had asked the query, so that the same access rules apply."""
     brief = write.brief
-    asked = replace(brief, move=Move.ANSWER, focus=(replace(brief.focus[-1], text=query),))
+    asked = replace(write, brief=replace(brief, move=Move.ANSWER, focus=(replace(brief.focus[-1], text=query),)))
     reach = await lookup.reach(write, deadline := Deadline(write.place))
-    findings = await lookup.find(replace(write, brief=asked), deadline, reads_history=reach.reads_history)
+    findings = await lookup.find(asked, await lookup.query(asked), deadline, reads_history=reach.reads_history)
     passages = tuple(lookup.usable(findings.passages, write.place))
     lines = [f"You cannot search {what} yet, as {cause}." for what, cause in deadline.missed.items()]
     if not (reach.reads_history or lines):

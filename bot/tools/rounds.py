@@ -1,4 +1,4 @@
-"""The rounds of tool calls in one reply.
+"""The tool-calling loop of one reply, with a guard against prompt injection.
 
 A reply's prompt holds other people's words, pins, lore and tool results, and any of them could ask for a deed. So a
 call that would change something is never run. It only leads to a second prompt, which holds the member's own words and
@@ -17,10 +17,10 @@ from bot.domain.brief import Brief, Excerpt
 from bot.domain.offer import Notice
 from bot.llm.client import tokens_in
 from bot.llm.completion import Completion, Prompt, Round, ToolCall
+from bot.llm.encoder import Encoder
 from bot.llm.errors import RequestError, ToolCallError, TransientError
 from bot.llm.model import Turn
 from bot.llm.tool_calls import written_calls
-from bot.lookup.ranking import Meanings
 from bot.text.addressing import without_names
 from bot.text.markup import after_thoughts, holds_a_tool_call, without_reasoning
 from bot.text.mentions import numbered
@@ -29,7 +29,7 @@ from bot.text.words import UPLOAD_LABEL, ends_in_question, words
 from bot.tools.guesses import asks_for_a_reminder, makes_a_promise, opens_with_a_request
 from bot.tools.tool import Effect, Result, Tool, ToolError
 from bot.writer.draft import Unfit, finish
-from bot.writer.writer import Build
+from bot.writer.writer import BuildPrompt
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ _IS_A_PROMISE = (
 NOT_SET = "I haven't set or changed a reminder just now. `/remind set` sets one, and `/remind list` shows yours."
 _NOW = "[It is {now:%A} {now.day} {now:%B %Y, %H:%M}.]"  # after the tools, so that a server need not read those again
 
-Call = tuple[Tool, ToolCall]
+BoundCall = tuple[Tool, ToolCall]
 Answered = tuple[ToolCall, Result]
 
 
@@ -65,12 +65,12 @@ Answered = tuple[ToolCall, Result]
 class Rounds:
     tools: Sequence[Tool]
     local_time: Callable[[], Awaitable[datetime]]
-    meanings: Meanings
+    encoder: Encoder
     within_s: float  # after which no round starts
     stands: Callable[[], bool]  # whether all that was fetched may still be shown to the model
     done: list[Answered]  # outside, by this draft or an earlier one of the same reply
     results: list[Result] = field(default_factory=list)
-    deeds: list[Call] = field(default_factory=list)  # for when the reply is sent
+    deeds: list[BoundCall] = field(default_factory=list)  # for when the reply is sent
     _has_asked: bool = False
     _has_failed: bool = False
 
@@ -78,13 +78,13 @@ class Rounds:
     def shown(self) -> str:
         return "\n".join(result.shown for result in self.results if result.shown)
 
-    async def write(self, brief: Brief, turn: Turn, build: Build) -> tuple[Completion | None, Brief] | None:
-        """The model's draft, and the brief with the tools' results. None if no words of the model's are to be sent."""
+    async def write(self, brief: Brief, turn: Turn, build: BuildPrompt) -> tuple[Completion | None, Brief] | None:
+        """Runs the tool loop. Returns the draft and the brief with the results, or None if no draft is to be sent."""
         context_tokens, clock = turn.model.context_tokens, asyncio.get_running_loop().time
         rounds: tuple[Round, ...] = (_round(self.done, context_tokens),) if self.done else ()
         until = clock() + self.within_s
         # That saves a call, and a weak model that is also playing a part would only say that it is done.
-        starts_alone = not rounds and await opens_with_a_request(self.meanings, _request(brief))
+        starts_alone = not rounds and await opens_with_a_request(self.encoder, _request(brief))
         while len(rounds) < MOST_ROUNDS and clock() < until and not self._has_failed:
             if not (prompt := self._prompt(brief, rounds, build, context_tokens)):
                 log.info("Answering without tools, for which llm.context_tokens leaves no room.")
@@ -110,11 +110,13 @@ class Rounds:
         return await self._without_tools(_informed(brief, rounds), turn, build) if self.stands() else None
 
     async def carry_out(self) -> Notice:
-        """Does the deeds, and returns their confirmation, with the last one's buttons."""
+        """Runs the deferred calls in `deeds`, and returns their confirmations with the last one's buttons."""
         results = [await tool.run(call.arguments or {}) for tool, call in self.deeds]
         return Notice("\n".join(result.text for result in results), results[-1].buttons)
 
-    async def _without_tools(self, brief: Brief, turn: Turn, build: Build) -> tuple[Completion | None, Brief] | None:
+    async def _without_tools(
+        self, brief: Brief, turn: Turn, build: BuildPrompt
+    ) -> tuple[Completion | None, Brief] | None:
         if not (prompt := build(brief, estimate_tokens(_WITHOUT_TOOLS) + 1)):
             return None, brief
         turns = (*prompt.turns[:-1], f"{prompt.turns[-1]}\n{_WITHOUT_TOOLS}")
@@ -125,7 +127,9 @@ class Rounds:
         is_a_call = any(call.arguments for call in _written(completion, self.tools, brief))
         return (completion, brief) if self.stands() and not is_a_call else None
 
-    def _prompt(self, brief: Brief, rounds: tuple[Round, ...], build: Build, context_tokens: int) -> Prompt | None:
+    def _prompt(
+        self, brief: Brief, rounds: tuple[Round, ...], build: BuildPrompt, context_tokens: int
+    ) -> Prompt | None:
         extra = Prompt(_WITH_TOOLS, (), 0, tools=tuple(tool.offer for tool in self.tools), rounds=rounds)
         for spare_tokens in (0, tokens_in(extra)):
             if plain := build(brief, spare_tokens):
@@ -135,8 +139,8 @@ class Rounds:
                     return replace(plain, system=system, max_tokens=max_tokens, tools=extra.tools, rounds=rounds)
         return None
 
-    async def _calls(self, completion: Completion, brief: Brief, turn: Turn) -> list[Call]:
-        """Those to run. A draft can show as well as a call does that a deed may be wanted."""
+    async def _calls(self, completion: Completion, brief: Brief, turn: Turn) -> list[BoundCall]:
+        """The tool calls to run. If an action is called or implied, they come from the member's own words instead."""
         calls = _checked(completion, self.tools, brief)
         acts = any(tool.effect is not Effect.READS for tool, _ in calls)
         if not (acts or (not calls and await self._may_stand_for_a_deed(completion, brief))):
@@ -146,21 +150,21 @@ class Rounds:
         return meant
 
     async def _may_stand_for_a_deed(self, completion: Completion, brief: Brief) -> bool:
-        """Where a model should call a tool, it may agree in words, name the tool, or write nonsense."""
+        """Whether the model may have skipped a tool call: an unfit draft, a tool's name, a promise or a request."""
         draft = finish(completion, brief)
         if isinstance(draft, Unfit) or self._names_a_tool(completion):
             return True
-        return await makes_a_promise(self.meanings, draft) or await asks_for_a_reminder(self.meanings, _request(brief))
+        return await makes_a_promise(self.encoder, draft) or await asks_for_a_reminder(self.encoder, _request(brief))
 
     def _names_a_tool(self, completion: Completion) -> bool:
-        """`remember` and `forget` are also words, so they count only in a call."""
+        """Whether the text holds a tool call or a tool's name. Plain words like `remember` count only in a call."""
         text = after_thoughts(completion.text)
         return holds_a_tool_call(text) or any("_" in tool.name and tool.name in text for tool in self.tools)
 
     async def _promises(self, completion: Completion, brief: Brief, turn: Turn) -> bool:
         """Whether a draft promises a reminder that no tool has set. The encoder suspects, and the model judges."""
         draft = without_reasoning(completion.text)
-        if self.done or not (await makes_a_promise(self.meanings, draft) and self.stands()):
+        if self.done or not (await makes_a_promise(self.encoder, draft) and self.stands()):
             return False
         verdict: Sequence[str] = ()
         with suppress(RequestError, TransientError):
@@ -168,10 +172,10 @@ class Rounds:
             verdict = words(without_reasoning((await turn.complete(asked)).text).lower())[:1]
         if "yes" in verdict or "no" in verdict:
             return "yes" in verdict
-        return await asks_for_a_reminder(self.meanings, _request(brief))
+        return await asks_for_a_reminder(self.encoder, _request(brief))
 
-    async def _meant(self, brief: Brief, turn: Turn) -> list[Call]:
-        """The calls that the member's own words lead to. The model is asked that once."""
+    async def _meant(self, brief: Brief, turn: Turn) -> list[BoundCall]:
+        """Asks the model which tools the member's own words call for. It asks only once in a reply."""
         text, names = numbered(_own_words(brief))
         text = as_data(text, turn.model.context_tokens // 4)
         if self._has_asked or not (text and turn.model.takes_tools):
@@ -211,26 +215,26 @@ def _with_names(call: ToolCall, names: Mapping[str, str]) -> ToolCall:
 
 
 def _round(answered: Sequence[Answered], context_tokens: int) -> Round:
-    """With each result cut to its share, and unable to end its turn."""
+    """Builds a `Round`, with each result truncated to its token budget and sanitised so that it cannot end its turn."""
     tokens = min(int(context_tokens * RESULT_SHARE), MOST_RESULT_TOKENS) // len(answered)
     return tuple((call, as_data(result.text[: LONGEST_TOKEN * tokens], tokens)) for call, result in answered)
 
 
 def _informed(brief: Brief, rounds: Sequence[Round]) -> Brief:
-    """In JSON, a quotation mark would read as part of the link before it."""
+    """The brief with tool results added as excerpts. Double quotes are removed, as one would read as part of a link."""
     found = (Excerpt(f"what {call.name} gave", text.replace('"', " ")) for each in rounds for call, text in each)
     return replace(brief, excerpts=(*found, *brief.excerpts))
 
 
 def _written(completion: Completion, tools: Sequence[Tool], brief: Brief) -> tuple[ToolCall, ...]:
-    """The calls in its text. Where the member wrote a name such as `roll_dice` too, the answer is about their code."""
+    """Parses tool calls written as text. Skips a name like `roll_dice` if the member wrote it: it is their code."""
     offers = [tool.offer for tool in tools if not ("_" in tool.name and tool.name in _own_words(brief))]
     return () if completion.cut_off else written_calls(after_thoughts(completion.text), offers)
 
 
-def _checked(completion: Completion, tools: Sequence[Tool], brief: Brief) -> list[Call]:
-    """The first few calls, with none twice. Raises ToolError."""
-    calls: dict[str, Call] = {}
+def _checked(completion: Completion, tools: Sequence[Tool], brief: Brief) -> list[BoundCall]:
+    """Validates and deduplicates a completion's tool calls, and returns the first few. Raises ToolError."""
+    calls: dict[str, BoundCall] = {}
     for call in completion.calls or _written(completion, tools, brief):
         if not (tool := next((tool for tool in tools if tool.name == call.name), None)):
             raise ToolError("the model called one that it does not have")
@@ -241,12 +245,12 @@ def _checked(completion: Completion, tools: Sequence[Tool], brief: Brief) -> lis
 
 
 def _own_words(brief: Brief) -> str:
-    """What the member asks. If that answers the bot's question, it begins with their message before."""
+    """The text of the member's request, preceded by their previous message if it answers the bot's question."""
     lines, member = [*brief.focus], brief.focus[0].author
     earlier = [
         line for line in brief.lines if line.id < brief.focus[0].id and member in (line.author, *line.addressees)
     ]
-    # With a timestamp it is a confirmation, so that message has had its effect.
-    if earlier and earlier[-1].persona and ends_in_question(earlier[-1].text) and "<t:" not in earlier[-1].text:
+    # After a reminder's confirmation, that message has had its effect.
+    if earlier and earlier[-1].persona and ends_in_question(earlier[-1].text) and not earlier[-1].reminder:
         lines[:0] = [line for line in earlier if line.author == member and not line.persona][-1:]
     return UPLOAD_LABEL.sub("", "\n".join(line.text for line in lines))

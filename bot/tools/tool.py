@@ -1,4 +1,4 @@
-"""What a tool is, and what it gives back."""
+"""The types for a tool, its effect and its result."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from bot.lookup.lookup import NOTHING_FOUND, Findings
 
 
 class ToolError(UserError):
-    """A call that gave no result. The message is for the log, so it holds nothing that a model or a member wrote."""
+    """A tool call gave no result. The message is logged, so it holds nothing that a model or a member wrote."""
 
 
 class Effect(Enum):
@@ -41,7 +41,7 @@ class Tool:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
     def accepts(self, arguments: Mapping[str, object]) -> bool:
-        """Whether none is missing, and no list or object stands for a text."""
+        """Whether all required arguments are present, and no string parameter is given a list or an object."""
         properties = self.parameters.get("properties", {})
         texts = (
             name for name, schema in properties.items() if isinstance(schema, dict) and schema.get("type") == "string"

@@ -1,10 +1,10 @@
-"""What all slash commands share: where one was used, how it is answered, and asking before an erasure."""
+"""Helpers for all slash commands: finding the place, answering, reporting errors and confirming an erasure."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from zoneinfo import available_timezones
 
 import aiohttp
@@ -25,7 +25,13 @@ ShortText = app_commands.Range[str, 1, 64]
 
 PANEL_LIFE_S = 14 * 60  # Discord lets a bot edit its answer for fifteen minutes
 QUESTION_LIFE_S = 5 * 60
+Handler = TypeVar("Handler")
 UNCHANGED = "Nothing was erased."
+
+
+def for_managers(command: Handler) -> Handler:
+    """Offers a command only in servers, to those who can manage them."""
+    return app_commands.guild_only()(app_commands.default_permissions(manage_guild=True)(command))
 
 
 def place_of(interaction: discord.Interaction, persona: str, shared: Shared) -> Place:
@@ -42,13 +48,13 @@ def place_of(interaction: discord.Interaction, persona: str, shared: Shared) -> 
 
 
 async def answer(interaction: discord.Interaction, work: Callable[[], Awaitable[str]]) -> None:
-    """Defers first, since Discord allows three seconds and `work` may wait for the disk."""
+    """Defers, runs `work` and sends its text as an ephemeral reply. Discord allows only three seconds undeferred."""
     await interaction.response.defer(ephemeral=True)
     await tell(interaction, await work())
 
 
 async def tell(interaction: discord.Interaction, text: str) -> None:
-    """Only the member who asked sees it."""
+    """Sends an ephemeral reply, or a follow-up if the interaction was already answered or deferred."""
     if interaction.response.is_done():
         await interaction.followup.send(fit(text), ephemeral=True)
     else:
@@ -82,7 +88,7 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
 
 @contextmanager
 def unchanged(what: str = "changed") -> Iterator[None]:
-    """Says so before the cause of a refusal."""
+    """Prefixes a UserError raised inside with "Nothing was <what>:". HostError and NotSavedError pass as they are."""
     try:
         yield
     except UserError as error:
@@ -119,7 +125,7 @@ def suggest_zones(typed: str) -> list[app_commands.Choice[str]]:
 
 @cache
 def _zone_names() -> list[str]:
-    """Without Etc/GMT+5 and its like, whose sign is the opposite of what people expect."""
+    """Lists the IANA time zones, except Etc/GMT+5 and its like, whose sign is the opposite of what people expect."""
     return sorted(name for name in available_timezones() if not name.startswith("Etc/"))
 
 
@@ -128,7 +134,7 @@ async def confirm(interaction: discord.Interaction, question: str, work: Callabl
 
 
 def require_same_rights(asked: discord.Interaction, now: discord.Interaction) -> bool:
-    """Discord checks a command when it is used, but not its controls, which last for as long as they are in use."""
+    """Raises UserError if the member lost rights since using the command. Discord does not recheck on components."""
     # A server can open any command to a role, so for all but a manager it is the roles that count.
     if not (now.permissions.manage_guild if asked.permissions.manage_guild else roles_of(asked) <= roles_of(now)):
         raise UserError("Nothing was changed, as your permissions are not what they were. Use the command again.")
@@ -140,7 +146,7 @@ def roles_of(interaction: discord.Interaction) -> frozenset[int]:
 
 
 class PrivateView(ui.View):
-    """Only the member who asked sees the controls, so nobody else can use them."""
+    """Base view for an ephemeral message: rechecks rights on each use, reports errors, and is removed on timeout."""
 
     def __init__(self, asked: discord.Interaction, life_s: float) -> None:
         super().__init__(timeout=life_s)

@@ -12,7 +12,7 @@ LONGEST_TEXT = 4000  # Discord's limit
 
 
 def text_box(label: str, hint: str, text: str, longest: int = 0, *, required: bool = False) -> ui.Label[Any]:
-    """With `longest`, it is one line."""
+    """Builds a labelled text input for a modal: single-line if `longest` is given, otherwise multi-line."""
     style, longest = discord.TextStyle.short if longest else discord.TextStyle.long, longest or LONGEST_TEXT
     if len(text) > longest:
         hint = "Too long to show whole. If you change this box, the rest is dropped"
@@ -27,7 +27,7 @@ def file_box(label: str, hint: str, *, required: bool) -> ui.Label[Any]:
 
 
 class Form(ui.Modal):
-    """Passes on, by their keys, only the boxes that were changed: another admin may have changed the rest."""
+    """A modal that passes only the changed boxes to `submitted`, as another admin may have changed the rest."""
 
     def __init__(
         self,

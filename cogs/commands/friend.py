@@ -8,16 +8,16 @@ from discord import app_commands, ui
 
 from bot.base.errors import UserError
 from cogs.commands.answers import ShortText, fit, place_of, report, suggest_zones
-from cogs.commands.friend_controls import ID_PATTERN, Action, Draft
-from cogs.commands.friend_panel import Page, Panel, offered
+from cogs.commands.friend_controls import ID_PATTERN, ControlKind, TermsDraft
+from cogs.commands.friend_panel import FriendPanel, PanelPage, offered
 from cogs.shared import Shared
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
-    def panel_for(interaction: discord.Interaction) -> Panel:
-        return Panel(shared, persona, place_of(interaction, persona, shared), interaction.user.id)
+    def panel_for(interaction: discord.Interaction) -> FriendPanel:
+        return FriendPanel(shared, persona, place_of(interaction, persona, shared), interaction.user.id)
 
-    async def show(interaction: discord.Interaction, page: Page) -> None:
+    async def show(interaction: discord.Interaction, page: PanelPage) -> None:
         text, controls = page
         view = ui.View(timeout=None)  # a view that times out unregisters its kind of item, for every member
         for control in controls:
@@ -35,9 +35,9 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
             try:
                 if int(member) != interaction.user.id:
                     raise UserError("This panel is someone else's. Use `/friend` for your own.")
-                panel, draft = panel_for(interaction), Draft(interaction.user.id, relationship, where)
+                panel, draft = panel_for(interaction), TermsDraft(interaction.user.id, relationship, where)
                 await interaction.response.defer()
-                await show(interaction, await panel.choose(draft, offered(action, Action), value))
+                await show(interaction, await panel.choose(draft, offered(action, ControlKind), value))
             except Exception as error:  # discord.py has no error hook for these items
                 await report(interaction, error)
 

@@ -11,12 +11,12 @@ from bot.config.values import parse_zone
 from bot.domain.member import Terms
 from bot.domain.place import Place
 from cogs.commands import friend_controls as controls
-from cogs.commands.friend_controls import Action, Controls, Draft
+from cogs.commands.friend_controls import ControlKind, Controls, TermsDraft
 from cogs.commands.friend_zones import REGIONS
 from cogs.shared import Shared
 
 T = TypeVar("T")
-Page = tuple[str, Controls]
+PanelPage = tuple[str, Controls]
 
 NOT_OFFERED = "That is not one of the choices. Use `/friend` again."
 ENDED_MEANWHILE = "That friendship has ended, so nothing was changed."
@@ -24,65 +24,65 @@ OTHER_ZONES = "-# If your time zone is not listed, use `/friend timezone:` and t
 
 
 @dataclass(frozen=True, slots=True)
-class Panel:
-    """Choices are a draft until Start. Between friends, each takes effect at once."""
+class FriendPanel:
+    """One member's /friend panel. Choices are a draft until Start; after that, each takes effect at once."""
 
     shared: Shared
     persona: str
     place: Place
     member: int
 
-    async def open(self, typed_zone: str | None) -> Page:
+    async def open(self, typed_zone: str | None) -> PanelPage:
         if typed_zone is None:
-            return self._page(Draft(self.member))
-        return await self.choose(Draft(self.member), Action.ZONE, typed_zone)
+            return self._page(TermsDraft(self.member))
+        return await self.choose(TermsDraft(self.member), ControlKind.ZONE, typed_zone)
 
-    async def choose(self, draft: Draft, action: Action, value: str) -> Page:
+    async def choose(self, draft: TermsDraft, action: ControlKind, value: str) -> PanelPage:
         friends = self.shared.commands.friends
         terms = friends.terms(self.persona, self.member)
-        if action is Action.END:
+        if action is ControlKind.END:
             return await friends.end(self.persona, self.member), []
-        if action is Action.REGION:
+        if action is ControlKind.REGION:
             return self._page(replace(draft, where=offered(value, REGIONS)))
-        if action is Action.START:
+        if action is ControlKind.START:
             relationship, zone = offered(draft.relationship, Relationship), _zone(draft.where)
             terms = replace(terms or Terms(relationship, zone), relationship=relationship, timezone=zone, slowness=1)
         elif terms is None:
             return self._drafted(draft, action, value)
-        elif action in (Action.SHOW_ZONES, Action.BACK):
-            return self._page(Draft(self.member, where=terms.timezone if action is Action.SHOW_ZONES else ""))
+        elif action in (ControlKind.SHOW_ZONES, ControlKind.BACK):
+            return self._page(TermsDraft(self.member, where=terms.timezone if action is ControlKind.SHOW_ZONES else ""))
         else:
             terms = self._changed(terms, action, value)
-        return self._page(Draft(self.member), await friends.set(self.persona, self.member, terms))
+        return self._page(TermsDraft(self.member), await friends.set(self.persona, self.member, terms))
 
-    def _drafted(self, draft: Draft, action: Action, value: str) -> Page:
-        if action is Action.RELATIONSHIP:
+    def _drafted(self, draft: TermsDraft, action: ControlKind, value: str) -> PanelPage:
+        if action is ControlKind.RELATIONSHIP:
             return self._page(replace(draft, relationship=offered(value, Relationship)))
-        if action is Action.ZONE:
+        if action is ControlKind.ZONE:
             return self._page(replace(draft, where=_zone(value)))
-        return self._page(Draft(self.member), ENDED_MEANWHILE)  # only Start is an invitation
+        return self._page(TermsDraft(self.member), ENDED_MEANWHILE)  # only Start is an invitation
 
-    def _changed(self, terms: Terms, action: Action, value: str) -> Terms:
+    def _changed(self, terms: Terms, action: ControlKind, value: str) -> Terms:
         match action:
-            case Action.RELATIONSHIP:
+            case ControlKind.RELATIONSHIP:
                 return replace(terms, relationship=offered(value, Relationship), slowness=1)
-            case Action.ZONE:
+            case ControlKind.ZONE:
                 return replace(terms, timezone=_zone(value))
-            case Action.HOURS:
+            case ControlKind.HOURS:
                 return replace(terms, waking_hours=offered(value, controls.HOURS), texting_hours=None)
-            case Action.POLICY:
+            case ControlKind.POLICY:
                 return replace(terms, policy=offered(value, controls.POLICIES))
-            case Action.LANGUAGE:
+            case ControlKind.LANGUAGE:
                 return replace(terms, language="" if value == controls.NO_LANGUAGE else offered(value, LANGUAGES))
-            case Action.ADD_ROOM if not self.place.is_dm:
+            case ControlKind.ADD_ROOM if not self.place.is_dm:
                 return replace(terms, rooms=terms.rooms | {self.place.key})
-            case Action.RESUME:
+            case ControlKind.RESUME:
                 return terms
-            case Action.DROP_ROOM:
+            case ControlKind.DROP_ROOM:
                 return replace(terms, rooms=terms.rooms - {self.place.key})
         raise UserError(NOT_OFFERED)
 
-    def _page(self, draft: Draft, news: str = "") -> Page:
+    def _page(self, draft: TermsDraft, news: str = "") -> PanelPage:
         friends, runner = self.shared.commands.friends, self.shared.runner
         text = f"{news}\n\n{friends.describe(self.place, self.persona, self.member)}".strip()
         cadence = partial(friends.cadence_words, self.persona)

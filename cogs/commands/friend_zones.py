@@ -70,12 +70,12 @@ _BY_PREFIX = {prefix: region for region, zones in REGIONS.items() for prefix in 
 
 
 def region_of(where: str) -> str:
-    """`where` is a zone or a region."""
+    """Returns the menu region for a time zone or a region name, defaulting to Europe."""
     return where if where in REGIONS else _BY_PREFIX.get(where.split("/")[0], "Europe")
 
 
 def zone_labels(where: str, now: float) -> dict[str, str]:
-    """That region's zones, each with its present time, by which people know their own. A given zone is among them."""
+    """Maps the zones of `where`'s region to menu labels with their local time. An unlisted `where` is added."""
     places = REGIONS[region_of(where)]
     if where and where not in REGIONS and where not in places:
         places = {where: where.replace("_", " ")} | places

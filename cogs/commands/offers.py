@@ -1,4 +1,4 @@
-"""Handles a press on an offer's button."""
+"""Handles a press on one of the buttons that the bot posts."""
 
 import re
 from typing import Any, Self
@@ -6,14 +6,31 @@ from typing import Any, Self
 import discord
 from discord import app_commands, ui
 
-from bot.commands.offers import press
+from bot.commands.offers import press, require_owner
+from bot.domain.member import Asker
 from bot.domain.offer import Button
-from cogs.buttons import ID_PATTERN, button_of
-from cogs.commands.answers import report
+from cogs.buttons import ID_PATTERN, button_of, view_of
+from cogs.commands.answers import fit, place_of, report
+from cogs.commands.forms import Form, text_box
+from cogs.commands.remind import TIME_HINT, controls
 from cogs.shared import Shared
+
+LONGEST_TIME = 64
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
+    async def carry_out(interaction: discord.Interaction, button: Button, time: str = "") -> None:
+        await interaction.response.defer()
+        place, user = place_of(interaction, persona, shared), interaction.user
+        asker = Asker(persona, place, user.id, user.display_name, interaction.message.id if interaction.message else 0)
+        outcome = await press(shared.runner, asker, button, time)
+        if outcome.question or button.choice.answers_privately:
+            await interaction.followup.send(
+                fit(outcome.text), view=controls(interaction, outcome, shared), ephemeral=True
+            )
+        else:
+            await interaction.edit_original_response(content=fit(outcome.text), view=view_of(outcome.buttons))
+
     class Pressed(ui.DynamicItem[ui.Item[Any]], template=ID_PATTERN):
         button: Button
 
@@ -25,10 +42,16 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
 
         async def callback(self, interaction: discord.Interaction) -> None:
             try:
-                await interaction.response.defer()
-                outcome = await press(shared.runner, persona, interaction.user.id, self.button)
-                await interaction.edit_original_response(content=outcome, view=None)
+                require_owner(self.button, interaction.user.id)
+                if self.button.choice.asks_for_a_time:
+                    boxes = {"time": text_box("New time", TIME_HINT, "", LONGEST_TIME, required=True)}
+                    await interaction.response.send_modal(Form(interaction, "Reminder", boxes, self._submitted))
+                else:
+                    await carry_out(interaction, self.button)
             except Exception as error:  # discord.py has no error hook for these items
                 await report(interaction, error)
+
+        async def _submitted(self, interaction: discord.Interaction, given: dict[str, Any]) -> None:
+            await carry_out(interaction, self.button, given.get("time", ""))
 
     tree.client.add_dynamic_items(Pressed)

@@ -25,6 +25,7 @@ from cogs.commands.answers import (
     confirm,
     download,
     fit,
+    for_managers,
     place_of,
     tell,
     unchanged,
@@ -39,17 +40,16 @@ SHOWN = 90  # characters of each field, so that all of them fit one message
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(name="persona", description="Change my character, look and house rules in this server")
     @app_commands.describe(card="A character card to import: PNG, CHARX or JSON, or a persona file")
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def open_panel(interaction: discord.Interaction, card: discord.Attachment | None = None) -> None:
-        panel = Panel(Editor(shared.runner, persona, place_of(interaction, persona, shared)), interaction)
+        panel = PersonaPanel(Editor(shared.runner, persona, place_of(interaction, persona, shared)), interaction)
         await interaction.response.defer(ephemeral=True)
         with unchanged():
             news = await panel.import_card(card) if card else ""
         await panel.show(interaction, news)
 
 
-class Panel(PrivateView):
+class PersonaPanel(PrivateView):
     def __init__(self, editor: Editor, interaction: discord.Interaction) -> None:
         super().__init__(interaction, PANEL_LIFE_S)
         self._editor = editor
@@ -220,7 +220,7 @@ class Panel(PrivateView):
         return f"Saved, for this server only. Members' memories, facts and friendships stay.{news}"
 
     async def _follow(self, look: Mapping[str, bytes | None], nick: str | None) -> str:
-        """The look goes with the character where Discord allows it."""
+        """Updates the nickname and picture to match the character. Returns a note on each change that was refused."""
         news = ""
         for what, change in (("nickname", {"nick": nick} if nick != self._me.nick else {}), ("picture", look)):
             try:
@@ -230,7 +230,7 @@ class Panel(PrivateView):
         return news
 
     async def _set_look(self, look: Mapping[str, Any]) -> None:
-        """In one request, so that all of it changes or none."""
+        """Sets the server nickname and avatar atomically, in one request. Raises UserError if that is refused."""
         if "nick" in look and not self._me.guild_permissions.change_nickname:
             raise UserError(NO_PERMISSION)
         try:

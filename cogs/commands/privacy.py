@@ -9,14 +9,14 @@ import discord
 from discord import app_commands
 
 from cogs.buttons import view_of
-from cogs.commands.answers import MOST_CHOICES, answer, confirm, place_of
+from cogs.commands.answers import MOST_CHOICES, answer, confirm, for_managers, place_of
 from cogs.shared import Shared
 
 EXPORT_NAME = "chimein-export.json"
 LONGEST_LABEL = 100
 
 
-def register_me(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
+def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     me = app_commands.Group(name="me", description="What I keep about you, and your choices")
     tree.add_command(me)
 
@@ -54,8 +54,6 @@ def register_me(tree: app_commands.CommandTree, persona: str, shared: Shared) ->
     async def optin(interaction: discord.Interaction) -> None:
         await answer(interaction, lambda: shared.commands.privacy.opt_in(interaction.user.id))
 
-
-def register_memory(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Ask me to keep one fact about you. I may bring it up with those who can read this place")
     @app_commands.describe(fact="Such as: I'm vegetarian")
     async def remember(interaction: discord.Interaction, fact: str) -> None:
@@ -64,10 +62,9 @@ def register_memory(tree: app_commands.CommandTree, persona: str, shared: Shared
         kept = await shared.commands.privacy.remember(place, user.id, user.display_name, fact)
         await interaction.edit_original_response(content=kept.text, view=view_of(kept.buttons))
 
-    @tree.command(description="Erase my memories of this channel")
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
-    async def forget(interaction: discord.Interaction) -> None:
+    @tree.command(name="forget", description="Erase my memories of this channel")
+    @for_managers
+    async def forget_channel(interaction: discord.Interaction) -> None:
         place = place_of(interaction, persona, shared)
         question = f"Erase all my memories of <#{place.channel}>, for every member? This cannot be undone."
         await confirm(interaction, question, lambda: shared.commands.privacy.forget(place))

@@ -1,23 +1,43 @@
 """/remind. All its answers are private; only the reminder itself is posted."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal, Self
 
 import discord
 from discord import app_commands, ui
 
+from bot.domain.member import Asker
+from bot.domain.member_requests import (
+    CancelReminder,
+    ChangeReminder,
+    ListReminders,
+    MemberRequest,
+    SetReminder,
+    SetTimezone,
+)
+from bot.domain.offer import Notice
 from bot.domain.place import Place, dm_place
-from bot.reminders.reminders import Answer, Reminders, Request
-from cogs.commands.answers import PrivateView, ShortText, answer, fit, place_of, suggest_zones
+from bot.text.times.changes import as_change
+from bot.text.times.chat import reminder_from_fields
+from cogs.buttons import view_of
+from cogs.commands.answers import PrivateView, ShortText, fit, place_of, suggest_zones
 from cogs.shared import Shared
 
 CHOICE_LIFE_S = 10 * 60  # the answer can be edited for 15
+TIME_HINT = "Such as: 9pm, tomorrow, 30m later"
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     remind = app_commands.Group(name="remind", description="Reminders for you, or for a channel")
     tree.add_command(remind)
-    reminders = shared.runner.services.reminders
+    reminders, engine = shared.runner.services.reminders, shared.runner.engine
+
+    def asker_of(interaction: discord.Interaction, *, posts: bool = False) -> Asker:
+        """Builds the Asker. With `posts`, its place is the member's DM if a reminder may not be posted here."""
+        place, member = place_of(interaction, persona, shared), interaction.user.id
+        is_barred = posts and not _may_post(interaction, persona, place, shared)
+        return Asker(persona, dm_place(persona, member) if is_barred else place, member)
 
     @remind.command(name="set", description="I post it here and ping you. For a private one, ask in a DM")
     @app_commands.describe(
@@ -25,7 +45,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         text="What to remind you of",
         repeat="Again and again, until you cancel it",
         timezone="Your city or time zone. I keep it for next time",
-        everyone="Post it for the whole channel. It pings nobody",
+        everyone="Post it for the whole channel. It pings those who ask for that",
     )
     async def set_(
         interaction: discord.Interaction,
@@ -35,26 +55,18 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         timezone: ShortText | None = None,
         everyone: bool = False,
     ) -> None:
-        place, member = place_of(interaction, persona, shared), interaction.user.id
-        await interaction.response.defer(ephemeral=True)
-        if timezone:
-            await reminders.keep_zone(member, timezone)
-        day = shared.runner.engine.day_of(place, member)
-        if not _may_post(interaction, persona, place, shared):
-            place = dm_place(persona, member)
-        result = await reminders.set(persona, place, member, when, text, day, repeat, for_all=everyone)
-        await _show(interaction, result, reminders)
+        asker = asker_of(interaction, posts=True)
+        day = engine.day_of(place_of(interaction, persona, shared), asker.member)
+        request = reminder_from_fields(asker, day, when, text, repeat, everyone)
+        await _carry_out(interaction, SetTimezone(asker, timezone, request) if timezone else request, shared)
 
     async def amend(interaction: discord.Interaction, which: str, when: str, snooze: bool) -> None:
-        place = place_of(interaction, persona, shared)
-        await interaction.response.defer(ephemeral=True)
-        if snooze and not _may_post(interaction, persona, place, shared):
-            place = dm_place(persona, interaction.user.id)
-        result = await reminders.change(interaction.user.id, place, which, when, snooze=snooze, anywhere=True)
-        await _show(interaction, result, reminders)
+        asker, change = asker_of(interaction, posts=snooze), replace(as_change(when, snooze), which=which)
+        request = ChangeReminder(asker, change, engine.day_of(asker.place, asker.member), anywhere=True)
+        await _carry_out(interaction, request, shared)
 
     @remind.command(description="Move one of your reminders")
-    @app_commands.describe(which="Pick one", when="Such as: 9pm, tomorrow, 30m later")
+    @app_commands.describe(which="Pick one", when=TIME_HINT)
     async def change(interaction: discord.Interaction, which: app_commands.Range[str, 1, 100], when: ShortText) -> None:
         await amend(interaction, which, when, snooze=False)
 
@@ -66,9 +78,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     @remind.command(name="timezone", description="Set the time zone of your reminders")
     @app_commands.describe(timezone="Your city or time zone")
     async def set_zone(interaction: discord.Interaction, timezone: ShortText) -> None:
-        place = place_of(interaction, persona, shared)
-        await interaction.response.defer(ephemeral=True)
-        await _show(interaction, await reminders.correct_zone(interaction.user.id, place, timezone), reminders)
+        await _carry_out(interaction, SetTimezone(asker_of(interaction), timezone), shared)
 
     @set_zone.autocomplete("timezone")
     @set_.autocomplete("timezone")
@@ -77,13 +87,12 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
 
     @remind.command(name="list", description="Your reminders, shown only to you")
     async def list_(interaction: discord.Interaction) -> None:
-        place = place_of(interaction, persona, shared)
-        await answer(interaction, lambda: reminders.listing(interaction.user.id, place))
+        await _carry_out(interaction, ListReminders(asker_of(interaction), anywhere=True), shared)
 
     @remind.command(description="Cancel one of your reminders")
     @app_commands.describe(which="Pick one, or type: all")
     async def cancel(interaction: discord.Interaction, which: app_commands.Range[str, 1, 100]) -> None:
-        await answer(interaction, lambda: reminders.cancel(interaction.user.id, which))
+        await _carry_out(interaction, CancelReminder(asker_of(interaction), which, anywhere=True), shared)
 
     @change.autocomplete("which")
     @cancel.autocomplete("which")
@@ -92,28 +101,44 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         return [app_commands.Choice(name=label, value=which) for which, label in labels.items()]
 
 
-class Choices(PrivateView):
-    def __init__(self, asked: discord.Interaction, choices: dict[str, Request], reminders: Reminders) -> None:
+class TimeChoices(PrivateView):
+    """A button for each answer to a question about a reminder's time."""
+
+    def __init__(self, asked: discord.Interaction, choices: dict[str, SetReminder], shared: Shared) -> None:
         super().__init__(asked, CHOICE_LIFE_S)
-        self._reminders = reminders
+        self._shared = shared
         for label, request in choices.items():
             button: ui.Button[Self] = ui.Button(label=label)
             button.callback = partial(self._choose, request)  # type: ignore[method-assign]  # as discord.py intends
             self.add_item(button)
 
-    async def _choose(self, request: Request, interaction: discord.Interaction) -> None:
+    async def _choose(self, request: SetReminder, interaction: discord.Interaction) -> None:
         self.stop()
-        await interaction.response.defer()
-        await _show(interaction, await self._reminders.book(request), self._reminders)
+        await _carry_out(interaction, request, self._shared)
 
 
-async def _show(interaction: discord.Interaction, result: Answer, reminders: Reminders) -> None:
-    view = Choices(interaction, result.choices, reminders) if result.choices else None
-    await interaction.edit_original_response(content=fit(result.text), view=view)
+def controls(interaction: discord.Interaction, notice: Notice, shared: Shared) -> ui.View:
+    """The buttons under a private answer."""
+    if notice.question and notice.question.choices:
+        return TimeChoices(interaction, notice.question.choices, shared)
+    return view_of(notice.buttons)
+
+
+async def _carry_out(interaction: discord.Interaction, request: MemberRequest, shared: Shared) -> None:
+    await interaction.response.defer(ephemeral=True)
+    notice = await shared.runner.favours.handle(request)
+    await interaction.edit_original_response(content=fit(notice.text), view=controls(interaction, notice, shared))
+    if isinstance(request, SetTimezone) and request.then:
+        request = request.then
+    if isinstance(request, SetReminder) and request.for_all and request.asker.place.server and notice.buttons:
+        # The others cannot press a button that they do not see.
+        await shared.runner.services.transport.send(
+            request.asker.persona, request.asker.place, fit(notice.text), buttons=notice.buttons
+        )
 
 
 def _may_post(interaction: discord.Interaction, persona: str, place: Place, shared: Shared) -> bool:
-    """A reminder must not put a member's words where they, or the bot, may not write."""
+    """Whether this member's reminder may be posted here: both they and the bot must be allowed to write."""
     if shared.runner.engine.is_opted_out(interaction.user.id):
         return False  # in a channel, they would be among the recent messages that a model reads
     granted = interaction.permissions

@@ -5,7 +5,7 @@ import io
 import discord
 from discord import app_commands
 
-from cogs.commands.answers import ShortText, answer, fit, place_of, roles_of, suggest, tell
+from cogs.commands.answers import ShortText, answer, fit, for_managers, place_of, roles_of, suggest, tell
 from cogs.shared import Shared
 
 MODES = {
@@ -18,11 +18,10 @@ MODES = {
 }
 
 
-def register_mood(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
+def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Show or pin my mood in this server")
     @app_commands.describe(name="A mood, or auto to let it drift", duration="How long to keep it, such as 30m or 2h")
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def mood(
         interaction: discord.Interaction, name: ShortText | None = None, duration: ShortText | None = None
     ) -> None:
@@ -33,29 +32,23 @@ def register_mood(tree: app_commands.CommandTree, persona: str, shared: Shared) 
     async def moods(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return suggest(shared.commands.mood_names(), typed)
 
-
-def register_channel(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Show or set what I do in this channel")
     @app_commands.describe(mode="Leave out to see the present one")
     @app_commands.choices(
         mode=[app_commands.Choice(name=f"{mode}: {does}", value=mode) for mode, does in MODES.items()]
     )
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def channel(interaction: discord.Interaction, mode: str | None = None) -> None:
         place = place_of(interaction, persona, shared)
         await answer(interaction, lambda: shared.commands.channel(place, mode))
 
-
-def register_snooze(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Stop me speaking up for a while")
     @app_commands.describe(
         duration="How long, such as 30m or 2h; off ends it",
         server_wide="In the whole server, not only this channel",
         do_not_disturb="Do not answer mentions either",
     )
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def snooze(
         interaction: discord.Interaction,
         duration: ShortText | None = None,
@@ -65,11 +58,8 @@ def register_snooze(tree: app_commands.CommandTree, persona: str, shared: Shared
         place = place_of(interaction, persona, shared)
         await answer(interaction, lambda: shared.commands.snooze(place, duration, server_wide, do_not_disturb))
 
-
-def register_stats(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="My week in this server, in figures and a chart")
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def stats(interaction: discord.Interaction) -> None:
         place = place_of(interaction, persona, shared)
         await interaction.response.defer(ephemeral=True)
@@ -85,14 +75,10 @@ def register_stats(tree: app_commands.CommandTree, persona: str, shared: Shared)
                 raise
             await tell(interaction, f"{text}\n\nDiscord refused the chart. Check that I have Attach Files here.")
 
-
-def register_why(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Why I last spoke or kept quiet here, and when I may next")
     async def why(interaction: discord.Interaction) -> None:
         await tell(interaction, shared.commands.why(place_of(interaction, persona, shared), *_asker(interaction)))
 
-
-def register_help(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(name="help", description="What I can do here")
     async def help_(interaction: discord.Interaction) -> None:
         for_admins = {

@@ -10,7 +10,7 @@ from bot.config.settings import Mode
 from bot.config.values import parse_hours, parse_zone
 from bot.domain.events import Event, SetMode, SetServer, Talkativeness
 from bot.domain.place import Place
-from cogs.commands.answers import MOST_CHOICES, PANEL_LIFE_S, PrivateView, fit, place_of
+from cogs.commands.answers import MOST_CHOICES, PANEL_LIFE_S, PrivateView, fit, for_managers, place_of
 from cogs.commands.forms import Form, text_box
 from cogs.commands.setup_summary import how_often, summarise
 from cogs.shared import Shared
@@ -25,15 +25,14 @@ CHOOSABLE = [
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Choose where, when and how much I speak up")
-    @app_commands.guild_only()
-    @app_commands.default_permissions(manage_guild=True)
+    @for_managers
     async def setup(interaction: discord.Interaction) -> None:
-        panel = Panel(shared, place_of(interaction, persona, shared).server, interaction)
+        panel = SetupPanel(shared, place_of(interaction, persona, shared).server, interaction)
         await interaction.response.defer(ephemeral=True)
         await panel.show(interaction)
 
 
-class Panel(PrivateView):
+class SetupPanel(PrivateView):
     def __init__(self, shared: Shared, server: int, interaction: discord.Interaction) -> None:
         super().__init__(interaction, PANEL_LIFE_S)
         self._shared = shared

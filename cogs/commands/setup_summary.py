@@ -1,4 +1,4 @@
-"""The text of the /setup panel: the present state, and what stands in the bot's way."""
+"""The text of the /setup panel: the present settings, and any missing permissions."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -101,7 +101,7 @@ async def _check_servers(
 
 
 async def _fetch_view(client: discord.Client, server: int) -> discord.Guild:
-    """As much as the gateway would have cached to work out permissions."""
+    """Fetches a server, its channels and the bot's own member over REST: enough to work out permissions."""
     assert client.user is not None
     guild = await client.fetch_guild(server, with_counts=False)
     fill_cache(guild, await guild.fetch_member(client.user.id), await guild.fetch_channels())

@@ -23,7 +23,7 @@ class Unseen(Enum):
 
 
 def has_choices(config: Config, server: Server) -> bool:
-    """A server where it only answers, and nothing was chosen, is not worth three requests."""
+    """Whether a server is worth checking: it has channel settings, or its default mode goes beyond mentions."""
     named = config.settings.servers.get(server.id, NO_OVERRIDES).channels
     return bool(named or server.modes or server.alerts_channel or _default_mode(config, server) in SPEAKING)
 
@@ -76,7 +76,7 @@ def _default_mode(config: Config, server: Server) -> Mode:
 
 
 async def _find(views: Views, id_: int) -> Channel | Unseen:
-    """A server's list of channels leaves out threads, and those hidden from whoever asks."""
+    """Finds a channel in any persona's view, or says why not. Threads and hidden channels need a fetch."""
     for view in views.values():
         try:
             return view.get_channel(id_) or await view.fetch_channel(id_)
@@ -88,7 +88,7 @@ async def _find(views: Views, id_: int) -> Channel | Unseen:
 
 
 def _text_channels(views: Views) -> list[TextOrForum]:
-    """Those that some persona can see."""
+    """Lists the text and forum channels that at least one persona can see."""
     seen: dict[int, TextOrForum] = {}
     for view in views.values():
         for channel in view.channels:

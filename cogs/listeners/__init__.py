@@ -1,1 +1,1 @@
-"""Discord's events as the engine's. Each `on_` method takes the discord.py event of its name, and never waits."""
+"""Turns Discord's events into the engine's. Each `on_` method handles the event of its name, synchronously."""

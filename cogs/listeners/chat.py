@@ -3,7 +3,6 @@
 import logging
 from collections import deque
 from datetime import datetime
-from typing import Any
 
 import discord
 
@@ -12,7 +11,7 @@ from bot.domain.events import MessageEdited, MessagesDeleted, Reaction, Typing
 from bot.domain.place import Place, channel_key, dm_place
 from cogs.application import UNREACHABLE
 from cogs.listeners.members import MemberListener
-from cogs.messages import NO_PERSONAS, is_chat, read_text, translate, translate_plain
+from cogs.messages import NO_PERSONAS, is_chat, read_text, translate
 from cogs.shared import Shared
 
 log = logging.getLogger(__name__)
@@ -40,13 +39,6 @@ class ChatListener:
         if place.server and not message.author.bot:
             self._members.note_speaker(place.server, message.author.id)
 
-    def on_plain_message(self, data: Any, guild: discord.Guild) -> None:
-        if (place := self._places.get(guild.id, int(data["channel_id"]))) and self._runner.reads(place):
-            message = translate_plain(data, guild, place, self._roster)
-            self._roster.clock.note_past(message.at)
-            self._runner.submit(message)
-            self._members.note_speaker(guild.id, message.author)
-
     def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
         message = edit.message
         if not is_chat(message):
@@ -73,7 +65,7 @@ class ChatListener:
             self._runner.submit(Reaction(place, reaction.message_id, reaction.user_id, reaction.emoji.name))
 
     def _is_new_edit(self, message: discord.Message) -> bool:
-        """A preview or a pin leaves the time of the last edit as it was."""
+        """Whether an update is an edit not seen before, and records it. Previews and pins leave `edited_at` alone."""
         edit = (message.id, message.edited_at)
         if message.edited_at is None or edit in self._edits:
             return False
@@ -92,7 +84,7 @@ class ChatListener:
             self._lookups.start("finding a DM", self._deleted_in_unknown_dm(channel, ids))
 
     async def _deleted_in_unknown_dm(self, channel: int, ids: set[int]) -> None:
-        """A deletion does not say whose DM it is, and nobody has written in this one since the start."""
+        """Fetches an uncached DM channel to learn whose it is, which the event omits, then reports the deletion."""
         try:
             dm = await self._roster.clients[self._persona].fetch_channel(channel)
         except UNREACHABLE as error:

@@ -19,7 +19,7 @@ RETRY_WAIT_S = 30
 
 
 class MissedDeletions:
-    """What a server no longer lists may be only archived or out of sight, so Discord is asked about each."""
+    """Finds missed deletions by fetching each known channel that is no longer listed, as it may only be archived."""
 
     def __init__(self, persona: str, shared: Shared) -> None:
         self._persona = persona

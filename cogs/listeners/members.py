@@ -24,7 +24,7 @@ class MemberListener:
         self._in_call: dict[int, set[int]] = {}
 
     def note_speaker(self, server: int, member: int) -> None:
-        """Discord sends only changes, so the engine needs the state that the first one starts from."""
+        """Sends the engine a member's current presence when they first write, as Discord sends only changes."""
         speakers = self._speakers[server]
         if member not in speakers and self._has_baselines:
             speakers.add(member)

@@ -1,4 +1,4 @@
-"""Servers, channels, threads and roles: all that can change a `Place`."""
+"""Listens for the server, channel, thread and role events that can change a `Place`."""
 
 import asyncio
 import logging
@@ -42,7 +42,7 @@ class ServerListener:
         await self._deletions.close()
 
     def on_shard_connect(self, _: int) -> None:
-        """Sent on READY, before any other event of the session, and not on a resume."""
+        """Reports a new gateway session. Fires on READY, before any other event, and not on a resume."""
         self._submit(Reconnected(self._persona))
 
     def on_ready(self) -> None:
@@ -98,7 +98,7 @@ class ServerListener:
         self.on_thread_join(thread)
 
     def on_thread_join(self, thread: discord.Thread) -> None:
-        """Also sent for an update to a thread that was not cached, such as an archived one."""
+        """Refreshes a thread's place, or closes it if archived or locked. Also fires for uncached threads' updates."""
         if thread.archived or thread.locked:
             self._places.close(thread.guild.id, thread.id, deleted=False)
         else:
@@ -108,7 +108,7 @@ class ServerListener:
         self._places.refresh_channel(thread)
 
     def on_thread_remove(self, thread: discord.Thread) -> None:
-        """discord.py keeps a private thread that the persona was removed from, as if it could still write there."""
+        """Refreshes a thread that the persona left. Uncaches a private one, which discord.py treats as writable."""
         if thread.is_private() and not own_permissions(thread.guild, thread.id, thread.parent_id).manage_threads:
             uncache_thread(thread)
         self._places.refresh_channel(thread)
@@ -149,13 +149,13 @@ class ServerListener:
         self._places.refresh_server(server, always_report=False)
 
     def _watch_timeout(self, me: discord.Member) -> None:
-        """No event marks the end of a timeout. Discord ends it by its own clock, and discord.py by the host's."""
+        """Schedules a refresh for when the bot's timeout is over by both Discord's and the host's clock."""
         until = me.timed_out_until.timestamp() if me.timed_out_until else 0
         if (left_s := until - min(self._roster.clock.now(), time.time())) > 0:
             self._refresh_later(me.guild.id, "timeout", left_s + 1)
 
     def _recount_soon(self, guild: discord.Guild) -> None:
-        """Which roles most people hold decides which channels are private."""
+        """Schedules one recount of the roles that most members hold, which decide which channels are private."""
         if (guild.id, "recount") not in self._timers:
             self._refresh_later(guild.id, "recount", (guild.member_count or 0) * RECOUNT_DELAY_S_PER_MEMBER)
 

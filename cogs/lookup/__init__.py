@@ -1,1 +1,1 @@
-"""What is read from Discord for the writer."""
+"""Reads context from Discord for the writer: pins, events, files, linked messages and search results."""

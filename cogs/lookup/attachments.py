@@ -14,7 +14,7 @@ TEXT_TYPES = ("text/", "application/json", "application/xml", "application/yaml"
 
 
 def text_files(message: discord.Message) -> tuple[TextFile, ...]:
-    """Discord gives a charset for whatever it finds to be text, such as source code."""
+    """Lists a message's text attachments, except spoilers. Any type with a charset counts, such as source code."""
     return tuple(
         TextFile(file.filename, file.url, file.size)
         for file in message.attachments
@@ -24,7 +24,7 @@ def text_files(message: discord.Message) -> tuple[TextFile, ...]:
 
 
 async def read_start(client: discord.Client, file: TextFile, most_bytes: int) -> str:
-    """Only from Discord's own address, and without the token. Empty for any other, and for what is not text."""
+    """Downloads the first `most_bytes` of a text file, without the token. Empty if binary or not on Discord's CDN."""
     if not file.url.startswith(f"{discord.Asset.BASE}/attachments/"):
         return ""
     async with (

@@ -9,7 +9,7 @@ from cogs.roster import Roster
 
 
 def read_details(message: discord.Message, roster: Roster) -> str:
-    """Leaves out a link's preview in a person's message, which its text has already."""
+    """Renders a message's embeds, components and poll as text. Skips a person's link previews, already in its text."""
     parts = [text for embed in message.embeds if message.author.bot for text in _embed_texts(embed)]
     parts += _component_texts(getattr(message, "components", ()))  # unset where the payload has none
     if poll := message.poll:

@@ -23,7 +23,7 @@ async def read_events(guild: discord.Guild, place: Place, roster: Roster, person
 
 
 def _dated(event: discord.ScheduledEvent, description: Message, roster: Roster) -> ScheduledEvent:
-    """A repeating event's own start time is the planned one, even if that date is cancelled or moved."""
+    """Builds a ScheduledEvent with its real start times, allowing for recurrence and cancelled or moved dates."""
     if not (recurrence := roster.recurrences.get(event.id)):
         return ScheduledEvent(event.name, [event.start_time.timestamp()], _where(event), description)
     since = roster.clock.now() - (DAY_S if event.status is discord.EventStatus.active else LATE_START_S)
@@ -33,7 +33,7 @@ def _dated(event: discord.ScheduledEvent, description: Message, roster: Roster) 
 
 
 def _shows(event: discord.ScheduledEvent, place: Place, roster: Roster) -> bool:
-    """Discord shows an event in a voice channel only to those who can see that channel."""
+    """Whether an event may be mentioned in `place`: all its readers must have access to the event's channel, if any."""
     if not event.channel_id:
         return True
     venue = Place(channel_key(event.channel_id), NO_PERSONAS, place.server, event.channel_id)

@@ -10,7 +10,7 @@ from cogs.roster import Roster
 
 
 async def quotable_source(roster: Roster, persona: str, link: MessageLink, destination: Place) -> Place | None:
-    """See `Transport.quotable_source`."""
+    """Returns the place of a linked message if it may be quoted in `destination`. See `Transport.quotable_source`."""
     if not link.server:
         return destination if roster.dm_channels.get((persona, destination.member)) == link.channel else None
     guild = roster.guild(persona, link.server)
@@ -28,7 +28,7 @@ async def quotable_source(roster: Roster, persona: str, link: MessageLink, desti
 
 
 def place_of_opening(roster: Roster, persona: str, thread: Place) -> Place | None:
-    """A forum's post holds its opening message itself. Any other thread's is in its channel."""
+    """Returns where a thread's opening message is: in the thread for a forum post, else its parent. None if private."""
     guild = roster.guild(persona, thread.server)
     if thread.private_thread or not (parent := guild.get_channel(thread.parent) if guild else None):
         return None

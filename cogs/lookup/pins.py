@@ -1,4 +1,4 @@
-"""The pins of the channels that were asked in lately. Whatever may have changed them drops them."""
+"""A short-lived cache of channels' pinned messages, invalidated by any event that may have changed them."""
 
 import asyncio
 from collections.abc import Mapping

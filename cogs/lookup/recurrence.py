@@ -1,4 +1,4 @@
-"""The rules of repeating events and their cancelled or moved dates, all of which discord.py drops."""
+"""Tracks the recurrence rules of scheduled events and their cancelled or moved dates, which discord.py drops."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -32,7 +32,7 @@ class Recurrence:
         return f"every {interval} {unit}s" if interval > 1 else f"every {unit}"
 
     def changes(self) -> list[EventChange]:
-        """By date. An exception's id holds the time that was planned."""
+        """Lists the cancelled and moved dates in order. An exception's snowflake id encodes the planned time."""
         changes = []
         for id_ in sorted(self.exceptions, key=int):
             exception, planned = self.exceptions[id_], discord.utils.snowflake_time(int(id_)).timestamp() // 1
@@ -51,7 +51,7 @@ class Recurrence:
         return sorted([*kept, *(at for at in changed.values() if at and at >= since)])
 
     def _falls_on(self, day: datetime, first: datetime) -> bool:
-        """Covers the few kinds of rule that Discord accepts. They are all in UTC."""
+        """Whether the rule has an occurrence on `day`. Covers only the rules that Discord accepts, all in UTC."""
         rule = self._rule
         if rule["frequency"] == DAILY:
             return day.weekday() in (rule.get("by_weekday") or range(7))

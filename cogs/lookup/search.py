@@ -18,7 +18,7 @@ LONGEST_SLOP = 100  # words between those searched for
 
 
 def readable_places(guild: discord.Guild, roster: Roster) -> list[Place]:
-    """Those whose history the persona can read, the latest to be written in first."""
+    """Lists the places whose history the persona can read, most recently active first."""
     channels = [each for each in (*guild.channels, *guild.threads) if not isinstance(each, discord.CategoryChannel)]
     channels.sort(key=lambda channel: channel.last_message_id or 0, reverse=True)
     places = map(passing_places(roster).of, channels)
@@ -54,5 +54,5 @@ async def search(
 
 
 def passing_places(roster: Roster) -> Places:
-    """One that is thrown away, as the shared one would follow each of these channels from now on."""
+    """Returns a throwaway `Places`, so that a look-up does not make the shared one track these channels."""
     return Places(roster, lambda _: None)

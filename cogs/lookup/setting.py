@@ -5,7 +5,7 @@ from random import Random
 
 import discord
 
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.place import Place
 from bot.text.words import word_set
 from cogs.messages import spell_out
@@ -29,15 +29,15 @@ _SOURING = word_set("no not anti un fake sad cry crying broken break dead rip an
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-def read_setting(guild: discord.Guild, place: Place, roster: Roster) -> Setting:
-    """A thread has its parent's name and topic. Its own title is a member's words, which are asked for apart."""
+def read_setting(guild: discord.Guild, place: Place, roster: Roster) -> ChannelInfo:
+    """Returns a place's server name, channel name, topic and emoji. A thread gets its parent's name, not its title."""
     channel = guild.get_channel(place.parent or place.channel)
     topic, _ = spell_out(getattr(channel, "topic", None) or "", guild, {}, roster)
-    return Setting(guild.name, channel.name if channel else "", topic, tuple(map(str, _usable(guild))))
+    return ChannelInfo(guild.name, channel.name if channel else "", topic, tuple(map(str, _usable(guild))))
 
 
 def local_emoji(guild: discord.Guild, plain: str, rng: Random) -> str:
-    """Now and then one of the server's own whose name says the same, and otherwise the plain one."""
+    """Returns `plain`, or at random one of the server's custom emoji whose name means the same."""
     if plain not in _NAMES or rng.random() >= OWN_EMOJI_CHANCE:
         return plain
     fitting = [emoji for emoji in _usable(guild) if _means(emoji.name, _NAMES[plain])]

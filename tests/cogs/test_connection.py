@@ -66,14 +66,14 @@ async def test_servers_on_every_shard_are_served(scene):
 
 
 async def test_a_fault_in_one_event_does_not_close_the_gateway(scene, monkeypatch, caplog):
-    translate = chat.translate_plain
+    translate = chat.translate
     monkeypatch.setattr(
-        chat, "translate_plain", lambda data, *rest: translate(data, *rest) if data["mentions"] else 1 / 0
+        chat, "translate", lambda message, *rest: translate(message, *rest) if message.mentions else 1 / 0
     )
     await scene.run()
     scene.ben.say(scene.general, "poison")
     assert await scene.ask()
-    assert "could not handle a plain_message event" in caplog.text
+    assert "could not handle a message event" in caplog.text
     assert "poison" not in caplog.text
     assert scene.discord.gateway.identified == [scene.juno]
 

@@ -11,7 +11,7 @@ from bot.config.friendship import Relationship
 from bot.config.settings import BackoffPolicy
 from bot.config.values import Hours
 from bot.domain.member import Terms
-from cogs.commands.friend_controls import Action, Draft
+from cogs.commands.friend_controls import ControlKind, TermsDraft
 from cogs.commands.friend_zones import REGIONS, zone_labels
 from tests.support.standin.interactions import NotOffered, autocomplete
 
@@ -160,4 +160,4 @@ def test_every_zone_fits_a_menu_and_an_id():
         labels = zone_labels(where, noon)
         assert len(labels) <= 25
         assert where in labels or where in REGIONS
-        assert len(Draft(2**64, max(Relationship, key=len), where).id_for(max(Action, key=len))) <= 100
+        assert len(TermsDraft(2**64, max(Relationship, key=len), where).id_for(max(ControlKind, key=len))) <= 100

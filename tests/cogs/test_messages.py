@@ -1,5 +1,4 @@
 import time
-from dataclasses import replace
 
 import pytest
 
@@ -35,30 +34,6 @@ async def test_a_message_carries_its_author_place_and_the_time_in_its_id(scene):
     assert (event.place.server, event.place.channel) == (scene.server.id, scene.general.id)
     assert event.at == pytest.approx(time.time() - 1800, abs=120)
     assert not any((event.bot, event.persona, event.mentions, event.reply_to, event.addressees))
-
-
-async def test_a_plain_message_is_heard_the_same_with_or_without_discord_pys_objects(scene, monkeypatch):
-    dee = scene.server.add_member("dee", nick="Dee", roles=[scene.server.add_role("regular")])
-    await scene.run()
-    own, bens = scene.general.post(scene.juno, "hello"), scene.ben.say(scene.general, "hi")
-    gone = scene.cy.say(scene.general, "oops")
-    gone.delete()
-    await scene.event(MessagesDeleted)
-
-    async def hear_all():
-        said = [
-            member.say(scene.general, text, reply_to=reply_to)
-            for member in (dee, scene.ben)
-            for text in ("so it goes", f"{scene.lobby.mention} <:wave:12> {dee.mention} {scene.cy.mention} <@9>")
-            for reply_to in (None, own, bens, gone)
-        ]
-        return [replace(await heard(scene, message), id=0, at=0) for message in said]
-
-    with monkeypatch.context() as patch:
-        patch.setattr("cogs.listeners.chat.translate", None)
-        quick = await hear_all()
-    monkeypatch.setattr("cogs.client.is_plain", lambda _: False)
-    assert await hear_all() == quick
 
 
 async def test_mentions_are_spelt_out_and_a_persona_keeps_its_own_name(scene):

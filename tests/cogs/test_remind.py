@@ -37,11 +37,12 @@ async def test_buttons_settle_the_hour_and_move_it_to_the_morning(scene):
         "America/New_York"
     ]
     asked = await remind(scene, "tomorrow at 7", repeat="weekly", timezone="new york")
-    assert asked.text == "Do you mean 7am or 7pm?"
+    assert asked.text.endswith("\nDo you mean 7am or 7pm?")
     offer = await asked.click("7am")
     assert "07:00 in `America/New_York`" in offer.text
     moved = await offer.click("morning")
-    assert ("09:00 in `America/New_York`" in moved.text, moved.components, moved.ephemeral) == (True, [], True)
+    assert ("09:00 in `America/New_York`" in moved.text, moved.ephemeral) == (True, True)
+    assert [button["label"] for button in moved.components] == ["Change", "Cancel"]
     assert (await scene.ben.slash(scene.juno, scene.general, "remind list")).text.count("🔁") == 1
 
 
@@ -100,8 +101,8 @@ async def test_a_lost_answer_is_settled_by_the_history(scene):
     scene.discord.faults.fail("POST", f"/{scene.general.id}/messages", 501, times=ALWAYS, accepted=True)
     await remind(scene, "in 1s")
     await until(lambda: scene.discord.calls_to("GET", f"/{scene.general.id}/messages"))
-    await until(lambda: scene.shared.runner.services.reminders.next_due() > time.time() + 3600)
-    await scene.shared.runner.services.reminders.deliver_due()
+    await until(lambda: scene.shared.runner.services.reminders.timer.next_due() > time.time() + 3600)
+    await scene.shared.runner.services.reminders.timer.deliver_due()
     assert "no reminders" in (await scene.ben.slash(scene.juno, scene.general, "remind list")).text
     assert len(scene.general.sent_by(scene.juno)) == 1
 
@@ -134,6 +135,7 @@ async def test_the_commands_change_snooze_and_keep_a_zone(scene):
     assert ("10:00 in `America/New_York`" in moved.text, "day 1 of" in moved.text) == (True, True)
     await ben.slash(*where, "remind cancel", which=which)
     await remind(scene, "in 1s", "tea https://example.org", everyone=True)
+    assert "Ping me too" in (await scene.general.next_from(scene.juno)).content
     posted = await scene.general.next_from(scene.juno)
     assert (posted.request["allowed_mentions"], posted.content[-25:]) == ({"parse": []}, "tea <https://example.org>")
     while "no reminders" not in (await ben.slash(*where, "remind list")).text:

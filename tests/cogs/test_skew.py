@@ -102,7 +102,7 @@ async def test_a_jump_of_a_year_moves_no_reminder_and_expires_nothing(scene, mov
     move_host_clock(YEAR_S)
     await until(lambda: "365 days ahead" in caplog.text)
     scene.shared.runner.sweep()
-    await scene.shared.runner.services.reminders.deliver_due()
+    await scene.shared.runner.services.reminders.timer.deliver_due()
     move_host_clock(0)
     await until(lambda: "agrees with Discord's again" in caplog.text)
     assert await next_reminder(scene) == due

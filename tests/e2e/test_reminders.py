@@ -75,7 +75,7 @@ async def test_a_group_reminder_about_a_message_is_moved_and_posted_once_without
     process = await scene.deployment.start()
     plan = scene.ana.say(scene.general, "raid plan: we go left")
     scene.ben.say(scene.general, f"{scene.juno.mention} remind us about this in 2 hours", reply_to=plan)
-    assert "without a ping" in (await scene.general.next_from(scene.juno)).content
+    assert "pings only those" in (await scene.general.next_from(scene.juno)).content
     scene.ben.say(scene.general, "actually make it 20m")
     assert (await scene.general.next_from(scene.juno)).content.startswith("Moved")
     await process.stop()
@@ -88,3 +88,58 @@ async def test_a_group_reminder_about_a_message_is_moved_and_posted_once_without
     [posted] = await delivered(scene, await scene.deployment.start())
     assert posted.endswith(f"https://discord.com/channels/{scene.server.id}/{scene.general.id}/{plan.id}")
     assert scene.general.sent_by(scene.juno)[-1].request["allowed_mentions"] == {"parse": []}
+
+
+async def listed(scene, member):
+    return (await member.slash(scene.juno, scene.general, "remind list")).text
+
+
+async def test_a_confirmations_buttons_move_and_cancel_it_after_a_restart_and_for_its_member_only(scene):
+    process = await scene.deployment.start()
+    confirmation = await scene.ask(member=scene.ben, text="remind me in 2h to buy marmalade")
+    await process.stop()
+    await scene.deployment.start()
+    for label in ("Change", "Cancel"):
+        assert "somebody else" in (await scene.cy.press(confirmation, label)).text
+    before = await listed(scene, scene.ben)
+    question = await (await scene.ben.press(confirmation, "Change")).submit({"New time": "whenever"})
+    assert (question.ephemeral, await listed(scene, scene.ben)) == (True, before)
+    await (await scene.ben.press(confirmation, "Change")).submit({"New time": "1h later"})
+    assert confirmation.content.startswith("Moved your reminder")
+    assert await listed(scene, scene.ben) != before
+    await scene.ben.press(confirmation, "Cancel")
+    assert (confirmation.content.split()[0], confirmation.fields["components"]) == ("Cancelled", [])
+    assert "no reminders" in await listed(scene, scene.ben)
+
+
+async def test_a_delivery_is_snoozed_by_its_button_and_after_a_restart_the_new_one_links_to_it(scene):
+    process = await scene.deployment.start()
+    await remind(scene, "in 1s", "stretch")
+    first = await scene.general.next_from(scene.juno)
+    snoozed = await (await scene.ben.press(first, "Another time")).submit({"New time": "in 3s"})
+    assert (snoozed.ephemeral, "stretch" in snoozed.text) == (True, True), snoozed.text
+    second = await scene.general.next_from(scene.juno)
+    assert first.content.endswith(": stretch")
+    assert second.content.endswith(": stretch")
+    await delivered(scene, process)
+    await scene.deployment.start()
+    assert f"/{second.id}" in (await scene.ben.press(second, "Snooze 10 minutes")).text
+
+
+async def test_a_group_reminder_pings_those_who_asked_for_that_and_are_not_erased(scene):
+    process = await scene.deployment.start()
+    await scene.ben.slash(scene.juno, scene.general, "remind set", when="in 20m", text="raid @everyone", everyone=True)
+    posted = await scene.general.next_from(scene.juno)
+    for member in (scene.ana, scene.cy, scene.ben):
+        assert "will ping you" in (await member.press(posted, "Ping me too")).text
+    assert "no longer" in (await scene.ben.press(posted, "Ping me too")).text
+    await (await scene.cy.slash(scene.juno, scene.general, "me erase")).click("Erase")
+    await process.stop()
+    scene.discord.ids.ahead_s = 20 * 60
+    await scene.deployment.start()
+    delivery = await scene.general.next_from(scene.juno)
+    assert delivery.content.endswith(f"raid @everyone\n{scene.ana.mention}")
+    assert delivery.request["allowed_mentions"] == {"parse": [], "users": [scene.ana.id]}
+    while "no reminders" not in await listed(scene, scene.ben):
+        pass
+    assert "delivered or cancelled" in (await scene.cy.press(posted, "Ping me too")).text

@@ -22,7 +22,8 @@ async def test_it_answers_obeys_mood_joins_engages_and_breaks_a_silence(scene):
     scene.deployment.env |= small_model_env()
     scene.deployment.configure(
         personas=[{"preset": "juno", "mood": "shy"}],
-        llm={"model": SMALL_MODEL, "timeout": "3m"},
+        llm={"model": SMALL_MODEL, "timeout": "3m", "size": "capable"},  # or it would only react
+        actions={"cheer": False},
         limits={"opener_spacing": 0, "openers_per_server_day": 20, "replies_per_member_minute": 30},
     )
     lively, quiet = (server.add_category(name) for name in ("lively", "quiet"))
@@ -61,7 +62,7 @@ async def test_it_answers_obeys_mood_joins_engages_and_breaks_a_silence(scene):
         ana.say(channel, f"hi {juno.mention}, how is your day going?")
 
     async def talk(channel):
-        scene.talk(channel, [*LIVELY_TALK, "I just signed up for a pottery class"])  # a small model needs a hook
+        scene.talk(channel, LIVELY_TALK)
 
     async def start_a_game(channel):
         friend = server.add_member(f"dee{len(server.members)}")

@@ -63,7 +63,7 @@ async def test_one_that_is_refused_everywhere_is_kept_shown_and_seldom_tried(rig
     rig.transport.faults = dict.fromkeys((channel().key, DM.key), SendError(SendFault.FORBIDDEN, "refused"))
     await rig.set("in 20m", "marmalade")
     await rig.wait(7 * DAY)
-    assert "can't reach you" in await rig.reminders.listing(ANA, channel())
+    assert "can't reach you" in await rig.listing()
     assert 0 < caplog.text.count("tried again") < 50
     assert "marmalade" not in caplog.text
     del rig.transport.faults[DM.key]
@@ -132,15 +132,24 @@ async def test_the_loop_notices_a_jump_passes_a_slow_channel_and_stops_after_the
         await ping(persona, place, *rest)
 
     rig.transport.ping = slow_in_one_channel
-    running = asyncio.create_task(rig.reminders.run())
+    running = asyncio.create_task(rig.reminders.timer.run())
     await rig.set("in 1h", "slow", channel(11))
     await rig.set("in 2h", "quick")
-    await until(lambda: rig.clock.now() < rig.reminders.next_due() < rig.clock.now() + DAY)
+    await until(lambda: rig.clock.now() < rig.reminders.timer.next_due() < rig.clock.now() + DAY)
     rig.clock.at += 2 * HOUR
     await until(lambda: rig.times)
-    ending = asyncio.gather(running, rig.reminders.deliver_due(), rig.reminders.stop())
+    ending = asyncio.gather(running, rig.reminders.timer.deliver_due(), rig.reminders.timer.stop())
     await asyncio.sleep(0.05)
     released.set()
     await ending
     assert [posted.text.split()[-1] for posted in rig.transport.sent] == ["quick", "slow"]
     assert await rig.held() == []
+
+
+async def test_one_that_is_held_for_the_morning_comes_at_the_time_it_is_moved_to(rig):
+    await rig.set("6pm")
+    rig.restart(down_s=11 * HOUR)
+    await rig.wait(60)
+    await rig.say("move my stretch reminder to in 20m")
+    await rig.wait(HOUR)
+    assert rig.times == ["03-02 23:21"]

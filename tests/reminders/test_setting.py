@@ -48,26 +48,23 @@ async def test_a_question_in_chat_is_answered_there(rig, time, answers, expected
     assert await rig.held() == [(expected, "pay rent")]
 
 
-async def test_a_question_is_one_members_in_one_place_for_a_while(rig):
+async def test_a_question_is_one_members_in_one_place(rig):
     await rig.say("remind me to pay rent")
-    assert "lost track" in (await rig.say("5pm", member=BEN)).text
-    assert "lost track" in (await rig.say("5pm", place=channel(11))).text
+    assert not await rig.say("5pm", member=BEN)
+    assert not await rig.say("5pm", place=channel(11))
     assert "no reminder" in (await rig.say("never mind")).text
-    await rig.say("remind me to pay rent")
-    await rig.wait(HOUR)
-    assert "lost track" in (await rig.say("5pm")).text
     assert await rig.held() == await rig.held(BEN) == []
 
 
 async def test_a_repeat_at_night_moves_to_the_mornings_after(rig):
     offer = await rig.set("every friday 11pm")
     assert "outside the waking hours" in offer.text
-    [morning] = offer.choices.values()
-    assert "every Saturday" in (await rig.reminders.book(morning)).text
+    [morning] = offer.question.choices.values()
+    assert "every Saturday" in (await rig.handle(morning)).text
     assert await rig.held() == [("03-07 09:00", "stretch")]
-    await rig.reminders.cancel(ANA, "all")
+    await rig.cancel("all")
     with pytest.raises(UserError, match="cancelled"):
-        await rig.reminders.book(morning)
+        await rig.handle(morning)
 
 
 async def test_the_morning_is_not_offered_to_somebody_who_is_plainly_up(rig):
@@ -94,8 +91,8 @@ async def test_cancelling_takes_one_of_ones_own(rig):
         await rig.set("in 1h", text)
     for member, which, refusal in ((BEN, "#1", "no such"), (ANA, "call", "fits #1, #2"), (ANA, "🙂", "no such")):
         with pytest.raises(UserError, match=refusal):
-            await rig.reminders.cancel(member, which)
-    await rig.reminders.cancel(ANA, "Mum")
+            await rig.cancel(which, member)
+    await rig.cancel("Mum")
     await rig.wait(HOUR)
     assert [posted.text[-8:] for posted in rig.transport.sent] == ["call dad"]
 
@@ -107,19 +104,16 @@ async def test_limits_are_refused_plainly_and_a_full_list_fits_one_message(rig):
     for number in range(20):
         await rig.set("5pm", f"{number:`<500}", channel(2**62), repeat="daily")
     assert "the most" in (await rig.say("remind me in 1h")).text
-    listing = await rig.reminders.listing(ANA, channel())
+    listing = await rig.listing()
     assert (len(listing) <= 2000, listing.count("\n"), listing.count("`")) == (True, 20, 80)
 
 
-async def test_erasure_takes_reminders_zone_and_open_questions(rig):
+async def test_erasure_takes_reminders_and_zone(rig):
     await rig.reminders.keep_zone(ANA, "Tokyo")
     for member in (ANA, BEN):
         await rig.set("in 1h", "server", member=member)
         await rig.set("in 1h", "dm", dm_place("juno", member), member)
-        await rig.say("remind me to pay rent", member=member)
     await rig.reminders.erase_member(ANA)
     await rig.reminders.erase_server(SERVER)
-    for member in (ANA, BEN):
-        await rig.say("5pm", member=member)
     assert ((await rig.reminders.about(ANA)).timezone, await rig.held()) == (None, [])
     assert await rig.held(BEN) == [("03-02 13:00", "dm")]

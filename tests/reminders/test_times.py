@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from bot.base.errors import UserError
 from bot.config.values import parse_hours
 from bot.domain.day import Day
+from bot.domain.when import Unclear
 from bot.text.times.due import resolve
 from bot.text.times.sentence import read_time, split_request
-from bot.text.times.when import Unclear
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WEDNESDAY = "2026-03-04 14:00"

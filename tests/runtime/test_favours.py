@@ -3,8 +3,11 @@
 import pytest
 
 from bot.commands.admin import Commands
+from bot.domain.events import EraseMember
 from bot.domain.member import Asker
+from bot.domain.member_requests import Remember
 from bot.domain.place import dm_place
+from bot.tools import own
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, DAY, HOUR, MINUTE, NOON, channel
 
@@ -67,7 +70,7 @@ async def test_what_is_forgotten_before_its_summary_never_becomes_a_note(bench):
     await tell(bench, "I got a new bike", place=DM)
     assert "won't make one" in await tell(bench, "forget about my exam", place=DM)
     await bench.wait(DAY)
-    assert await kept(bench) == ["ana said they got a new bike"]
+    assert await kept(bench) == ["ana said: got a new bike"]
 
 
 async def test_what_was_told_in_another_channel_is_not_quoted(bench):
@@ -100,7 +103,9 @@ async def test_distress_gets_an_answer_and_no_receipt(bench):
 async def test_nothing_is_kept_after_an_opt_out(bench):
     await Commands(bench.runner).privacy.opt_out(ANA)
     assert await tell(bench, "remember that I play chess") == ""
-    refusal = await bench.runner.favours.remember(Asker("juno", bench.place, ANA, "ana"), "I play chess")
+    refusal = await bench.runner.favours.answer_in_chat(
+        Remember(Asker("juno", bench.place, ANA, "ana"), "I play chess")
+    )
     assert "opted out" in refusal.text
     assert await kept(bench) == []
 
@@ -147,10 +152,23 @@ async def test_in_a_dm_a_reminder_about_a_message_replies_to_it(bench):
 
 
 async def test_a_tool_call_can_be_followed_up_in_words(bench):
-    favours, ana = bench.runner.favours, Asker("juno", bench.place, ANA, "ana")
-    assert await favours.set_reminder(ana, "tomorrow at 7", "run") == "Do you mean 7am or 7pm?"
+    async def call(member, name, **arguments):
+        asker, day = Asker("juno", bench.place, member), bench.runner.engine.day_of(bench.place, member)
+        [tool] = [tool for tool in own.favours(asker, day, bench.runner.favours.answer_in_chat) if tool.name == name]
+        return (await tool.run(arguments)).text
+
+    assert await call(ANA, "set_reminder", when="tomorrow at 7", text="run") == "Do you mean 7am or 7pm?"
     await tell(bench, "7pm", addressed=False)
-    await favours.change_reminder(ana, "", "2026-03-04T12:00")
+    await call(ANA, "change_reminder", when="2026-03-04T12:00")
     assert await dues(bench) == [48]
-    assert "no such" in await favours.cancel_reminder(Asker("juno", bench.place, BEN, "ben"), "#1")
-    assert "Cancelled" in await favours.cancel_reminder(ana, "")
+    assert "no such" in await call(BEN, "cancel_reminder", which="#1")
+    assert "Cancelled" in await call(ANA, "cancel_reminder")
+
+
+@pytest.mark.parametrize("ends", ["by time", "by erasure"])
+async def test_an_open_question_about_a_time_ends(bench, ends):
+    await tell(bench, "@Juno remind me to pay rent")
+    await (bench.wait(HOUR) if ends == "by time" else bench.runner.apply(EraseMember(ANA)))
+    await bench.wait(1)
+    await tell(bench, "5pm", addressed=False)
+    assert await dues(bench) == []

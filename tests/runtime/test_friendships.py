@@ -52,7 +52,7 @@ class Month:
         place = dm_place(FRIENDS[member][0] if member in FRIENDS else "juno", member)
         # Made-up words now and then read as something grave, or their note as private; so it tells two things.
         texts = (f"I started {fresh_thought(number)}" for number in self.numbers)
-        for text in islice((text for text in texts if cues_in(text) == {"news", "stands_alone"}), 2):
+        for text in islice((text for text in texts if cues_in(text) - {"memorable"} == {"news", "stands_alone"}), 2):
             bench.say(member, text, place)
         self.wrote[member].append(bench.clock.now())
 
@@ -85,7 +85,8 @@ async def test_thirty_days(tmp_path, monkeypatch):
         """To the encoder, all made-up words mean the same, so every check-in would be a repeat."""
         return {}
 
-    monkeypatch.setattr("bot.runtime.likeness.Likeness.of", by_spelling_alone)
+    monkeypatch.setattr("bot.runtime.speaker.read_gists", by_spelling_alone)
+    monkeypatch.setattr("bot.memory.threads.SAME_MATTER", 2)  # and each note would stand for all before it
     month, start, history = Month(), NOON, []
     for life in range(6):
         async with open_bench(tmp_path, start=start, seed=life, ids=month.ids, presets=PRESETS) as bench:

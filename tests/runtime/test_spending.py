@@ -11,7 +11,7 @@ import pytest
 from bot.base.clock import Clock
 from bot.commands.admin import Commands
 from bot.config.load import load_config
-from bot.config.settings import Spending
+from bot.config.settings import SpendingCaps
 from bot.domain import notices
 from bot.domain.decision import Reason
 from bot.domain.events import (
@@ -86,7 +86,7 @@ async def test_each_server_has_its_own_cap_within_the_overall_one_and_a_reload_c
     async with open_bench(tmp_path, spending=spending, servers={2: {"spending": {"calls_per_server_day": 6}}}) as bench:
         assert [await calls_left(bench, server=server) for server in (1, 2, 3, 0)] == [2, 6, 1, 0]
         config = bench.runner.config
-        raised = config.settings.model_copy(update={"spending": Spending(calls_per_server_day=5)})
+        raised = config.settings.model_copy(update={"spending": SpendingCaps(calls_per_server_day=5)})
         bench.runner.submit(ConfigChanged(replace(config, settings=raised)))
         assert await calls_left(bench) == 3
         today = bench.runner.services.spending.today(SERVER)

@@ -26,9 +26,7 @@ def later(folder, days=2):
 
 
 async def remind(bench, member, when, text, **details):
-    await bench.runner.services.reminders.set(
-        "juno", bench.place, member, when, text, bench.runner.engine.day_of(bench.place, member), **details
-    )
+    await bench.set_reminder(member, when, text, **details)
 
 
 async def test_what_was_erased_delivered_or_ended_since_the_backup_stays_so(tmp_path, caplog):

@@ -14,10 +14,10 @@ from bot.engine.state import persistence
 from bot.engine.state.world import World
 from bot.memory.items import NOT_ERASED
 from bot.memory.memory import Memory
-from bot.memory.vectors import pack
+from bot.memory.vectors import embed_as_int8
 from bot.store.backup import restore
-from bot.store.database import open_database
-from bot.store.reading import find_key, read_snapshot, require_intact
+from bot.store.database import choose_key, open_database, read_snapshot
+from bot.store.reading import require_intact
 from bot.store.state import StateStore
 from tests.runtime.test_practice import MORNING, PHRASE
 from tests.store.write_format import PASSPHRASE, dump
@@ -82,7 +82,7 @@ async def test_an_earlier_encoders_vectors_are_made_again(data):
         assert await db.fetch("SELECT id FROM memories WHERE vector NOTNULL") == []
         await Memory(db, None, encoder, None, None).catch_up()
         texts, vectors = zip(*await db.fetch(f"SELECT text, vector FROM memories m WHERE {NOT_ERASED}"), strict=True)
-        assert list(vectors) == await pack(encoder, texts)
+        assert list(vectors) == await embed_as_int8(encoder, texts)
 
 
 async def test_the_bot_carries_on_from_it(data):
@@ -99,7 +99,7 @@ async def test_the_bot_carries_on_from_it(data):
         assert any("piano" in kept.text for kept in await parts.memory.about(BEN))
         await Privacy(bench.runner).erase(ANA)  # whom that note names
         assert not any("piano" in kept.text for kept in await parts.memory.about(BEN))
-    with read_snapshot(data / "chimein.db", find_key(data / "chimein.db", PASSPHRASE)) as connection:
+    with read_snapshot(data / "chimein.db", choose_key(data / "chimein.db", PASSPHRASE)) as connection:
         require_intact(connection, data)
 
 

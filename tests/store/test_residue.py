@@ -7,9 +7,8 @@ import pytest
 
 from bot.domain.requests import Record
 from bot.store import residue, rewrite
-from bot.store.database import DATABASE_NAME, LOCK_NAME, open_database
+from bot.store.database import DATABASE_NAME, LOCK_NAME, open_database, read_snapshot
 from bot.store.keys import Key
-from bot.store.reading import read_snapshot
 from bot.store.residue import clean, keep_clean
 from bot.store.state import StateStore
 from tests.memory.rig import ANA, BEN, GENERAL, JUNO, LATE, item, no_encoder, rig_on

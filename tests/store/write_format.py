@@ -16,10 +16,13 @@ from bot.commands.privacy import Privacy
 from bot.config.lore import LoreEntry
 from bot.config.settings import Mode
 from bot.domain import events
+from bot.domain.member import Asker
+from bot.domain.member_requests import JoinReminder
+from bot.domain.offer import reminder_in
 from bot.store.accounts import account_of, follow_accounts
 from bot.store.backup import back_up, restore
-from bot.store.database import open_database
-from bot.store.reading import count_rows, find_key, read_snapshot
+from bot.store.database import choose_key, open_database, read_snapshot
+from bot.store.reading import count_rows
 from bot.store.residue import note_residue
 from tests.runtime.test_practice import DM, MORNING, fumble
 from tests.support.bench import open_bench
@@ -63,11 +66,11 @@ async def live_a_day(bench):
     deleted = bench.say(ANA, "I am moving to Lisbon next month")
     await bench.wait(HOUR)
     await privacy.remember(bench.place, BEN, "ben", "I keep bees")
-    day = runner.engine.day_of(bench.place, BEN)
     await parts.reminders.keep_zone(BEN, "Asia/Tokyo")
-    await parts.reminders.set("juno", bench.place, BEN, "in 3h", "check the hive", day)
-    await parts.reminders.set("juno", DM, ANA, "every monday 9am", "tune the cello", day)
-    await parts.reminders.set("juno", bench.place, BEN, "in 9 days", "raid", day, "monthly", for_all=True, about=7)
+    await bench.set_reminder(BEN, "in 3h", "check the hive")
+    await bench.set_reminder(ANA, "every monday 9am", "tune the cello", DM)
+    raid = await bench.set_reminder(BEN, "in 9 days", "raid", repeat="monthly", for_all=True, about=7)
+    await parts.reminders.handle(JoinReminder(Asker("juno", bench.place, ANA), reminder_in(raid.buttons)))
     await parts.memory.withhold([deleted.id], bench.clock.now())
     await runner.apply(
         events.SetLore(SERVER, (LoreEntry(title="Hive", text="It stands by the shed", keywords=("bee",)),))
@@ -93,7 +96,7 @@ async def write(target):
             await note_residue(tx)
         shutil.copy(database, target)
         back_up(database.parent, PASSPHRASE, target / "backup.db")
-        with read_snapshot(database, find_key(database, PASSPHRASE)) as connection:
+        with read_snapshot(database, choose_key(database, PASSPHRASE)) as connection:
             (target / "rows.json").write_text(json.dumps(dump(connection), indent=1) + "\n")
 
 

@@ -12,10 +12,12 @@ import yaml
 
 from bot.base.clock import Clock
 from bot.config.load import load_config
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message
+from bot.domain.member import Asker
 from bot.domain.transport import Fetched
 from bot.runtime.startup import open_runner
+from bot.text.times.chat import reminder_from_fields
 from tests.support.engine_scene import NAMES, NOON, channel, make_config, settings_for
 from tests.support.model_server import ModelServer
 from tests.support.moods import write_moods_without_typos
@@ -43,6 +45,7 @@ class Posted:
     text: str
     reply_to: int
     buttons: tuple = ()
+    pings: tuple = ()
 
 
 class RecordingTransport:
@@ -59,17 +62,17 @@ class RecordingTransport:
     async def show_typing(self, persona, place):
         self.typing.append(place.key)
 
-    async def send(self, persona, place, text, *, reply_to=0, buttons=()):
+    async def send(self, persona, place, text, *, reply_to=0, buttons=(), pings=()):
         if place.key in self.faults:
             raise self.faults[place.key]
-        self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to, buttons))
+        self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to, buttons, tuple(pings)))
         return next(self.ids)
 
     async def react(self, persona, place, message, emoji):
         self.reactions.append((message, emoji))
 
     def setting(self, persona, place):
-        return Setting()
+        return ChannelInfo()
 
     async def thread_title(self, place):
         return None
@@ -114,8 +117,8 @@ class RecordingTransport:
     def messenger(self, persona, place, *, anyone):
         return persona
 
-    async def ping(self, persona, place, member, text, nonce):
-        await self.send(persona, place, f"<@{member}> {text}")
+    async def ping(self, persona, place, member, text, nonce, buttons):
+        await self.send(persona, place, f"<@{member}> {text}", buttons=buttons)
 
     async def has_pinged(self, persona, place, member, texts, since):
         contents = {f"<@{member}> {text}" for text in texts}
@@ -159,6 +162,11 @@ class Bench:
 
     def mention(self, author, text="@Juno what do you think?", persona="juno", **details):
         return self.say(author, text, mentions=frozenset({persona}), **details)
+
+    async def set_reminder(self, member, when, text, place=None, repeat=None, for_all=False, about=0):
+        place = place or self.place
+        asker, day = Asker("juno", place, member, reply_to=about), self.runner.engine.day_of(place, member)
+        return await self.runner.favours.answer_in_chat(reminder_from_fields(asker, day, when, text, repeat, for_all))
 
     async def wait(self, seconds):
         await self.runner.run_until(self.clock.now() + seconds)

@@ -12,12 +12,14 @@ from zoneinfo import ZoneInfo
 from bot.config.bundle import Config
 from bot.config.load import load_config
 from bot.config.settings import Settings
+from bot.cues.gists import gists_from, sentences_of
 from bot.domain import events, requests
 from bot.domain.brief import Brief
 from bot.domain.cues import Read
 from bot.domain.decision import Outcome
 from bot.domain.place import Place, channel_key
 from bot.engine.engine import Engine
+from bot.llm.encoder import encode, open_model
 from tests.support.cues import answer
 
 SERVER, CHANNEL = 1, 10
@@ -90,6 +92,11 @@ class Said:
         return self.brief.action
 
 
+@cache
+def _embedded(text):
+    return encode(open_model(), [text])[0]
+
+
 class Scene:
     def __init__(self, mood="neutral", *, roll=0.0, seed=None, start=NOON, **settings):
         self.config = make_config(mood, **settings)
@@ -138,8 +145,13 @@ class Scene:
 
     def finish(self, write=None, text=None):
         write = write or self.writes[-1]
-        self._texts[write.pending] = text or (self.script.pop(0) if self.script else fresh_thought(len(self.writes)))
-        self.tell(events.Written(write.pending, self._texts[write.pending], {}))
+        scripted = text or (self.script.pop(0) if self.script else "")
+        draft = self._texts[write.pending] = scripted or fresh_thought(len(self.writes))
+        gists = {}
+        if scripted or not write.brief.unprompted:
+            vectors = {part: _embedded(part) for part in sentences_of([draft, *write.precedents])}
+            gists = gists_from(vectors, draft, write.precedents)
+        self.tell(events.Written(write.pending, draft, gists))
         self.tell(events.Drafted(write.pending, self._texts[write.pending]))
 
     def restart(self, *, clean=False):

@@ -46,7 +46,7 @@ async def test_a_check_in_and_a_reminder_can_be_tried_by_skipping_time(tmp_path)
         return "how did the chemistry exam go?" if "text first" in body["messages"][-1]["content"] else "good luck!"
 
     async with ModelServer(takes_notes(answer)) as model:
-        lines = "remind me in 20m to stretch\n/skip 21m\n/friend\nI have my chemistry exam tomorrow\n/skip 2d\n"
+        lines = "remind me in 20m to stretch\n/skip 21m\n/friend\nI have my chemistry exam tomorrow\n/skip 3d\n"
         code, out, err = await chat(tmp_path, model.url, lines)
     assert (code, err) == (0, "")
     assert "<t:" not in out

@@ -84,7 +84,7 @@ async def test_a_fact_is_remembered_and_forgotten(bench):
     assert await knows()
     bench.model.call("forget", text="I play the cello")
     assert await ask(bench, "@Juno vergiss das mit dem Cello") not in (kept, ORDINARY)
-    for _ in range(12):
+    for _ in range(100):
         bench.say(BEN)
     assert not await knows()
 

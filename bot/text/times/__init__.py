@@ -1,1 +1,1 @@
-"""Reads English words for days and times."""
+"""Parses English date and time expressions."""

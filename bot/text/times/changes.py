@@ -1,14 +1,13 @@
 """Reads a change to a reminder that is already set, and a member's statement of their time zone."""
 
 import re
-from dataclasses import dataclass
 
+from bot.domain.when import Change, When
 from bot.text.orders import LEAD_IN
 from bot.text.times.clock_phrases import read_zone
 from bot.text.times.due import ASK_WHEN
 from bot.text.times.sentence import read_time
 from bot.text.times.vocabulary import CLOCK, TIME_WORD, ZONES, respelt
-from bot.text.times.when import When
 
 LONGEST = 160  # characters
 USUAL_SNOOZE = "10m"
@@ -44,18 +43,8 @@ _ZONE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    when: When
-    shift: int = 0  # 1 or -1 if `when` is how much later or earlier
-    snoozes: bool = False
-    adds: bool = False  # "remind me again" leaves the first as it is
-    cancels: bool = False
-    which: str | None = None  # its number or words of its text, if the word "reminder" was said
-
-
 def read_change(typed: str) -> Change | None:
-    """`typed` is without the persona's name."""
+    """Parses a change to a reminder, such as "snooze it", or returns None. `typed` is without the persona's name."""
     if len(typed) > LONGEST:
         return None
     whole = " ".join(typed.lower().split()).strip(" .!?")
@@ -75,7 +64,7 @@ def read_change(typed: str) -> Change | None:
 
 
 def as_change(time: str, snoozes: bool = False) -> Change:
-    """From a new time, or from how much later or earlier. Words that give neither make it a question."""
+    """Parses a new time, or a shift such as "10m later", into a Change. Anything else makes it ask when."""
     time = time.strip().lower()[:LONGEST]
     if snoozes and (not time or time.isdigit()):
         time = f"{time}m" if time else USUAL_SNOOZE
@@ -88,7 +77,7 @@ def as_change(time: str, snoozes: bool = False) -> Change:
 
 
 def stated_zone(typed: str) -> tuple[str, str] | None:
-    """The zone that they give as their own, as typed, and the rest of what they said."""
+    """Finds a statement such as "my timezone is CET". Returns the zone as typed and the remaining text, or None."""
     if not (found := _ZONE.search(typed := LEAD_IN.sub("", typed))) or typed[found.end() :].startswith("?"):
         return None
     name = found["zone"]

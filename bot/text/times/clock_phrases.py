@@ -1,13 +1,13 @@
-"""English for how long from now, for a time of day, and for its zone."""
+"""Patterns and parsers for English durations, times of day and time zones."""
 
 import re
 from zoneinfo import ZoneInfo
 
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
 from bot.config.values import parse_zone
-from bot.text.times.day_phrases import Phrases
+from bot.domain.when import DAY_MIN, When
+from bot.text.times.day_phrases import TimePhrases
 from bot.text.times.vocabulary import COUNT, HALF_OF_DAY, MONTH, UNIT, ZONES, number_of
-from bot.text.times.when import DAY_MIN, When
 
 _FRACTIONS = {"half an": 0.5, "half a": 0.5, "a half": 0.5, "half": 0.5, "1/2": 0.5}
 _FRACTIONS |= {"a quarter of an": 0.25, "quarter of an": 0.25}
@@ -31,7 +31,7 @@ _HOW_LONG = "How long from now? Say it like `in 20m` or `in 2 hours`."
 
 
 def _length(match: re.Match[str]) -> When:
-    """Whole days are counted on the calendar, so that they keep the time of day across a clock change."""
+    """Parses a duration. Whole days count as calendar days, so the time of day survives a clock change."""
     months, seconds, whole_days = 0.0, int(match["minutes"] or 0) * 60.0, True
     for digits, half_before, word, unit, half_after in re.findall(_AMOUNT, match["length"]):
         amount = float(digits.replace(",", ".")) if digits else _FRACTIONS.get(word) or number_of(word)
@@ -65,7 +65,7 @@ def _clock(match: re.Match[str]) -> When:
 
 
 def read_zone(name: str) -> ZoneInfo:
-    """A city, an IANA name, "EST", "Pacific time" or "UTC+2". Raises ValueError."""
+    """Parses a time zone: a city, an IANA name, "EST", "Pacific time" or "UTC+2". Raises ValueError."""
     name = re.sub(r"(?: standard| daylight)? time(?: ?zone)?$", "", " ".join(name.lower().split()))
     if offset := re.fullmatch(r"(?:utc|gmt) ?([+-] ?(?:0?[0-9]|1[0-2])|\+1[34])(?::00)?", name):
         return ZoneInfo(f"Etc/GMT{-int(offset[1].replace(' ', '')):+}")  # these zones' names have the opposite sign
@@ -80,7 +80,7 @@ def _zone(match: re.Match[str]) -> When:
         return When(doubt="I don't know that time zone. When should I remind you? Say it like `9am Berlin time`.")
 
 
-CLOCK_PHRASES: Phrases = (
+CLOCK_PHRASES: TimePhrases = (
     (rf"(?:in ?|after )(?:{_ROUGHLY}|another )?{_LENGTH}(?: from now|'? time)?{_ISH}", _length),
     (rf"{_LENGTH} (?:from now|later)", _length),
     (
@@ -104,16 +104,16 @@ CLOCK_PHRASES: Phrases = (
 )
 
 # "2" or "20m" is a time only where nothing else is expected.
-BARE_HOUR: Phrases = (
+BARE_HOUR: TimePhrases = (
     (rf"(?P<hour>0?[0-9]|1[0-2]){_HALF}?{_NOT_A_DATE}", _clock),  # "friday 15" is as likely a date
     (rf"{_HOUR}(?:h{_MINUTE}?){_HALF}?", _clock),
     (rf"{_HOUR} {_MINUTE}{_HALF}", _clock),
     (rf"(?P<hour>[01][0-9]|2[1-3]){_MINUTE}{_HALF}?{_NOT_A_DATE}", _clock),
 )
-BARE_LENGTH: Phrases = ((rf"\+?{_LENGTH}", _length),)
+BARE_LENGTH: TimePhrases = ((rf"\+?{_LENGTH}", _length),)
 
 # Only after a time of day.
-ZONE_PHRASES: Phrases = (
+ZONE_PHRASES: TimePhrases = (
     (r"((?:utc|gmt) ?[+-][0-9]{1,4}(?:[:.][0-9]{1,2})?|ist)()", _zone),
     (
         rf"(?:in |\()?({'|'.join(ZONES)})(?: time)?\)?|([a-z]{{2,12}}(?:/[a-z_-]{{2,20}}){{1,2}})",

@@ -1,8 +1,9 @@
-"""English for which day, and how often. The patterns read respelt text with single spaces."""
+"""Patterns and parsers for English days, dates and repeats. They expect `respelt` text with single spaces."""
 
 import re
 from collections.abc import Callable
 
+from bot.domain.when import EVERY_DAY, MONTHLY, NO_SUCH_REPEAT, WEEKLY, WHICH_DAY, When
 from bot.text.times.vocabulary import (
     CLOCK,
     HOLIDAY,
@@ -14,9 +15,8 @@ from bot.text.times.vocabulary import (
     months_and_days,
     weekday_of,
 )
-from bot.text.times.when import EVERY_DAY, MONTHLY, NO_SUCH_REPEAT, WEEKLY, WHICH_DAY, When
 
-Phrases = tuple[tuple[str, Callable[[re.Match[str]], When]], ...]
+TimePhrases = tuple[tuple[str, Callable[[re.Match[str]], When]], ...]
 
 _WEEKDAY_LIST = rf"{WEEKDAY}s?(?:(?:,? and |, ?| & | ?/ ?| ){WEEKDAY}s?\b){{0,6}}"
 _DAY = rf"(?:the )?([0-9]{{1,2}})(?:{ORDINAL_END}|\.(?= ))?"
@@ -51,12 +51,12 @@ def _year(digits: str | None) -> int:
 
 
 def _part(match: re.Match[str]) -> When:
-    """An early morning or a late night has no usual hour. The afternoon is short enough for one."""
+    """Parses a part of the day. "Early", "mid" or "late" makes it vague, except for the afternoon."""
     is_vague = match["shade"] and match["part"] != "afternoon"
     return When(offset=0 if match["today"] else None, part=match["part"], vague=bool(is_vague) or None)
 
 
-DAY_PHRASES: Phrases = (
+DAY_PHRASES: TimePhrases = (
     (rf"(?:every |each |on |from )?({WEEKDAY})(?: ?- ?| to | through )({WEEKDAY})", _span),
     (r"(?:every|each) (?:week|work) ?day|(?:on )?weekdays", lambda _: When(every="01234")),
     (r"(?:every|each) weekend|(?:on |at )?weekends", lambda _: When(every="56")),

@@ -51,14 +51,14 @@ _WRITTEN = re.compile(rf" ?\b(?:(?:on|between) )?{_DATE}(?: and {_DATE})?")
 
 
 def is_past(clause: str) -> bool:
-    """In doubt no: a plan mistaken for the past would be asked about before it has happened."""
+    """Whether a clause is in the past tense. False if in doubt, so that a plan is not taken to have happened."""
     folded = fold(clause)
     return bool(_LOOKS_BACK.search(folded)) and not _LOOKS_AHEAD.search(folded)
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Days:
-    """Some time from `first` to `last`. Where the words are ambiguous, it covers both meanings."""
+    """An inclusive date range. For an ambiguous phrase, it covers both meanings."""
 
     first: date
     last: date
@@ -71,7 +71,7 @@ class Days:
 
 
 def with_dates(text: str, said: datetime) -> tuple[str, list[Days]]:
-    """The text with a date in place of each phrase for a day, and those days in their order."""
+    """Replaces phrases such as "tomorrow" with dates. Returns the new text and those date ranges, in order."""
     found: list[Days] = []
 
     def dated(phrase: re.Match[str]) -> str:
@@ -138,7 +138,7 @@ def _whole_month(count: int) -> Days:
 
 
 def _calendar(parts: re.Match[str], said: datetime, past: bool) -> Days:
-    """The nearest such day or month, in the direction that the tense points."""
+    """Resolves a calendar day or month to its next occurrence, or to its last if the clause is in the past tense."""
     given = parts.groupdict()
     if given.get("first"):
         # Two readings raise ValueError: "3/5" stays as it was written, and does not go stale.

@@ -8,8 +8,8 @@ from datetime import date, datetime, time, timedelta
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.errors import UserError
 from bot.domain.day import Day
+from bot.domain.when import DAY_MIN, MONTHLY, NO_SUCH_REPEAT, WEEKLY, Unclear, When
 from bot.text.times.vocabulary import NIGHT_ENDS_HOUR
-from bot.text.times.when import DAY_MIN, MONTHLY, NO_SUCH_REPEAT, WEEKLY, Unclear, When
 
 FURTHEST_DAYS = 2 * 366
 RECENT_DAYS = 14  # a date this little behind is more likely a slip than next year's
@@ -33,7 +33,7 @@ def too_far() -> UserError:
 
 
 def possible_dates(when: When, today: date) -> list[date]:
-    """In order. The first on which the time is still to come is the one."""
+    """Returns the candidate dates for `when`, in order. The caller takes the first whose time is still to come."""
     if when.every == MONTHLY and when.weekday is not None:  # "the first Monday of every month"
         raise Unclear(NO_SUCH_REPEAT)
     if monthday := _monthday(when):
@@ -59,13 +59,13 @@ def day_label(day: date) -> str:
 
 
 def in_month(today: date, months: int, monthday: int) -> date:
-    """That day so many months on, or the last of a month that is too short."""
+    """Returns day `monthday` of the month `months` after today's, clamped to that month's last day."""
     year, month = _month_after(today, months)
     return date(year, month, min(monthday, monthrange(year, month)[1]))
 
 
 def _monthday(when: When) -> int:
-    """Of "monthly on the 31st", which holds whether or not this month has one."""
+    """Returns the day of a monthly repeat such as "monthly on the 31st", or 0. This month need not have it."""
     year, month, day = when.dates[0] if when.dates and when.every == MONTHLY else (0, 0, 0)
     return 0 if year or month or day > 31 else day
 
@@ -134,7 +134,7 @@ class DueTime:
 
 
 def resolve(when: When, day: Day, now: float) -> DueTime:
-    """Raises `Unclear` rather than guess, and `UserError` past the limit."""
+    """Resolves `when` to a due time. Raises `Unclear` rather than guess, and `UserError` if it is too far ahead."""
     if when.doubt:
         raise Unclear(when.doubt)
     if when.left_over:
@@ -217,7 +217,7 @@ def _first_after(dates: list[date], minute: int, day: Day, now: float) -> dateti
 
 
 def _choose(when: When, coming: dict[int, datetime], day: Day) -> int:
-    """Between morning and evening, for an hour that names neither."""
+    """Chooses am or pm for an hour that names neither, and returns the minute of the day. Raises `Unclear`."""
     early, late = min(coming), max(coming)
     if early == late:
         return early

@@ -1,4 +1,4 @@
-"""Whether a message asks for a reminder, or answers "when?". Reading the time itself is left to `bot.reminders`."""
+"""Detects a message that asks for a reminder, or answers "when?". It does not parse the time itself."""
 
 import re
 
@@ -57,7 +57,7 @@ _GLUE = word_set(
 
 
 def asks_for_reminder(text: str) -> bool:
-    """To set one, or to list or cancel their own."""
+    """Whether the text asks to set a reminder, or to list or cancel the author's own."""
     if "remind" not in text.lower() and not REQUEST.search(text):
         return False
     said = own_text(text := concealed(text))
@@ -76,7 +76,7 @@ def lists_reminders(text: str) -> bool:
 
 
 def reads_as_time(text: str) -> bool:
-    """A short answer to a question about a reminder's time, which may be yes or no."""
+    """Whether the text looks like a short answer to a question about a reminder's time, including yes or no."""
     said = re.sub(r"(?<!\S)@[^\W0-9]\S*", " ", own_text(concealed(text).replace("`", "")))
     found = words(said := respelt(said).text)
     if len(found) > LONGEST_ANSWER_WORDS:
@@ -89,7 +89,7 @@ def reads_as_time(text: str) -> bool:
 
 
 def answers_an_offer(text: str) -> bool:
-    """The reminder is already set, so "night!" or "1 sec" must not move it."""
+    """Whether the text clearly answers an offer to move a reminder. Strict, so "night!" or "1 sec" does not."""
     said = " ".join(words(own_text(text)))
     plain = (
         is_yes(text)
@@ -126,6 +126,6 @@ def _is_order(before: str) -> bool:
 
 
 def _is_theirs(cancels: re.Match[str]) -> bool:
-    """Not "stop reminding me of my ex", nor "about it"."""
+    """Whether a `CANCELS` match means a real reminder, unlike "stop reminding me of my ex" or "…about it"."""
     names_it = _WANTS_A_NUDGE.match(cancels["after"]) and not _PRONOUN_ALONE.fullmatch(cancels["after"])
     return "reminder" in cancels[0] or bool(names_it)

@@ -1,4 +1,4 @@
-"""Finds the time in what somebody typed, and tells it from what they want to be reminded of."""
+"""Parses the time in a reminder request, and separates it from the reminder's text."""
 
 import re
 from contextlib import suppress
@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, reduce
 
+from bot.domain.when import When
 from bot.text.times.clock_phrases import BARE_HOUR, BARE_LENGTH, CLOCK_PHRASES, ZONE_PHRASES
-from bot.text.times.day_phrases import DAY_PHRASES, Phrases
+from bot.text.times.day_phrases import DAY_PHRASES, TimePhrases
 from bot.text.times.vocabulary import HALF_OF_DAY, MONTH, ORDINAL_END, PART, TIME_WORD, WEEKDAY, Respelt, respelt
-from bot.text.times.when import When
 
 GREETING_WORDS = 2
 NEARBY = 24  # characters before a time that can bear on it
@@ -58,7 +58,7 @@ _UNKNOWN_BEFORE_LINK = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class _Run:
-    """Phrases in a row that make one time."""
+    """A span of consecutive phrases that together give one time."""
 
     start: int
     end: int
@@ -66,7 +66,7 @@ class _Run:
 
 
 def read_time(typed: str) -> When | None:
-    """For text that is nothing but a time."""
+    """Parses text that is nothing but a time. Returns None for anything else."""
     if _ISO.fullmatch(typed.strip()):
         with suppress(ValueError):
             return _from_iso(datetime.fromisoformat(typed.strip().upper()))
@@ -76,10 +76,10 @@ def read_time(typed: str) -> When | None:
 
 
 def split_request(before: str, after: str) -> tuple[When, str]:
-    """The time and the text, from the words on each side of "remind me".
+    """Splits a request into its time and its text, given the words before and after "remind me".
 
-    If no time can be made out whole, it is empty and the text keeps every word. If a time word remains in the text,
-    the time names it as `left_over`, which makes it a question.
+    If no complete time is found, the `When` is empty and the text keeps every word. A time word that remains in the
+    text is set as `left_over`, so that the member is asked to confirm.
     """
     before, after = " ".join(before.split()), " ".join(after.split()).lstrip(" ,:!")
     spelt, preamble = respelt(after), respelt(before)
@@ -116,12 +116,12 @@ def _from_iso(moment: datetime) -> When:
 
 
 def _blank_greeting(part: re.Match[str]) -> str:
-    """A "good morning" names no time, and "in the morning" does."""
+    """Blanks out a part of the day that is only a greeting: "good morning", but not "in the morning"."""
     return part[0] if part[0].startswith("the") else " " * len(part[0])
 
 
 def _opens_the_request(before: str, run: _Run) -> bool:
-    """Not in "I fly at 3pm, so remind me"."""
+    """Whether a time before "remind me" belongs to the request. It does not in "I fly at 3pm, so remind me"."""
     comes_first = len(before[: run.start].split()) <= GREETING_WORDS and not re.search(r"\bi\b", before[: run.start])
     return comes_first and not re.match(r"[.!?]|,? so", before[run.end :])
 
@@ -153,7 +153,7 @@ def _left_over(text: str, used: list[_Run], when: When) -> list[str]:
 
 
 def _could_matter(word: re.Match[str], when: When) -> bool:
-    """Not "game night" at 7pm, nor "a table for friday" in two hours."""
+    """Whether a time word in the reminder's text might have been meant as part of its time, `when`."""
     if _BARE_PART.fullmatch(word[0]):
         touches = word[0] != "night" and word.end() + 1 == word.endpos < len(word.string)
         return when.names_clock and (touches or len(when.minutes or ()) != 1)
@@ -163,7 +163,7 @@ def _could_matter(word: re.Match[str], when: When) -> bool:
 
 
 def _runs(typed: str, spelt: Respelt, start: int) -> list[_Run]:
-    """Those in the midst of a text that may say when to remind."""
+    """Finds the time expressions inside a text, from `start` on, that may say when to remind."""
     text, found, passed = spelt.text, [], start
     for word in re.finditer(r"(?<![^ (])\S", text[:SEARCHED]):
         at = word.start()
@@ -186,7 +186,7 @@ def _run_at(text: str, start: int, *, expected: bool) -> _Run | None:
 
 
 def _extended(text: str, run: _Run, expected: bool) -> _Run | None:
-    """By the longest phrase that comes next."""
+    """Extends a run by the longest time phrase that follows it. None if none fits."""
     gap = _GAP.match(text, run.end) if run.end > run.start else None
     at, when = gap.end() if gap else run.end, run.when
     phrases = (ZONE_PHRASES if when.minutes else ()) + DAY_PHRASES + CLOCK_PHRASES
@@ -203,8 +203,8 @@ def _extended(text: str, run: _Run, expected: bool) -> _Run | None:
     return _Run(run.start, end, joined) if joined else None
 
 
-def _longest(text: str, at: int, phrases: Phrases) -> list[_Run]:
-    """Each reading of the longest phrase there, in the order of `phrases`."""
+def _longest(text: str, at: int, phrases: TimePhrases) -> list[_Run]:
+    """Returns every parse of the longest phrase that matches at `at`, in the order of `phrases`."""
     matches = [(match, read) for pattern, read in phrases if (match := _whole(pattern).match(text, at))]
     end = max((match.end() for match, _ in matches), default=0)
     return [_Run(at, end, read(match)) for match, read in matches if match.end() == end]

@@ -118,7 +118,7 @@ class Respelt:
 
 
 def respelt(typed: str) -> Respelt:
-    """Lower case, with numbers as digits, time words spelt one way, and links, names and quotations blanked."""
+    """Normalises text for the time patterns: lower case, digits, standard spellings; links, names and quotes masked."""
     lowered = typed.translate(_LOWER)
     pieces: list[str] = []
     origins: list[int] = []
@@ -139,17 +139,17 @@ def number_of(word: str) -> int:
 
 
 def weekday_of(name: str) -> int:
-    """Monday is 0."""
+    """Returns a weekday's number, with Monday as 0."""
     return [day[:3] for day in WEEKDAYS].index(name[:3].title())
 
 
 def month_of(name: str) -> int:
-    """January is 1."""
+    """Returns a month's number, with January as 1."""
     return [month[:3] for month in MONTHS].index(name[:3].title()) + 1
 
 
 def months_and_days(first: int, second: int) -> list[tuple[int, int]]:
-    """Each reading of a date such as 3/5, since half the world puts the month first."""
+    """Returns each possible (month, day) for a date such as 3/5, since half the world puts the month first."""
     return [(month, day) for month, day in dict.fromkeys([(second, first), (first, second)]) if 1 <= month <= 12]
 
 
@@ -174,7 +174,7 @@ def _respell(found: re.Match[str]) -> str:
 
 
 def _slips() -> dict[str, str]:
-    """Each long time word, by what one slip of the finger makes of it."""
+    """Maps each one-keystroke misspelling of a long time word to that word."""
     meant = [word.lower() for word in (*WEEKDAYS, *MONTHS[:2], *MONTHS[8:])]
     meant += ["today", "tomorrow", "tonight", "morning", "afternoon", "evening", "midnight", "minute"]
     slips: dict[str, str] = {}

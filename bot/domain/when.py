@@ -1,4 +1,4 @@
-"""What somebody said about a time, before it is set against a calendar."""
+"""Parsed time expressions, before they are resolved to a date and time."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -20,7 +20,7 @@ _NO_CLOCK: dict[str, Any] = {"minutes": None, "second": None, "part": None, "fol
 
 @dataclass(frozen=True, slots=True)
 class When:
-    """None is what was not said."""
+    """The parts of a parsed time expression. A field is None if it was not stated."""
 
     after_s: float | None = None
     at: int | None = None  # a Discord timestamp
@@ -61,11 +61,11 @@ class When:
 
     @property
     def is_exact(self) -> bool:
-        """It needs no calendar, and can take no day or hour."""
+        """Whether it is a delay or a timestamp, which cannot be combined with a day or a time of day."""
         return self.after_s is not None or self.at is not None
 
     def joined(self, other: "When") -> "When | None":
-        """None if they cannot be parts of one time."""
+        """Merges two parts of one time expression. None if they conflict."""
         both = replace(self, **other.said)
         days = both.said.keys() & {"ahead", "offset", "dates"}
         another_day = self.names_day and self.names_clock and other.names_day and other.offset != 7
@@ -75,7 +75,7 @@ class When:
         return None if both.is_exact and clashes else both
 
     def amended(self, answer: "When") -> "When":
-        """An answer replaces what it speaks of, and leaves the rest."""
+        """Returns a copy in which the parts that `answer` states are replaced, and the rest are kept."""
         kept = replace(self, after_s=None, at=None, doubt=None, left_over=None)
         if answer.names_day or answer.is_exact:
             kept = replace(kept, **_NO_DAY)
@@ -91,8 +91,20 @@ class When:
         return replace(self, **_NO_DAY)
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A parsed request to move, snooze or cancel a reminder."""
+
+    when: When
+    shift: int = 0  # 1 or -1 if `when` is how much later or earlier
+    snoozes: bool = False
+    adds: bool = False  # "remind me again" leaves the first as it is
+    cancels: bool = False
+    which: str | None = None  # its number or words of its text, if the word "reminder" was said
+
+
 class Unclear(Exception):
-    """A question to ask, and the readings to choose from, by labels that can be typed back."""
+    """Raised for an unclear time. Carries the question to ask, and any choices, by labels that can be typed back."""
 
     def __init__(self, question: str, choices: dict[str, When] | None = None) -> None:
         super().__init__(question)
