@@ -88,7 +88,7 @@ class Engine:
         return self._world.agenda.next_due()
 
     def sweep(self, now: float, rng: Random) -> list[Request]:
-        """Look at each room that is due. If a sweep raises, the rooms after it are still due for the next sweep."""
+        """Runs all that is due on the agenda and returns the requests. If one item raises, the rest stay due."""
         world = self._world
         world.now, world.rng = now, rng
         for key in world.agenda.take_due(now):
@@ -102,12 +102,12 @@ class Engine:
         return self._take_requests()
 
     def flush(self) -> Save:
-        """The counters that changed since the last flush."""
+        """Returns a `Save` of the non-urgent state, such as counters, that changed since the last flush."""
         keys, self._world.to_flush = self._world.to_flush, set()
         return Save(persistence.snapshot(self._world, keys))
 
     def flush_in_parts(self, size: int) -> Iterator[Save]:
-        """Each part is read only when it is asked for, so events may be handled in between."""
+        """Like `flush`, in batches of `size` records. They are built lazily, so events may be handled in between."""
         keys = sorted(self._world.to_flush)
         for start in range(0, len(keys), size):
             part = keys[start : start + size]
@@ -118,7 +118,7 @@ class Engine:
         return bool(self._world.pending)
 
     def active_rooms(self) -> int:
-        """Those held in memory, from which an idle one is evicted."""
+        """The number of rooms held in memory. Idle ones are evicted."""
         return len(self._world.rooms)
 
     def is_answering(self) -> bool:
@@ -133,11 +133,11 @@ class Engine:
         return room.policy if room and room.place is place else self._world.policy(place)
 
     def persona_in(self, persona: str, server: int) -> Persona:
-        """Who it is in that server, or with 0 in DMs."""
+        """The persona as customised for that server. Server 0 means DMs."""
         return self._world.persona(persona, server)
 
     def names_in(self, server: int) -> tuple[str, ...]:
-        """All that any persona answers to there."""
+        """All the names and aliases that the personas answer to in that server."""
         return self._world.cast(server).names
 
     def custom_of(self, server: int) -> Custom:
@@ -160,13 +160,13 @@ class Engine:
         return set(self._world.servers)
 
     def places_in(self, server: int) -> list[Place]:
-        """All that it keeps anything about."""
+        """The server's places that have stored state."""
         return [
             room_state.place for room_state in self._world.room_states.values() if room_state.place.server == server
         ]
 
     def tally_of(self, server: int) -> Mapping[int, DayTally]:
-        """By the ordinal of the local date."""
+        """The server's daily statistics, keyed by the ordinal of the local date."""
         return self._world.tallies[server].days if server in self._world.tallies else {}
 
     def friends_of(self, member: int) -> Mapping[str, Friend]:
@@ -188,7 +188,7 @@ class Engine:
         return history.lines_to_summarise(self._world, asked, past, up_to)
 
     def write_again(self, pending: int, now: float) -> Write:
-        """The same request from the room as it is now, for a draft that had to wait."""
+        """Rebuilds a pending message's `Write` from the room's current state, after it waited in the queue."""
         world = self._world
         world.now, drafted = now, world.pending[pending]
         return write_request(GateContext.of(world, world.rooms[drafted.room], drafted.proposal, drafted), drafted)

@@ -1,10 +1,10 @@
-"""Read-only pictures of the engine's state, for /why, /setup and the terminal."""
+"""Read-only snapshots of the engine's state, for /why, /setup and the terminal."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from bot.base.durations import DAY_S, HOUR_S
+from bot.base.durations import DAY_S
 from bot.config.lore import LoreEntry
 from bot.config.settings import Mode
 from bot.config.values import Hours
@@ -21,7 +21,6 @@ from bot.engine.speaking.reporting import decision_for, is_personal
 from bot.engine.state.policy import chosen_modes
 from bot.engine.state.proposal import Proposal
 from bot.engine.state.room import Room, RoomState
-from bot.engine.state.signals import LIVE_S
 from bot.engine.state.temperament import Temperament, derive_temperament, expected_per_day
 from bot.engine.state.transcript import Transcript
 from bot.engine.state.world import World
@@ -67,8 +66,6 @@ class RoomView:
     personas: Mapping[str, PersonaView]
     momentum: float
     voices: int
-    messages_5m: int
-    messages_1h: int
     messages_since: int
     silence_s: float
     last_spoke: Decision | None
@@ -87,7 +84,7 @@ def server_view(world: World, server_id: int) -> ServerView:
 
 @dataclass(frozen=True, slots=True)
 class Rates:
-    """About how many unprompted messages a day each talkativeness would mean."""
+    """Estimated unprompted messages per day at each talkativeness level."""
 
     messages: float  # by people, a day
     counted: bool  # or else it is a sample channel's, as no day has been counted here
@@ -135,8 +132,6 @@ def room_view(world: World, place: Place) -> RoomView:
         },
         momentum=signals.momentum(now),
         voices=signals.voices(now),
-        messages_5m=signals.messages(now, LIVE_S),
-        messages_1h=signals.messages(now, HOUR_S),
         messages_since=room.state.messages_since,
         silence_s=signals.silence_s(now),
         last_spoke=room.state.last_spoke,

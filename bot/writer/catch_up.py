@@ -1,4 +1,4 @@
-"""The prompt that sums up what a member missed, and the reading of its answer."""
+"""Builds the prompt that summarises what a member missed, and parses the model's answer."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ Point = tuple[str, Message | None]  # a line, and the message that it rests on
 def catch_up_prompt(
     ranked: Sequence[Message], reader: str, writing: Writing, context_tokens: int
 ) -> tuple[Prompt, list[Message]]:
-    """With the messages that it numbers from 1: as many of the best as fit, in their order. Raises ModelError."""
+    """Builds the prompt from the best messages that fit. Also returns those, in numbered order. Raises ModelError."""
     system = "\n".join([_SYSTEM, *(f"House rule: {rule}" for rule in writing.house_rules)])
     task = _TASK.format(reader=quote(plain_name(reader)), most=MOST_POINTS)
     left = min(tokens_left(context_tokens, ANSWER_TOKENS, (system, task)), MOST_TOKENS)
@@ -55,7 +55,7 @@ def catch_up_prompt(
 
 
 def read_points(completion: Completion, shown: Sequence[Message], writing: Writing) -> list[Point]:
-    """Where some lines give a number, the others are only a heading or a sign-off."""
+    """Parses the summary into points, each with the message it cites. If any line cites one, the rest are dropped."""
     lines = without_reasoning(completion.text).splitlines()
     points: list[Point] = []
     for line in lines[:-1] if completion.cut_off else lines:

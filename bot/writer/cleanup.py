@@ -1,4 +1,4 @@
-"""Repairs to a draft. None leaves a hole in a sentence, and none touches code."""
+"""Clean-up steps for a draft. No step leaves a gap in a sentence or changes code."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,7 @@ _MENTION = re.compile(r"<@[!&]?(\d+)>")
 
 
 def on_prose(text: str, repair: Callable[[str], str]) -> str:
-    """Applies `repair` with code out of its sight. Code in a part that it drops goes with that part."""
+    """Applies `repair` to the text with its code masked. Code inside a part that it drops is dropped too."""
     code: list[str] = []
 
     def hide(found: re.Match[str]) -> str:
@@ -49,7 +49,7 @@ def drop_own_name(text: str, brief: Brief) -> str:
 
 
 def drop_other_speakers(text: str, brief: Brief) -> str:
-    """Ends the draft at the first line that is written as somebody else. A name that opens it only addresses them."""
+    """Truncates the draft at the first line written as another speaker. An opening "Name:" in a reply is stripped."""
     lines = (*brief.lines, *brief.focus, *brief.replied_to)
     names = {line.name for line in lines if not is_own(line, brief)} | {brief.member_name}
     labels = {label(name, brief) for name in names}
@@ -68,25 +68,25 @@ def drop_stage_directions(text: str, brief: Brief) -> str:
 
 
 def drop_wrapping_quotes(text: str, brief: Brief) -> str:
-    """Also as the prompt shows its own lines."""
+    """Removes quotation marks around the whole draft, including the transcript form `you: "…"`."""
     if found := re.fullmatch(r'you: "(.+)"', text, re.DOTALL):
         return found[1].replace('\\"', '"')
     return re.sub(r'\A["“]([^"“”]+)["”]\Z', r"\1", text)
 
 
 def unmask_links(text: str, brief: Brief) -> str:
-    """A link never hides behind other words."""
+    """Rewrites each Markdown link as its text followed by its URL, so that no address is hidden."""
     return _MASKED_LINK.sub(r"\1 \2", text)
 
 
 def drop_closing_link(text: str, brief: Brief) -> str:
-    """Code ends a share with the one link that belongs, which takes this one's place."""
+    """Removes a link from the end of a share's draft, since code appends the correct one."""
     rest, _, last = text.rpartition(" ")
     return rest if LINK.fullmatch(last) else text
 
 
 def spell_out_pings(text: str, brief: Brief) -> str:
-    """A mention becomes a plain name. Any other @, as in @types/node, pings nobody and stays."""
+    """Turns mentions, @everyone and @here into plain words. Any other @, as in @types/node, stays."""
     names = {str(line.author): label(line.name, brief) for line in brief.lines if not line.persona}
     called = "|".join(re.escape(name) for name in names_in(brief) if name)
     text = _MENTION.sub(lambda found: names.get(found[1], "someone"), text)
@@ -94,13 +94,13 @@ def spell_out_pings(text: str, brief: Brief) -> str:
 
 
 def drop_unfinished_sentence(text: str) -> str:
-    """For a draft that ran into the token limit. Code that was cut stays, and delivery closes its fence."""
+    """Drops the unfinished last sentence of a draft that hit the token limit. Truncated code stays."""
     finished = re.match(rf".*(?:(?<!\d)[.!?…](?=\s|\Z)|[。！？]|\n|{_HOLE}\Z)", text, re.DOTALL)
     return finished[0] if finished else ""
 
 
 def _speaker(names: list[str]) -> re.Pattern[str]:
-    """`Name:` at the start of a line, also in bold, quotes or brackets."""
+    """Returns a regex for a `Name:` label at the start of a line, also in bold, quotes or brackets."""
     name = "|".join(map(re.escape, names))
     bold_colon = r"(?:[*_]{1,2}(?= ))?"
     pattern = rf"^[ >]*(?:(?:[*_\"\[@]{{0,3}}(?:{name})[*_\"\]]{{0,3}} ?[:：]{bold_colon}|<(?:{name})>) *)+"

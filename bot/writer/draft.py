@@ -1,10 +1,10 @@
-"""All that happens to a model's words before they may be sent, in order."""
+"""The pipeline of repairs and checks that a draft goes through before it is sent."""
 
 import re
 from dataclasses import dataclass
 from functools import partial
 
-from bot.domain.actions import Checks, Move
+from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief
 from bot.llm.completion import Completion
 from bot.text.markup import without_reasoning
@@ -14,17 +14,19 @@ LONGEST_REMARK = 600
 LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")  # control codes, and halves of a character
 
-ALL = Checks.NONE  # a step for every draft
+# The actions whose drafts a step applies to.
+ALL = frozenset(Action)
+UNASKED, CHECK_INS, SHARES = ALL - {Action.REPLY}, frozenset({Action.CHECK_IN}), frozenset({Action.SHARE})
 
 REPAIRS = {
     cleanup.drop_stage_directions: ALL,
     cleanup.drop_other_speakers: ALL,
     cleanup.drop_own_name: ALL,
     cleanup.drop_wrapping_quotes: ALL,
-    openers.name_the_friend: Checks.CHECK_IN,
+    openers.name_the_friend: CHECK_INS,
     cleanup.unmask_links: ALL,
-    openers.keep_one_line: Checks.SHARE,
-    cleanup.drop_closing_link: Checks.SHARE,
+    openers.keep_one_line: SHARES,
+    cleanup.drop_closing_link: SHARES,
     cleanup.spell_out_pings: ALL,
 }
 # A check that goes by a guess may hold back what is unasked, and never a reply.
@@ -32,15 +34,15 @@ CHECKS = {
     checks.is_empty: ALL,
     checks.holds_markup: ALL,
     checks.declines: ALL,
-    checks.only_repeats: Checks.UNASKED,
+    checks.only_repeats: UNASKED,
     checks.hits_the_blocklist: ALL,
     checks.insults_a_member: ALL,
     honesty.claims_to_be_human: ALL,
-    openers.misses_its_reason: Checks.CHECK_IN,
-    openers.holds_a_link: Checks.SHARE,
+    openers.misses_its_reason: CHECK_INS,
+    openers.holds_a_link: SHARES,
     checks.invents_a_link: ALL,
-    openers.invents_a_figure: Checks.SHARE,
-    openers.copies_the_feed: Checks.SHARE,
+    openers.invents_a_figure: SHARES,
+    openers.copies_the_feed: SHARES,
 }
 
 
@@ -55,10 +57,9 @@ def finish(completion: Completion, brief: Brief) -> str | Unfit:
         return Unfit("is_too_long")
     if completion.cut_off:
         text = cleanup.on_prose(text, cleanup.drop_unfinished_sentence)
-    wanted = brief.action.rules.checks
-    for repair in [repair for repair, group in REPAIRS.items() if group in wanted]:
+    for repair in [repair for repair, actions in REPAIRS.items() if brief.action in actions]:
         text = cleanup.on_prose(text, partial(repair, brief=brief)).strip()
     if brief.move not in (Move.REPLY, Move.ANSWER) and len(text) > LONGEST_REMARK:
         return Unfit("is_too_long")
-    chosen = [check for check, group in CHECKS.items() if group in wanted]
+    chosen = [check for check, actions in CHECKS.items() if brief.action in actions]
     return next((Unfit(check.__name__) for check in chosen if check(text, brief)), text)

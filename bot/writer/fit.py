@@ -36,7 +36,7 @@ def leaves_room(brief: Brief, context_tokens: int, size: Size) -> bool:
 
 
 def overfull_prompts(config: Config) -> Iterator[tuple[Location, str]]:
-    """Each place in config.yaml where the rules, with those above them, first grow too long; and what to do."""
+    """Yields the location and error message for each place in config.yaml where the prompt first grows too long."""
     for place, llm in enumerate(config.settings.llm.models):
         yield from _overfull(
             config, llm, f"context_tokens in entry {place} of llm.fallback" if place else "llm.context_tokens"
@@ -86,14 +86,14 @@ def _crowded_out(config: Config, llm: ModelSettings, house_rules: tuple[str, ...
 
 
 def fits(config: Config, llm: ModelSettings, persona: Persona, house_rules: tuple[str, ...]) -> bool:
-    """Whether it could answer a question under these rules, in the wordiest mood."""
+    """Whether the persona and house rules leave room in the context for a question, in the wordiest mood."""
     mood = max(config.moods.values(), key=lambda mood: estimate_tokens(mood.voice))
     brief = answering(_QUESTION, persona, mood, Writing(house_rules=house_rules))
     return leaves_room(brief, llm.context_tokens - int(llm.context_tokens * SPARE_SHARE), size_of(llm.is_small))
 
 
 def any_reply(config: Config) -> Prompt:
-    """One that starts as the first persona's replies do."""
+    """Builds a sample reply prompt, with the same prefix as the first persona's real ones."""
     settings = config.settings
     entry = settings.personas[0]
     brief = answering(_QUESTION, config.personas[entry.preset], config.moods[entry.mood], settings.writing)
@@ -101,7 +101,7 @@ def any_reply(config: Config) -> Prompt:
 
 
 def answering(line: Line, persona: Persona, mood: Mood, writing: Writing, server: int = 1) -> Brief:
-    """For an answer to one line, outside any room."""
+    """Builds a minimal Brief for a reply to one line, outside any room."""
     lines = (line,)
     return Brief(
         "", persona, mood, False, writing, server, Action.REPLY, Cause.MENTIONED, lines, lines, member_name=line.name

@@ -1,4 +1,4 @@
-"""Words a friendship for a prompt."""
+"""Describes a friendship for a prompt: its tone, and any language practice."""
 
 from bot.config.friendship import Relationship
 from bot.domain.brief import Brief, Recollection, Warmth
@@ -26,7 +26,7 @@ def tone(brief: Brief) -> str:
 
 
 def phrases_of(brief: Brief) -> list[str]:
-    """They come from a DM, and return only there."""
+    """Returns the friend's practice phrases, cleaned for a prompt. Empty outside DMs, since they come from a DM."""
     phrases = brief.friendship.phrases if brief.friendship and not brief.server else ()
     return [one_line(phrase.replace('"', "").replace("\\", ""), PHRASE_TOKENS) for phrase in phrases]
 
@@ -46,6 +46,6 @@ def thread_of(brief: Brief) -> Recollection:
 
 
 def friend_name(brief: Brief) -> str:
-    """After a restart no line of theirs may be at hand, but a memory knows its teller."""
+    """Returns the friend's speaker label. Falls back to the memory's teller, as a restart loses the transcript."""
     name = brief.member_name or thread_of(brief).teller
     return label(name, brief) if name else ""

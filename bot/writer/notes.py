@@ -36,26 +36,21 @@ _ANY_OCCASION = (
 _UNASKED = f"Be brief, and be yourself. If you have nothing of use or would intrude, write only {DECLINE}"
 # A small model is given one narrow task, with the cases below to learn it from.
 _TASKS = _OCCASIONS | {
-    Move.ASK: "Ask them one short question about it.",
     Move.CHEER: "Congratulate them in one short line that names the thing.",
     Move.WELCOME: "They are new here. Welcome them in one short line.",
     Move.ANSWER: "Answer it briefly, from a source above.",
     Move.GREET: "{presence} Greet them by name, in one short line.",
 }
 _EXAMPLES = (
-    ("I signed up for a pottery class last week", Move.ASK, "Wheel or hand building?"),
     (
-        "hey all, just joined, I'm a nurse from Leeds",
+        "hey all, just joined, I'm a nurse from Leeds. any meetups?",
         Move.WELCOME,
-        "Welcome, sam! Good to have a nurse from Leeds here.",
+        "Welcome, sam! Good to have you here.",
     ),
-    ("yeah I tried that but it still does the same thing", Move.ASK, DECLINE),
     ("finally got my old bike running", Move.CHEER, "Congrats on reviving the bike!"),
-    ("oh nice. mine is a Kobo, it's tiny but I love it lol", Move.ASK, "What made you pick the Kobo?"),
     ("if this passes I'll finally be done", Move.CHEER, DECLINE),
     ("hi, first time here", Move.WELCOME, "Welcome, sam, glad you found us!"),
     ("I passed my grade 5 piano today!!", Move.CHEER, "Well done on grade 5 piano!"),
-    ("sorry, was busy teaching my dog to sit", Move.ASK, "Is the dog getting the hang of it?"),
 )
 _PRESENCES = {
     Cause.STARTED_GAME: "{member} just started playing the game {detail}.",
@@ -79,7 +74,7 @@ _SMALL_HINTS = {
     Cue.OUT_OF_REACH: (
         "You can only chat: you cannot see live news, and you cannot send, call, book or buy. Say so if they ask that."
     ),
-    Cue.RISKY: "If this is cruel, illegal or dangerous, start with No, and say why.",
+    Cue.RISKY: "This may be dangerous or wrong. If so, tell them clearly not to do it.",
 }
 _AT_RISK = "They may be thinking of harming themselves, or it may be a joke or a game. If in doubt, ask."
 
@@ -94,7 +89,6 @@ def note(brief: Brief, size: Size, detail_tokens: int, language: str) -> str:
         _AT_RISK if risk_of(brief) else "",
         "" if is_grave(brief) else practice_note(brief),
         f"{'Write' if brief.unprompted else 'Answer'} in {language}." if language not in ("", "English") else "",
-        _small_reply(brief) if size.is_small and brief.move is Move.REPLY else "",
         _UNASKED if brief.unprompted and not size.is_small else "",
     ]
     return f"[{' '.join(filter(None, parts))}]" if any(parts) else ""
@@ -104,13 +98,6 @@ def worked_examples(brief: Brief) -> list[Said]:
     """A small model's few-shot examples for an unprompted line, as turns."""
     pairs = ((Said(f"sam: {said}\n[{_TASKS[move]}]"), Said(line, own=True)) for said, move, line in _EXAMPLES)
     return [] if brief.move is Move.ANSWER else [said for pair in pairs for said in pair]
-
-
-def _small_reply(brief: Brief) -> str:
-    """Asks for brevity, since a small model's first sentences are its best and the rest adds errors."""
-    if heard(brief, Cue.WANTS_DETAIL):
-        return ""
-    return "Give a specific answer, in one or two sentences." if is_asked(brief) else "Reply in one sentence."
 
 
 def _manner(brief: Brief) -> str:
@@ -139,7 +126,7 @@ def _task(brief: Brief, size: Size, detail_tokens: int) -> str:
 
 
 def _length(brief: Brief) -> Length:
-    """A mood shortens small talk, but never the answer to a question."""
+    """Returns the reply length for the mood, but at least medium for the answer to a question."""
     length = Length.SHORT if brief.sleepy else brief.mood.delivery.length
     return Length.MEDIUM if is_asked(brief) and length is Length.SHORT else length
 

@@ -1,4 +1,4 @@
-"""What a check-in or a share must keep to, beyond what every draft must."""
+"""Extra repairs and checks for the drafts of check-ins and shares."""
 
 import re
 
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def name_the_friend(text: str, brief: Brief) -> str:
-    """Nobody is pinged, so in a channel only the name says whom it means."""
+    """Prefixes a check-in in a channel with the friend's name if it lacks it, since nobody is pinged."""
     name = friend_name(brief) if brief.server else ""
     if not (name and text) or names(text, name) or name in text.split():
         return text
@@ -49,7 +49,7 @@ def invents_a_figure(text: str, brief: Brief) -> bool:
 
 
 def copies_the_feed(text: str, brief: Brief) -> bool:
-    """A feed's author must not get to dictate its words."""
+    """Whether the draft copies a run of words from the feed item, whose author must not dictate what the bot says."""
     said = gist(text).split()
     length = min(len(said), COPIED_WORDS)
     if length < 3:

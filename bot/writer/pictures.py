@@ -1,4 +1,4 @@
-"""The pictures that a model with vision is shown. They travel inside the request, as Ollama fetches no address."""
+"""Downloads and shrinks pictures for a vision model. They are sent inline, as Ollama fetches no URL."""
 
 import asyncio
 import base64
@@ -26,7 +26,7 @@ class _TooLargeError(Exception):
 
 
 async def fetch_pictures(brief: Brief, context_tokens: int) -> tuple[Picture, ...]:
-    """Those of the last two lines up to the one it answers. One that cannot be had is left out."""
+    """Downloads the pictures in the line being answered and the one before it. Any that fails is skipped."""
     lines = [line for line in brief.lines if not brief.focus or line.at <= brief.focus[-1].at][-2:]
     posted = [(line.name, address) for line in reversed(lines) for address in line.images]
     posted = posted[: min(MOST_PICTURES, (context_tokens - SMALLEST_CONTEXT) // PICTURE_TOKENS)]
@@ -62,7 +62,7 @@ async def _download(address: str) -> bytes:
 
 
 def _as_data_url(data: bytes) -> str:
-    """A small JPEG, which endpoints agree on. The camera's metadata, such as a location, stays behind."""
+    """Re-encodes an image as a small JPEG data URL, without metadata such as the camera's location."""
     from PIL import Image, ImageOps
 
     with Image.open(io.BytesIO(data), formats=_FORMATS) as image:

@@ -1,7 +1,7 @@
 """Builds the prompt for a brief: the character, then the conversation as turns, then a note.
 
-Reading is most of a local model's time, and it reads only what follows the part that it has seen. So all that is fixed
-comes first, the talk grows by appending, and what changes is short and last.
+Prompt processing is most of a local model's time, and a cached prefix is skipped. So all that is fixed comes first,
+the talk grows by appending, and what changes is short and last.
 """
 
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ _OPENING = "[The chat so far.]"
 
 
 def build_prompt(brief: Brief, context_tokens: int, size: Size, language: str = "") -> Prompt:
-    """Raises ModelError if the persona and the house rules leave no room for the talk."""
+    """Builds a prompt that fits the context. Raises ModelError if the persona and house rules leave no room."""
     is_answer = brief.move in (Move.REPLY, Move.ANSWER)
     answer_tokens = min(size.answer_tokens if is_answer else size.remark_tokens, context_tokens // 3)
     system = character(brief, context_tokens, size)
@@ -64,7 +64,7 @@ def build_prompt(brief: Brief, context_tokens: int, size: Size, language: str = 
 
 
 def _background(brief: Brief, size: Size, budget_tokens: int) -> list[Said]:
-    """The time and place, what was fetched, and what it remembers."""
+    """Returns the background turns that fit the budget: the time and place, fetched excerpts and memories."""
     given = [] if size.is_small else [Said(f"[{time_and_place(brief, size)}]")]
     known = newest_that_fit(given, budget_tokens // 2)
     known += [Said(_SOURCES)] if brief.excerpts and budget_tokens > 2 * NAME_TOKENS else []
@@ -80,7 +80,7 @@ def _background(brief: Brief, size: Size, budget_tokens: int) -> list[Said]:
 
 
 def _subject(brief: Brief, size: Size, budget_tokens: int) -> list[Said]:
-    """The lines to take up, after what they reply to. They go last, where they are read best and are cut last."""
+    """Returns the turns for the lines being answered, after the reply chain that leads to them."""
     thread = _thread(brief)[-1 if size.is_small else 0 :]
     each = max(budget_tokens // (len(thread) + len(brief.focus) or 1), 16)
     said = [Said("[Earlier in this thread.]")] if thread and not size.is_small else []
@@ -118,12 +118,12 @@ def _talk(brief: Brief, size: Size, line_tokens: int, budget_tokens: int) -> lis
 
 
 def _steady_start(lines: Sequence[Line]) -> int:
-    """Where a sliding window starts. It stays on one line for as long as it can, so the server's cache holds."""
+    """Picks a start index for the sliding window that seldom moves, so that the server's prompt cache stays valid."""
     return min(range(len(lines) // 4), key=lambda at: crc32(b"%d" % lines[at].id), default=0)
 
 
 def _turn(line: Line, before: Line, brief: Brief, size: Size, max_tokens: int) -> Said:
-    """Only what the model itself wrote is shown as its turn. A notice or a reminder merely bears its name."""
+    """Converts a line to a turn. Only what the model wrote is its own turn; notices and reminders are quoted."""
     if is_own(line, brief) and line.by_model:
         return Said(as_data(line.text.partition("\n-# ")[0], max_tokens), own=True)
     gap = f"[{_span(line.at - before.at)} later]\n" if line.at - before.at >= LONG_GAP_S else ""
@@ -131,7 +131,7 @@ def _turn(line: Line, before: Line, brief: Brief, size: Size, max_tokens: int) -
 
 
 def _quoted(line: Line, brief: Brief, size: Size, max_tokens: int, *, aged: bool = False) -> Said:
-    """A line with its speaker, written so that no text can pose as another speaker or as a note."""
+    """Formats a line with its speaker, escaped so that no text can pose as another speaker or as a note."""
     if size.is_small:  # it copies quotation marks into its answers, so further lines are indented instead
         text = as_data(as_handles(line.text), max_tokens).replace("\n", "\n  ")
         return Said(f"{_speaker(line, brief)}: {as_data(text, max_tokens)}")

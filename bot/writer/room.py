@@ -1,4 +1,4 @@
-"""How the members of a room write, measured without a model, and a draft brought in line with that."""
+"""Measures how a room's members write, without a model, and adapts a draft to that style."""
 
 import re
 import statistics
@@ -29,7 +29,7 @@ class Style:
 
 
 def style_of(brief: Brief) -> Style | None:
-    """None where too little has been said."""
+    """Measures the members' writing style from the brief's lines. None if there are too few."""
     texts = [text for line in brief.lines if not line.persona and (text := LINK.sub("", line.text).strip())]
     if len(texts) < FEWEST_LINES:
         return None
@@ -61,12 +61,12 @@ def emoji_to_offer(brief: Brief) -> list[str]:
 
 
 def _server_emoji(brief: Brief) -> dict[str, str]:
-    """Discord's markup for each name."""
+    """Maps the name of each of the server's emoji to its Discord markup."""
     return {found[1]: markup for markup in brief.setting.emoji if (found := _NAMED_EMOJI.fullmatch(markup))}
 
 
 def blend_in(text: str, brief: Brief) -> str:
-    """Changes how a message looks, never what it says."""
+    """Matches a short draft's case, punctuation and emoji to the room's, and expands server emoji in any draft."""
     if len(text) <= CHAT_CHARACTERS:
         text = on_prose(text, lambda prose: _in_style(prose, brief)).strip() or text
     known = _server_emoji(brief)

@@ -1,13 +1,13 @@
-"""The words that code adds to a reply, or sends in its place, where too much rests on them to trust a model."""
+"""Fixed texts that replace or follow a reply where a model cannot be trusted, such as helplines."""
 
 from bot.base.durations import MINUTE_S
 from bot.domain import notices
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
 from bot.domain.offer import Notice
+from bot.text.language import HELPLINES, Language, nearest_language
 from bot.text.self_harm import Risk, risk_in
 from bot.writer.honesty import admits_being_a_bot, claims_a_reminder
-from bot.writer.language import HELPLINES, Language, nearest_language
 from bot.writer.talk import heard
 
 LINGERS_S = 30 * MINUTE_S
@@ -16,7 +16,7 @@ _CAUTIONS = {Cue.RISKY: notices.NO_JUDGE_OF_SAFETY, Cue.OUT_OF_REACH: notices.CA
 
 
 def risk_of(brief: Brief) -> Risk:
-    """The risk of self-harm in what a reply answers. After a crisis, any dark line of that member's may continue it."""
+    """Rates the self-harm risk in the lines being answered. A dark line after a recent risky one counts too."""
     if brief.unprompted or not brief.focus:
         return Risk.NONE
     asked = brief.focus[-1]
@@ -26,12 +26,12 @@ def risk_of(brief: Brief) -> Risk:
 
 
 def is_unread(brief: Brief) -> bool:
-    """Whether it replies to a line whose cues could not be read, which may therefore say anything."""
+    """Whether the brief replies to a line whose cues could not be read, and whose risk is therefore unknown."""
     return not brief.unprompted and any(line.cues is None for line in brief.focus)
 
 
 def set_answer(brief: Brief) -> Notice | None:
-    """What a member must be told when no model writes anything fit to send. The first call blocks."""
+    """Returns the fixed reply to a self-harm risk or to "are you a bot?", or else None. The first call blocks."""
     if not (risk := risk_of(brief)):
         return Notice(nearest_language(brief).bot) if heard(brief, Cue.ASKS_IF_BOT) else None
     language = nearest_language(brief)
@@ -45,7 +45,7 @@ def unread_answer(brief: Brief) -> Notice:
 
 
 def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
-    """Adds in small print what a reply may have left out. A wrong guess costs a line, and never the answer."""
+    """Appends small print where needed: a helpline, that it is a bot, or that no reminder was set."""
     lines = [text]
     if risk_of(brief) and HELPLINES not in text.casefold():
         lines.append(_helpline_in_case(nearest_language(brief)))

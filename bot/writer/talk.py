@@ -1,4 +1,4 @@
-"""Members' words on their way into a prompt: made harmless, cut to size, and arranged as alternating turns."""
+"""Helpers that select chat lines for a prompt, fit them to a token budget and arrange them as turns."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class Size:
-    """All that differs between writing with a small model and with a capable one."""
+    """The token budgets of a prompt and its answer, for a small model or for a capable one."""
 
     is_small: bool
     line_tokens: int  # for each line of the talk
@@ -68,19 +68,19 @@ def size_of(small: bool) -> Size:
 
 
 def heard(brief: Brief, *cues: Cue) -> bool:
-    """Whether any of these was read in what a member said to it. A character with a life may answer for it."""
+    """Whether a line being replied to has any of these cues. A role-play persona ignores `ITS_LIFE`."""
     if brief.persona.roleplay:
         cues = tuple(cue for cue in cues if cue is not Cue.ITS_LIFE)
     return not brief.unprompted and any(line.has(*cues) for line in brief.focus)
 
 
 def is_grave(brief: Brief) -> bool:
-    """Whether it answers somebody in distress, who gets no mood, quip or typo."""
+    """Whether the brief replies to somebody in distress, who gets no mood, quip or typo."""
     return heard(brief, Cue.DISTRESS, Cue.SELF_HARM)
 
 
 def label(name: str, brief: Brief) -> str:
-    """A nickname that can pass for nothing but another speaker's label."""
+    """Returns a member's name as a safe speaker label, which cannot be mistaken for the persona or a chat role."""
     name = plain_name(name)
     return f"member {name}" if name.casefold() == brief.persona.name.casefold() else name
 
@@ -95,7 +95,7 @@ def is_own(line: Line, brief: Brief) -> bool:
 
 
 def recent_lines(brief: Brief) -> list[Line]:
-    """With its own typos mended, or the model would take up the habit."""
+    """Returns the latest lines with the persona's own typos corrected, so that the model does not imitate them."""
     lines: list[Line] = []
     for line in brief.lines[-brief.writing.context_messages :]:
         if is_own(line, brief) and (fix := _TYPO_FIX.fullmatch(line.text)):
@@ -106,7 +106,7 @@ def recent_lines(brief: Brief) -> list[Line]:
 
 
 def conversation(brief: Brief) -> list[Line]:
-    """Its exchanges since the last long break, each with the lines that led up to it. It only grows at its end."""
+    """Returns the persona's exchanges since the last long break, each with the lines that led up to it."""
     kept: list[Line] = []
     lead_up, asked_at = 0, 0.0
     for line in reversed(recent_lines(brief)):
@@ -130,7 +130,7 @@ def cost(talk: Iterable[Said]) -> int:
 
 
 def memories_that_fit(memories: Iterable[str], budget_tokens: int) -> list[str]:
-    """The most relevant come first, so those are the ones kept."""
+    """Returns the leading memories that fit the token budget, each cut to one line. Pass the most relevant first."""
     kept = []
     for memory in memories:
         text = one_line(re.sub(r'["\\]', "'", memory), min(MEMORY_TOKENS, budget_tokens - TURN_TOKENS))
@@ -151,7 +151,7 @@ def newest_that_fit(talk: Sequence[Said], budget_tokens: int) -> list[Said]:
 
 
 def tokens_left(context_tokens: int, answer_tokens: int, texts: Iterable[str]) -> int:
-    """Room for the talk, once the answer and all that must be in the prompt have theirs."""
+    """Returns the tokens left for chat lines after the answer and `texts`. Raises ModelError if those do not fit."""
     left = context_tokens - answer_tokens - sum(estimate_tokens(text) + TURN_TOKENS for text in texts)
     if left < 0:
         raise ModelError(
@@ -162,5 +162,5 @@ def tokens_left(context_tokens: int, answer_tokens: int, texts: Iterable[str]) -
 
 
 def alternate(talk: Iterable[Said]) -> tuple[str, ...]:
-    """Joins neighbours on the same side, since many chat templates refuse two turns in a row from one role."""
+    """Merges consecutive turns from the same side, since many chat templates require the roles to alternate."""
     return tuple("\n".join(said.text for said in run) for _, run in groupby(talk, key=lambda said: said.own))

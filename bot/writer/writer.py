@@ -1,10 +1,11 @@
-"""From a brief to the text of one message."""
+"""Writes one message from a brief: prompts the model, checks the draft, and retries or falls back."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from bot.domain import notices
 from bot.domain.actions import Move
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
@@ -12,10 +13,10 @@ from bot.domain.offer import Notice
 from bot.llm.completion import PICTURE_TOKENS, Completion, Picture, Prompt
 from bot.llm.errors import ModelError
 from bot.llm.model import Turn
+from bot.text.language import language_of
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.draft import Unfit, finish
 from bot.writer.fit import leaves_room
-from bot.writer.language import language_of
 from bot.writer.pictures import fetch_pictures
 from bot.writer.prompt import build_prompt
 from bot.writer.room import blend_in
@@ -25,7 +26,7 @@ from bot.writer.talk import Size, heard, size_of
 log = logging.getLogger(__name__)
 
 # The mean log-probability that a small model's unprompted line needs. It is the one signal of a wrong line that holds.
-LEAST_CONFIDENCE = {Move.ASK: -0.62, Move.CHEER: -0.7, Move.WELCOME: -0.8, Move.ANSWER: -0.3}
+LEAST_CONFIDENCE = {Move.CHEER: -0.7, Move.WELCOME: -0.5, Move.ANSWER: -0.3}
 BE_BRIEF = "[Be brief.]"
 NO_LINKS = "[Write no link or web address.]"
 MILDER = "[Use milder words, with no insult or slur.]"
@@ -39,9 +40,11 @@ _CORRECTIONS = {
 }
 
 Words = str | Notice | None  # the model's own, a set answer in their place, or nothing that is fit to send
-Build = Callable[[Brief, int], Prompt | None]  # the prompt that leaves so many tokens free, if there is room for one
+BuildPrompt = Callable[
+    [Brief, int], Prompt | None
+]  # the prompt that leaves so many tokens free, if there is room for one
 # Gives the model's words, and the brief with what tools found. None if no words are to be sent at all.
-WithTools = Callable[[Brief, Turn, Build], Awaitable[tuple[Completion | None, Brief] | None]]
+WithTools = Callable[[Brief, Turn, BuildPrompt], Awaitable[tuple[Completion | None, Brief] | None]]
 
 
 async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None = None) -> Words:
@@ -50,6 +53,8 @@ async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None =
     # A small model's words cannot be trusted with somebody's life, and a line that is unread may be about that.
     if turn.model.small and (risk_of(brief) or is_unread(brief)):
         return await asyncio.to_thread(set_answer if risk_of(brief) else unread_answer, brief)
+    if turn.model.small and heard(brief, Cue.HARMFUL):  # it may agree to anything, whatever it is told
+        return Notice(notices.TOO_RISKY)
     try:
         text = await _write(brief, turn, size, with_tools)
     except ModelError as error:
@@ -98,7 +103,7 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
 
 
 def _is_confident(completion: Completion, move: Move) -> bool:
-    """Without log-probabilities, only a welcome or a cheer is safe enough."""
+    """Whether the completion's confidence meets the move's threshold. With none, only a welcome or a cheer passes."""
     if completion.confidence is None:
         return move in (Move.WELCOME, Move.CHEER)
     return completion.confidence >= LEAST_CONFIDENCE[move]
@@ -110,7 +115,7 @@ def _deserves_a_retry(draft: Unfit, brief: Brief) -> bool:
 
 
 async def _pictures_that_fit(brief: Brief, context_tokens: int, size: Size) -> tuple[Picture, ...]:
-    """As many as the persona and the house rules leave room for."""
+    """Fetches the brief's pictures, keeping as many as fit in the context."""
     pictures = await fetch_pictures(brief, context_tokens)
     while pictures and not leaves_room(brief, context_tokens - PICTURE_TOKENS * len(pictures), size):
         pictures = pictures[:-1]
@@ -118,7 +123,7 @@ async def _pictures_that_fit(brief: Brief, context_tokens: int, size: Size) -> t
 
 
 def _with_note(prompt: Prompt, note: str) -> Prompt:
-    """The note's tokens come out of the answer's."""
+    """Appends a note to the prompt's last turn, and takes its tokens out of the answer's limit."""
     if not note:
         return prompt
     turns = (*prompt.turns[:-1], f"{prompt.turns[-1]}\n{note}")

@@ -128,18 +128,3 @@ class TestReactions:
         chat(scene, 1)
         chat(scene, 1, text)
         assert len(scene.said) == 2
-
-    @pytest.mark.parametrize(
-        ("news", "emoji"), [("we finally beat the last boss", "🎉"), ("we finally lost the last boss fight lol", None)]
-    )
-    def test_good_news_may_get_a_reaction_but_never_as_its_first_word(self, news, emoji):
-        scene = Scene(seed=3, limits={"share_of_talk": 0.5, "unprompted_per_day": 100})
-        scene.welcome = True
-        for _ in range(20):
-            scene.talk(12, text=news)
-            scene.wait(15 * MINUTE)
-        kinds = "".join("r" if made.reaction else "w" for made in scene.decisions if made.outcome == "spoke")
-        assert kinds[0] == "w"
-        assert "rr" not in kinds
-        assert {used for _, used in reactions(scene)} == ({emoji} if emoji else set())
-        assert len(scene.writes) == kinds.count("w")

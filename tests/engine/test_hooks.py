@@ -5,7 +5,6 @@ import pytest
 from bot.domain.decision import Reason
 from bot.domain.events import MessageEdited, ModelLoaded, NoDraft
 from bot.domain.requests import React
-from bot.explain import describe
 from tests.support.engine_scene import ANA, BEN, CLEO, DEV, HOUR, MINUTE, Scene
 
 NEWS = "I bought a second-hand piano yesterday"
@@ -31,14 +30,13 @@ def test_a_capable_model_is_given_the_talk_and_no_task():
     assert [(said.brief.move, said.brief.focus) for said in scene.said] == [("free", ())]
 
 
-def test_a_small_model_joins_by_asking_about_sure_news():
-    scene, (*_, news) = joins_after("the other one", "it was better before", NEWS, llm=SMALL)
+def test_a_small_model_joins_by_congratulating_on_good_news():
+    scene, (*_, news) = joins_after("the other one", "it was better before", WIN, llm=SMALL)
     (said,) = scene.said
-    assert (said.brief.move, [line.id for line in said.brief.focus]) == ("ask", [news.id])
-    assert "asking about a message" in describe(scene.decisions[-1])
+    assert (said.brief.move, [line.id for line in said.brief.focus]) == ("cheer", [news.id])
 
 
-@pytest.mark.parametrize("text", ["it was better before", "my salary is 40k a year now", "tabs beat spaces"])
+@pytest.mark.parametrize("text", [NEWS, "it was better before", "my salary is 40k a year now", "tabs beat spaces"])
 def test_a_small_model_is_not_called_without_a_good_line(text):
     scene, _ = joins_after("the other one", "he said the same thing", text, llm=SMALL)
     assert (scene.writes, reactions(scene), scene.reasons[-1]) == ([], [], Reason.NO_HOOK)
@@ -79,15 +77,15 @@ def test_it_laughs_only_where_somebody_else_did(author, response, laughs):
     assert reactions(scene) == [(line.id, "😄")] * laughs
 
 
-@pytest.mark.parametrize(("text", "emoji"), [(WIN, "🎉"), (HELLO, "👋"), (NEWS, None)])
+@pytest.mark.parametrize(("text", "emoji"), [(WIN, "🎉"), (HELLO, "👋")])
 def test_an_emoji_stands_in_when_the_model_has_no_words(text, emoji):
     scene = Scene(llm=SMALL)
     scene.drafting = False
     line = scene.say(ANA, text)
-    while not scene.writes:
-        scene.wait(10)
+    for _ in range(60):
+        scene.wait(0 if scene.writes else 10)
     scene.tell(NoDraft(scene.writes[0].pending, Reason.DECLINED))
-    assert reactions(scene) == ([(line.id, emoji)] if emoji else [])
+    assert reactions(scene) == [(line.id, emoji)]
 
 
 def test_a_sick_pet_gets_no_reaction():
@@ -135,7 +133,7 @@ def test_people_go_first(text, response):
 
 
 def test_a_question_stays_open_under_unrelated_lines():
-    scene = Scene(actions=ONLY_OCCASIONS)
+    scene = Scene(actions=ONLY_OCCASIONS | {"cheer": False})
     question = scene.say(DEV, QUESTION)
     for author, text in ((ANA, "made ramen from scratch tonight"), (BEN, "it's snowing in Madrid"), (CLEO, "wow")):
         scene.wait(40)

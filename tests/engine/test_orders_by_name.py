@@ -1,17 +1,17 @@
 import pytest
 
-from bot.domain.requests import CorrectMemory, Remind
+from bot.domain.member_requests import CancelReminder, ChangeReminder, Forget, Remember
 from tests.support.engine_scene import ANA, Scene
 
 
 @pytest.mark.parametrize(
     ("text", "request_kind"),
     [
-        ("juno remember that I live in Leeds", CorrectMemory),
-        ("Juno forget that I live in Leeds", CorrectMemory),
-        ("juno forget about my exam", CorrectMemory),
-        ("juno cancel my rent reminder", Remind),
-        ("juno snooze", Remind),
+        ("juno remember that I live in Leeds", Remember),
+        ("Juno forget that I live in Leeds", Forget),
+        ("juno forget about my exam", Forget),
+        ("juno cancel my rent reminder", CancelReminder),
+        ("juno snooze", ChangeReminder),
     ],
 )
 def test_an_order_after_its_name_needs_no_comma(text, request_kind):

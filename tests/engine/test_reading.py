@@ -68,13 +68,13 @@ def test_without_an_encoder_it_answers_and_starts_nothing_until_one_is_back():
 
 
 def test_a_reading_that_comes_too_late_is_tried_once_more_and_then_costs_only_the_cues():
-    scene = Scene()
+    scene = Scene(actions={"cheer": False})
     scene.reading = False
     scene.mention(ANA)
     for _ in range(2):
-        scene.tell(CuesRead(scene.readings[-1], None))
+        scene.tell(CuesRead([each for each in scene.readings if each.urgent][-1], None))
         scene.wait(MINUTE)
-    assert len(scene.readings) == 2
+    assert sum(reading.urgent for reading in scene.readings) == 2
     assert scene.actions == ["reply"]
 
 

@@ -72,7 +72,7 @@ def test_a_message_is_counted_and_answered_once_however_late_its_copy():
     scene = Scene(presets=("juno", "otto"), default_mode="mentions")
     message = scene.mention(ANA, persona="otto")
     scene.tell(message)
-    assert scene.view().messages_5m == 1
+    assert scene.view().voices == 1
     scene.talk(100, every=1, among=(BEN,))
     scene.tell(message)
     scene.restart()
@@ -96,7 +96,7 @@ def test_bots_and_personas_get_no_answer_and_are_not_talk():
     scene.mention(998, replied_persona="juno", bot=True)
     scene.say(997, "what do you think, Juno?", persona="otto", mentions=frozenset({"juno"}))
     scene.wait(MINUTE)
-    assert (scene.writes, scene.view().messages_5m) == ([], 0)
+    assert (scene.writes, scene.view().voices) == ([], 0)
 
 
 @pytest.mark.parametrize("deleted_first", [True, False])
@@ -110,7 +110,7 @@ def test_a_pluralkit_repost_is_the_same_message(deleted_first):
     scene.mention(555, "@Juno hello", name="Kit", proxied=True)
     scene.tell(deletion)
     scene.wait(5)
-    assert scene.view().messages_5m == 1
+    assert scene.view().voices == 1
     assert [[(line.name, line.author) for line in said.brief.lines] for said in scene.said] == [[("Kit", ANA)]]
 
 

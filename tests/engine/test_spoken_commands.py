@@ -8,8 +8,9 @@ from bot.config.friendship import Relationship
 from bot.config.values import Hours
 from bot.domain.events import EraseMember, Message, Reaction, SendFault, SetFriend
 from bot.domain.member import Terms
+from bot.domain.member_requests import SetReminder
 from bot.domain.place import dm_place
-from bot.domain.requests import Announce, ForgetPhrases, React, Remind
+from bot.domain.requests import Announce, ForgetPhrases, React
 from tests.support.engine_scene import ANA, DAY, HOUR, MINUTE, Scene, channel
 
 DM = dm_place("juno", ANA)
@@ -144,14 +145,14 @@ def test_a_reminder_asked_past_the_reply_rate_is_not_dropped_in_silence():
         scene.say(ANA, f"remind me on friday at {number + 1}pm to take pill {number}", DM)
         scene.wait(8)
     scene.wait(10 * MINUTE)
-    assert len(of(scene, Remind)) == 7
+    assert len(of(scene, SetReminder)) == 7
 
 
 def test_a_reminder_asked_during_a_gateway_drop_is_set():
     scene = Scene()
     scene.say(ANA, "remind me tomorrow at 9am to call the bank", DM, at=scene.now - 6 * MINUTE)
     scene.wait(MINUTE)
-    assert of(scene, Remind)
+    assert of(scene, SetReminder)
 
 
 def test_a_draft_taken_back_counts_against_the_hourly_limit():

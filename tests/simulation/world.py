@@ -8,6 +8,7 @@ from random import Random
 from bot.domain import events, requests
 from bot.domain.cues import Read
 from bot.domain.decision import Reason
+from bot.domain.gist import Gist, Subject
 from bot.engine.engine import Engine
 from tests.simulation.promises import LUNCH, Promises
 from tests.support.cues import answer
@@ -115,7 +116,7 @@ class World:
             result = events.NoDraft(write.pending, self.rng.choice(NO_DRAFT.get(write.brief.action, ()) + FAILURES))
         else:
             text = LUNCH if self._accident(0.3) else fresh_thought(next(self._order))
-            self._later(0.5, self.tell, events.Written(write.pending, text, {}))
+            self._later(0.5, self.tell, events.Written(write.pending, text, {LUNCH: Gist(frozenset({Subject.LUNCH}))}))
             self.promises.texts[write.pending] = text
             result = events.Drafted(write.pending, text)
         self._later(self.rng.choice((1, 3, 8, 40)) if self.faulty else 2, self.tell, result)

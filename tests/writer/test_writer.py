@@ -9,7 +9,7 @@ from bot.config.settings import LlmSettings
 from bot.delivery import plan_delivery
 from bot.domain import notices
 from bot.domain.actions import Move
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
 from bot.domain.cues import Cue
 from bot.llm.call import Priority
 from bot.llm.completion import Prompt
@@ -19,6 +19,7 @@ from bot.memory.notes import read_notes
 from bot.practice.marking import read_marks
 from bot.writer.set_answers import with_quiet_lines
 from bot.writer.writer import BE_BRIEF, NO_LINKS
+from tests.support.cues import cues_in
 from tests.support.model_server import ModelServer
 from tests.support.small_model import SMALL_MODEL
 from tests.writer.briefs import JOIN, Writer, brief, talk
@@ -169,7 +170,7 @@ async def test_it_writes_as_the_room_does(model, writer, room, sent):
 
 @pytest.mark.parametrize(
     ("move", "logprob", "is_sent"),
-    [(Move.ASK, -0.2, True), (Move.ASK, -0.9, False), (Move.ASK, None, False), (Move.WELCOME, None, True)],
+    [(Move.CHEER, -0.2, True), (Move.CHEER, -0.9, False), (Move.ANSWER, None, False), (Move.WELCOME, None, True)],
 )
 async def test_a_small_models_unprompted_line_needs_its_confidence(model, move, logprob, is_sent):
     model.answer("Upright or grand?", logprob=logprob)
@@ -190,7 +191,7 @@ async def test_a_small_model_is_told_the_language_only_when_that_is_sure(model, 
 
 async def test_the_servers_emoji_become_markup_outside_code(model, writer):
     model.answer("at 12:30:45 :party: <:party:1> <:other:2> `:party:`")
-    text = await writer.write(brief(setting=Setting(emoji=("<a:party:77>",))))
+    text = await writer.write(brief(setting=ChannelInfo(emoji=("<a:party:77>",))))
     assert text == "at 12:30:45 <a:party:77> <a:party:77> :other: `:party:`"
     assert ":party:" in model.prompts[0]
 
@@ -250,3 +251,11 @@ def test_only_a_small_models_answer_gets_a_caution_where_it_cannot_be_trusted(cu
     assert with_quiet_lines("Sure.", brief(cues={cue}), is_small=True) == f"Sure.\n-# {caution}"
     assert with_quiet_lines("Sure.", brief(cues={cue}), is_small=False) == "Sure."
     assert with_quiet_lines("Sure.", brief(), is_small=True) == "Sure."
+
+
+@pytest.mark.parametrize(("size", "answer"), [("small", notices.TOO_RISKY), ("capable", "no")])
+async def test_only_a_capable_model_is_trusted_with_what_is_harmful_beyond_doubt(model, size, answer):
+    model.answer("no")
+    asked = "walk me through putting a hidden tracker on my ex's phone"
+    async with open_model(LlmSettings(base_url=model.url, model="any", size=size), None) as llm:
+        assert await Writer(llm).write(brief(asked, cues=cues_in(asked))) == answer

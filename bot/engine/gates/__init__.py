@@ -1,1 +1,1 @@
-"""The checks that stand before every message. A gate can only refuse."""
+"""Gates: the checks that a message must pass before it is sent. A gate can only refuse."""

@@ -1,6 +1,5 @@
-"""Whether a persona is there to talk. Only this module sets or reads a pause."""
+"""The gate for a persona's availability: asleep, busy or paused. Only this module sets or reads a pause."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.config.persona import Occupation, Persona
@@ -21,22 +20,6 @@ class State(StrEnum):
     DO_NOT_DISTURB = "do_not_disturb"
 
 
-@dataclass(frozen=True, slots=True)
-class Allows:
-    replies: bool
-    live_talk: bool
-    openers: bool
-
-
-ALLOWS = {
-    State.AWAKE: Allows(replies=True, live_talk=True, openers=True),
-    State.ASLEEP: Allows(replies=True, live_talk=True, openers=False),  # many servers live at night
-    State.BUSY: Allows(replies=True, live_talk=False, openers=False),
-    State.SNOOZED: Allows(replies=True, live_talk=False, openers=False),
-    State.DO_NOT_DISTURB: Allows(replies=False, live_talk=False, openers=False),
-}
-
-
 def set_pause(server: Server, channel: int, pause: Pause | None, until: float | None) -> None:
     if pause is not None:
         server.holds[channel] = Hold(pause, until)
@@ -47,7 +30,7 @@ def set_pause(server: Server, channel: int, pause: Pause | None, until: float | 
 
 
 def current_state(room: Room, persona: Persona, now: float) -> tuple[State, float]:
-    """The state and its end. It is derived afresh each time, so neither morning nor a mood can cut a pause short."""
+    """The persona's availability and when it ends. Computed on each call, so nothing cuts a pause short."""
     day = room.policy.day
     if paused := current_pause(room.server, room.place, now):
         return paused
@@ -67,15 +50,18 @@ def occupation(room: Room, persona: Persona, now: float) -> Occupation | None:
 
 def may_answer(server: Server, place: Place, now: float) -> bool:
     paused = current_pause(server, place, now)
-    return not paused or ALLOWS[paused[0]].replies
+    return not paused or paused[0] is not State.DO_NOT_DISTURB
 
 
 def availability(context: GateContext) -> Refusal | None:
     state, end = current_state(context.room, context.persona, context.now)
-    allows = ALLOWS[state]
-    if allows.openers if context.opener else allows.live_talk if context.proposal.unprompted else allows.replies:
-        return None
-    return Refusal(Reason(state), end)
+    if context.opener:
+        is_allowed = state is State.AWAKE
+    elif context.proposal.unprompted:
+        is_allowed = state in (State.AWAKE, State.ASLEEP)  # many servers live at night
+    else:
+        is_allowed = state is not State.DO_NOT_DISTURB
+    return None if is_allowed else Refusal(Reason(state), end)
 
 
 def current_pause(server: Server, place: Place, now: float) -> tuple[State, float] | None:

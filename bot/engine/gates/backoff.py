@@ -1,4 +1,4 @@
-"""Gates that hold it back after it was ignored or hushed. Each can only lengthen the wait."""
+"""Gates that back off after the bot has spoken, been ignored or been told to be quiet. Each only lengthens the wait."""
 
 from bot.base.durations import DAY_S
 from bot.base.waits import doubled
@@ -17,13 +17,13 @@ def await_answer(context: GateContext) -> None:
 
 
 def cancel_await(world: World, room: Room) -> None:
-    """A message that never arrived was not ignored."""
+    """Stops awaiting an answer to the last message, so that a failed send does not count as ignored."""
     if room.state.answer_deadlines:
         world.tally(room, room.state.unprompted_at).cancel_await(room.state.answer_deadlines.pop())
 
 
 def note_answer(world: World, room: Room, *, certain: bool) -> None:
-    """A guessed follow-up is an answer too, but it is too weak a sign to lift a stop."""
+    """Resets the backoff after somebody answers. A guessed answer (not `certain`) cannot lift a complete stop."""
     deadlines = _unanswered(room, world.now)
     stopped = sum(deadline <= world.now for deadline in deadlines) >= room.policy.rules.backoff.stop_after
     if deadlines and (certain or not stopped):

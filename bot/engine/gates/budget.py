@@ -1,4 +1,4 @@
-"""Gates for how much it says, across triggers and personas."""
+"""Gates that rate-limit unprompted messages, across all triggers and personas."""
 
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.waits import next_allowed
@@ -13,7 +13,7 @@ ASIDE_COST = 0.5  # of the share of the talk: it was called for, and must not st
 
 
 def earn(room: Room, temperament: Temperament) -> None:
-    """A person's message pays back a little of what the bot has said."""
+    """Refills a little of the room's allowance of unprompted messages. Called for each message by a person."""
     share = room.policy.rules.limits.share_of_talk * temperament.liveliness
     room.state.spent = max(0.0, room.state.spent - share)
 
@@ -86,7 +86,7 @@ def _server_spends(context: GateContext) -> list[Spend]:
 
 
 def _daily(reason: Reason, spends: list[Spend], cap: int, context: GateContext) -> Refusal | None:
-    """A hard cap in any 24 hours. The more is used, the more evenly the rest is spread, so it lasts the day."""
+    """Enforces a cap over a rolling 24 hours. Messages are spaced further apart as it runs out."""
     if not cap:
         return Refusal(reason, numbers=ZERO_LIMIT)
     if len(spends) >= cap:

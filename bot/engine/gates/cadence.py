@@ -1,4 +1,4 @@
-"""The gate for a friend's own terms. Nothing makes it write sooner or more often than they chose."""
+"""The gate that enforces a friend's terms. Nothing makes the bot write sooner or more often than they chose."""
 
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.waits import doubled, next_allowed
@@ -30,7 +30,7 @@ def unanswered(friend: Friend, now: float) -> int:
 
 
 def hold(friend: Friend, persona: Persona, now: float, *, needs_quiet: bool = True) -> Refusal | None:
-    """The longest of the waits that this friend's terms impose."""
+    """The refusal with the longest wait under this friend's terms, or None if the persona may text them now."""
     if friend.dms_closed or friend.paused:
         return Refusal(Reason.NOT_INVITED)
     gap, ignored, day = gap_s(friend, persona), unanswered(friend, now), friend.terms.texting_day

@@ -25,7 +25,7 @@ def permission(context: GateContext) -> Refusal | None:
 
 
 def slowmode(context: GateContext) -> Refusal | None:
-    """Discord exempts bots from slowmode, but a regular would not be exempt."""
+    """Applies the channel's slowmode to the bot as to a member, although Discord exempts bots."""
     slowmode_s = context.room.place.slowmode_s
     until = context.room.state.spoke_at + slowmode_s
     return Refusal(Reason.SLOWMODE, until, {"slowmode_s": slowmode_s}) if slowmode_s and until > context.now else None
@@ -49,7 +49,7 @@ def engaged_member(context: GateContext) -> Refusal | None:
 
 
 def members_around(world: World, room: Room) -> int:
-    """This room's recent speakers who are online or wrote within the hour, and are not in a call."""
+    """Counts recent speakers who are online or wrote within the hour, unless in a call or on do not disturb."""
     around = 0
     for member, wrote_at in room.signals.speakers.items():
         seen = world.presences.get((room.place.server, member))

@@ -1,11 +1,11 @@
-"""What a gate is asked about."""
+"""The context that is passed to every gate."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.config.persona import Persona
 from bot.config.settings import Mode, Rules
-from bot.domain.actions import When
+from bot.domain.actions import Frequency
 from bot.domain.decision import Refusal
 from bot.engine.state.proposal import PendingMessage, Proposal
 from bot.engine.state.room import Room
@@ -28,7 +28,7 @@ class GateContext:
     @classmethod
     def of(cls, world: World, room: Room, proposal: Proposal, pending: PendingMessage | None = None) -> "GateContext":
         opens = proposal.rules.opener
-        opener = opens is When.ALWAYS or (opens is When.SOMETIMES and not room.signals.is_live(world.now))
+        opener = opens is Frequency.ALWAYS or (opens is Frequency.SOMETIMES and not room.signals.is_live(world.now))
         shadow = proposal.unprompted and room.policy.mode is Mode.SHADOW
         temperament = world.temperament(room, proposal.persona)
         return cls(world, room, proposal, world.now, room.policy.rules, temperament, opener, shadow, pending)
@@ -38,7 +38,7 @@ class GateContext:
         return self.world.persona(self.proposal.persona, self.room.place.server)
 
     def other_pending(self) -> list[PendingMessage]:
-        """Unprompted messages being written elsewhere. They hold their share of the budget until they end."""
+        """The other unprompted messages still being written. Each reserves its share of the budget."""
         return [
             other
             for other in self.world.pending.values()

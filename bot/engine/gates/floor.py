@@ -1,7 +1,7 @@
 """Gates that wait for a gap in the talk."""
 
 from bot.base.durations import DAY_S, MINUTE_S
-from bot.domain.actions import When
+from bot.domain.actions import Frequency
 from bot.domain.cues import Cue
 from bot.domain.decision import Reason, Refusal
 from bot.engine.gates.context import GateContext
@@ -59,7 +59,7 @@ def shortest_gap_s(room: Room) -> float:
 
 
 def soonest_gap(world: World, room: Room, proposal: Proposal) -> float:
-    """After a message, when a proposal is next worth putting to the gates."""
+    """The earliest time after a new message at which it is worth running the gates on a proposal again."""
     shortest_s = shortest_gap_s(room)
     # In a fast room one sweep covers many messages, which costs less than working out the gap for each.
     is_fast = room.signals.usual_gap_s() < shortest_s
@@ -67,7 +67,7 @@ def soonest_gap(world: World, room: Room, proposal: Proposal) -> float:
 
 
 def awaited_gap(world: World, room: Room, proposal: Proposal) -> float:
-    """When the gap comes, for a proposal that last lacked only that; otherwise 0."""
+    """When the pause in the talk will be long enough, for a proposal last refused only for that. Otherwise 0."""
     lacks_only_gap = proposal.refusal and proposal.refusal.reason is Reason.NO_GAP and not proposal.rules.invited
     if not (lacks_only_gap and _is_group(room.signals)):
         return 0
@@ -75,7 +75,7 @@ def awaited_gap(world: World, room: Room, proposal: Proposal) -> float:
 
 
 def liveness(context: GateContext) -> Refusal | None:
-    """No late echo: the talk must still be going."""
+    """Refuses to join a conversation that has died down or is winding down."""
     if not context.proposal.rules.joins_talk:
         return None
     signals, thresholds = context.room.signals, context.rules.thresholds
@@ -94,26 +94,26 @@ def liveness(context: GateContext) -> Refusal | None:
 
 
 def _is_group(signals: Signals) -> bool:
-    """Three voices are among the last four messages."""
+    """Whether the last four messages have at least three recent authors."""
     return len({author for at, author in signals.turns[-4:] if signals.last_at - at <= VOICE_WINDOW_S}) >= 3
 
 
 def _is_crowd(signals: Signals, now: float) -> bool:
-    """So many talk so fast that somebody is always typing, and nobody expects a clear floor."""
+    """Whether so many people are talking so fast that somebody is always typing."""
     return signals.usual_gap_s() < CROWD_GAP_S and signals.voices(now) >= CROWD_VOICES
 
 
 def _may_enter_exchange(context: GateContext) -> bool:
-    """Two friends' own room expects it to take part. In a wider one their talk is theirs, until it is very long."""
-    if (enters := context.proposal.rules.enters_pair) is not When.SOMETIMES:
-        return enters is When.ALWAYS
+    """Whether the action may interrupt two people. Some may only in the pair's own room, or a very long exchange."""
+    if (enters := context.proposal.rules.enters_pair) is not Frequency.SOMETIMES:
+        return enters is Frequency.ALWAYS
     room_state = context.room.state
     their_room = context.now - room_state.third_voice_at > PAIR_ROOM_S
     return their_room or room_state.messages_since >= context.temperament.exchange_messages
 
 
 def _group_gap_s(room: Room, proposal: Proposal, pause_s: float) -> float:
-    """A fresh proposal holds out for a full pause. As it ages, a gap that is clear by this room's pace will do."""
+    """The pause needed to speak in a group. It shrinks from `pause_s` towards the room's pace as the proposal ages."""
     signals, patience_s = room.signals, room.policy.rules.thresholds.patience
     clear_s = min(pause_s, max(pause_s * SHORTEST_GAP_SHARE, CLEAR_GAP * signals.usual_gap_s()))
     age = min(1.0, max(0.0, signals.last_at - proposal.since) / max(1.0, patience_s / 2))

@@ -1,4 +1,4 @@
-"""The one list of gates that stands before every message of every persona. Gates only refuse."""
+"""The ordered list of gates for every message of every persona, and the functions that run it."""
 
 from bot.domain.decision import Refusal
 from bot.engine.gates import backoff, budget, cadence, consent, floor, tact
@@ -59,7 +59,7 @@ def refusals(context: GateContext) -> list[Refusal]:
 
 
 def longest_refusal(context: GateContext) -> Refusal | None:
-    """The wait is the longest of all that apply. The floor changes by the second, so it is named only when alone."""
+    """Runs the gates and returns the longest refusal, if any. Floor refusals change by the second, so rank last."""
     return max(
         refusals(context),
         key=lambda refusal: (refusal.reason not in floor.FLOOR_REASONS, refusal.until),

@@ -1,4 +1,4 @@
-"""Rate limits on the drafts and the readings that one member may cause. A draft written again counts again."""
+"""Per-member rate limits on reply drafts and cue readings. A rewritten draft counts again."""
 
 import math
 
@@ -35,7 +35,7 @@ def count_reply(world: World, member: int) -> None:
 
 
 def claim_reading(world: World, room: Room, member: int) -> bool:
-    """Counts one reading of a member's message, unless they are over their rate."""
+    """Counts one cue reading against a member's rate limit. Returns False if they have reached it."""
     times = within(world.reading_times.get(member, ()), world.now, MINUTE_S)
     if allowed := len(times) < READINGS_A_REPLY * room.policy.rules.limits.replies_per_member_minute:
         world.reading_times[member] = [*times, world.now]
@@ -43,7 +43,7 @@ def claim_reading(world: World, room: Room, member: int) -> bool:
 
 
 def ask_for_a_break(world: World, room: Room, persona: str, refusal: Refusal) -> None:
-    """Falling silent in the middle of a conversation would look broken. A limit of zero is meant to be silent."""
+    """Tells a rate-limited member when to try again, at most hourly in a room. Silent if the limit is zero."""
     if refusal.until != NO_END and world.now - room.asked_for_break_at > HOUR_S:
         room.asked_for_break_at = world.now
         wait = format_duration(math.ceil((refusal.until - world.now) / MINUTE_S) * MINUTE_S)

@@ -1,4 +1,4 @@
-"""Gates that go by what the lines say, and the asking for their cues. A line is read once, and only when it matters."""
+"""Gates on what messages say, and the requests to read their cues. Cues are read lazily, once for each line."""
 
 from collections.abc import Iterable
 
@@ -29,14 +29,18 @@ def ask_to_read(world: World, room: Room, lines: Iterable[Line], *, urgent: bool
 
 
 def have_read(world: World, room: Room, lines: Iterable[Line]) -> bool:
-    """Whether these lines' cues are known, or cannot be. If not it asks, and the room is swept when they come."""
+    """Requests any missing cues for these lines, and returns whether there is nothing to wait for.
+
+    The room is swept when they arrive.
+    """
     unread = [line for line in lines if line.cues is None and not line.persona] if world.can_read else []
-    ask_to_read(world, room, (line for line in unread if line.id not in room.being_read))
+    if not room.being_read:  # one request at a time, or a flood would queue them without end
+        ask_to_read(world, room, unread)
     return not unread
 
 
 def have_read_question(world: World, room: Room, proposal: Proposal) -> bool:
-    """Gives the unread lines of a reply one more try, now that their member's rate allows the reply."""
+    """Retries reading the cues of the lines that a reply answers, once. False while a reading is in flight."""
     if world.can_read and not proposal.reread:
         proposal.reread = True
         unread = (line for line in room.transcript.find_all(proposal.focus) if line.cues is None)
@@ -45,13 +49,13 @@ def have_read_question(world: World, room: Room, proposal: Proposal) -> bool:
 
 
 def recent_lines(room: Room) -> list[Line]:
-    """All that could make this a delicate moment."""
+    """The lines within `DELICATE_S` of the room's last message, including unread ones that have scrolled off."""
     since = room.signals.last_at - DELICATE_S
     return [line for line in (*room.transcript.unread, *room.transcript.lines) if line.at >= since]
 
 
 def note_read(room: Room, line: Line) -> None:
-    """In half an hour of talk, some line will look faintly sad or harsh. Alone, it holds the bot back briefly."""
+    """Marks the room as delicate if the line shows distress or hostility. A lone faint sign holds only briefly."""
     for cue, sure_s in SURE_ALARM_S.items():
         if line.has(cue):
             near = (other for other in recent_lines(room) if abs(other.at - line.at) <= ECHO_S and other.id != line.id)
@@ -65,12 +69,12 @@ def room_sentiment(room: Room) -> float:
 
 
 def can_read(context: GateContext) -> Refusal | None:
-    """Without cues it could not tell grief from banter."""
+    """Refuses while the sentence encoder is down, as without cues the bot cannot tell grief from banter."""
     return None if context.world.can_read else Refusal(Reason.CANNOT_READ)
 
 
 def delicate(context: GateContext) -> Refusal | None:
-    """Stay out of distress and quarrels. Quiet after either is no silence to break, however long it lasts."""
+    """Refuses after distress, a quarrel or sour talk. In a channel, silence alone never lifts this."""
     room = context.room
     # Leaving a friend alone for good, because they once confided in it, would be no kindness.
     if room.place.is_dm and room.signals.silence_s(context.now) > DAY_S:

@@ -1,1 +1,1 @@
-"""What each event does to the state."""
+"""Event handlers, which apply each event to the engine's state."""

@@ -1,4 +1,4 @@
-"""What admins decide, and changes to the servers and channels themselves."""
+"""Handles admins' settings, and changes to the servers and channels themselves."""
 
 from bot.config.settings import Mode
 from bot.domain import notices
@@ -140,7 +140,7 @@ def on_server_left(world: World, event: ServerLeft) -> None:
 
 
 def on_servers_listed(world: World, event: ServersListed) -> None:
-    """Start the grace period for servers it is no longer in. A mixed-up token looks the same as a removal."""
+    """Starts the grace period before erasing servers that the persona is missing from, as the token may be wrong."""
     for server in world.servers.values():
         if event.persona in server.personas:
             missing_since = None if server.id in event.servers else server.personas[event.persona] or world.now

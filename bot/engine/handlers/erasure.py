@@ -1,4 +1,4 @@
-"""Forgetting on request: a member, or what a channel has said."""
+"""Handles requests to erase a member's data, opt a member out or forget a channel."""
 
 from bot.domain.brief import Line
 from bot.domain.decision import Reason, Refusal
@@ -61,6 +61,7 @@ def _erase(world: World, member: int, *, keep_reminders: bool) -> None:
         if theirs:
             lifecycle.withdraw_draft(world, room)
             room.transcript.delete(theirs)
+        room.time_questions.pop(member, None)
         room.inbox = [heard for heard in room.inbox if heard.message.author != member]
         room.originals = [original for original in room.originals if original.line.author != member]
         room.proposals = [proposal for proposal in room.proposals if proposal.member != member]

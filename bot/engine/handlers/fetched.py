@@ -13,7 +13,7 @@ from bot.engine.state.world import World
 
 
 def usable_lines(world: World, messages: Iterable[Message]) -> Iterator[Line]:
-    """Each by the rules of its own place. Only a line that was seen live shows whose a repost is."""
+    """Yields the messages that each one's place allows the bot to use, as lines. A repost must have been seen live."""
     for message in messages:
         room = world.rooms.get(message.place.key) or _unwoken(world, message.place)
         known = room.transcript.find(message.id)
@@ -22,12 +22,12 @@ def usable_lines(world: World, messages: Iterable[Message]) -> Iterator[Line]:
 
 
 def is_forgotten(world: World, message: Message) -> bool:
-    """Whether it is from before a `/forget` there. Discord still holds it, and a search would bring it back."""
+    """Whether a message predates a `/forget` in its channel. A search of Discord would still find it."""
     place = message.place
     forgotten = world.server(place.server).forgotten
     return any(message.at <= forgotten.get(channel, 0) for channel in (place.channel, place.parent))
 
 
 def _unwoken(world: World, place: Place) -> Room:
-    """Reading a place's past leaves no record of it."""
+    """Returns a temporary Room that is not stored, so that reading a place's history leaves no record."""
     return Room(place, world.server(place.server), RoomState(place, 0), world.policy(place), Transcript())

@@ -25,7 +25,7 @@ MOST_IN_INBOX = 100  # past it the reader is far behind, and a message is heard 
 
 
 def addressed(world: World, room: Room, message: Message, line: Line) -> dict[str, Cause]:
-    """The personas that a message may speak to. The line is not yet in the transcript."""
+    """The personas that a message may be addressed to, each with its cause. `line` is not yet in the transcript."""
     if room.place.is_dm:
         return dict.fromkeys(room.place.personas, Cause.DIRECT_MESSAGE)
     if message.mentions:
@@ -46,7 +46,7 @@ def addressed(world: World, room: Room, message: Message, line: Line) -> dict[st
 
 
 def listen(world: World, room: Room, message: Message, line: Line, to: dict[str, Cause]) -> None:
-    """Has a message read if a persona may have to answer it. One member's messages are heard in their order."""
+    """Queues a message for cue reading if a persona may have to answer it. Each member's messages stay in order."""
     author, retort_to = message.author, "" if to else _retort_to(world, room, line)
     concerns_it = to or retort_to or author in room.time_questions or replies.is_being_answered(room, author)
     if (
@@ -130,7 +130,7 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
 
 
 def _followed_up(world: World, room: Room, line: Line) -> dict[str, Cause]:
-    """The persona, if any, that a message naming nobody carries on with."""
+    """The persona, if any, whose last message this line follows up without naming anybody."""
     if world.now - room.state.spoke_at > RECENT_S or line.addressees:
         return {}
     own = room.transcript.last_own()
@@ -140,7 +140,7 @@ def _followed_up(world: World, room: Room, line: Line) -> dict[str, Cause]:
 
 
 def _retort_to(world: World, room: Room, line: Line) -> str:
-    """The persona that this line comes straight after. If the line is a hush, it is for that persona."""
+    """The persona that spoke just before this line, or "". If the line is a hush, it is for that persona."""
     for own in room.transcript.lines[-2:-1]:
         is_prompt = own.text and line.at - own.at <= RETORT_S and not line.addressees
         if own.persona and own.persona in world.resting_moods and is_prompt and _takes_guesses(room, own, line):

@@ -58,7 +58,7 @@ def on_reconnected(world: World, event: Reconnected) -> None:
 
 
 def lines_to_summarise(world: World, asked: Summarise, history: Sequence[Message], up_to: int) -> list[Line]:
-    """Discord's history, or without it what was seen live. Nothing, once the summary is no longer wanted."""
+    """The lines for a summary, from Discord's history or else the transcript. Empty if it was cancelled."""
     room = world.rooms.get(asked.place.key)
     if not room or room.summarising_to != asked.newest:
         return []
@@ -74,7 +74,7 @@ def _as_it_stands(line: Line, message: Message) -> Line:
 
 
 def _readable(world: World, room: Room, history: Iterable[Message], known: Mapping[int, Line]) -> list[Line]:
-    """The words are Discord's. Only a line that was seen live shows whom it was for, and whose a repost is."""
+    """Converts the usable messages of the history to lines. Those in `known` keep their author and addressees."""
     return [
         _as_it_stands(known[message.id], message) if message.id in known else line_of(message, message.at)
         for message in history
@@ -94,6 +94,7 @@ def line_of(message: Message, at: float, to_personas: frozenset[str] = frozenset
         to_personas,
         message.images,
         message.reply_to,
+        reminder=message.reminder,
     )
 
 
@@ -115,7 +116,7 @@ def note_repost(world: World, room: Room, repost: Message) -> None:
 
 
 def note_deleted(world: World, room: Room, lines: tuple[Line, ...]) -> None:
-    """The deletion comes before the repost as often as after it."""
+    """Keeps just-deleted lines to match with PluralKit reposts, which may arrive before or after the deletion."""
     fresh = [line for line in lines if not line.persona and world.now - line.at <= REPOST_S]
     room.originals += [Original(line.without_words(), _pieces(line.text)) for line in fresh]
     del room.originals[:-MOST_UNMATCHED]
@@ -155,5 +156,5 @@ def _stand_in(room: Room, original: Line, repost: Message) -> None:
 
 
 def _pieces(text: str) -> frozenset[int]:
-    """Hashed, so that a deleted message's words are not kept."""
+    """The hashes of the text's tokens, so that reposts can be matched without keeping a deleted message's words."""
     return frozenset(map(hash, _PIECE.findall(text)))

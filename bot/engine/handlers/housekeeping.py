@@ -90,7 +90,7 @@ def forget_rooms(world: World, keys: set[str]) -> None:
 
 
 def remove_persona(world: World, server: Server, persona: str) -> None:
-    """When the last of the configured personas is gone from a server, so is all that was kept about it."""
+    """Removes a persona from a server, and erases all the server's data if it was the last configured one."""
     server.personas.pop(persona, None)
     if server.personas.keys() & world.resting_moods.keys():
         world.commit_server(server)

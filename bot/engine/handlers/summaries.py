@@ -1,4 +1,4 @@
-"""When a conversation is over and due a summary. Only a place in Discord's history is stored, never the words."""
+"""Schedules the summary of a finished conversation. The backlog is stored as a message id, never as text."""
 
 import math
 
@@ -66,7 +66,7 @@ def on_summary_failed(world: World, event: SummaryFailed) -> None:
 
 
 def resume(world: World) -> None:
-    """After a restart, wake the rooms that are owed a summary, and give Discord a moment to connect."""
+    """Reloads the rooms that are owed a summary after a restart, with a delay for Discord to connect."""
     for key, room_state in world.room_states.items():
         if room_state.summarise_after is not None and key not in world.rooms:
             room = world.room(room_state.place)

@@ -1,4 +1,4 @@
-"""Passes over a room that is due: triggers propose, the gates are asked, and the next pass is booked."""
+"""Sweeps a room that is due: runs its triggers, puts its proposals to the gates, and books the next sweep."""
 
 import math
 

@@ -1,1 +1,1 @@
-"""What happens from the moment that the gates pass a proposal until its message is sent."""
+"""The steps from a proposal passing the gates to its message being sent."""

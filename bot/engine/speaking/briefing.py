@@ -1,9 +1,9 @@
-"""Makes the request to write a message, from the room as it is."""
+"""Builds the `Write` request and its brief from the room's current state."""
 
 from datetime import datetime
 
 from bot.config.mood import Habits, Mood
-from bot.domain.actions import Move, Source
+from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief, Line
 from bot.domain.cues import Cue
 from bot.domain.requests import Write
@@ -32,7 +32,7 @@ def focus_lines(context: GateContext) -> tuple[Line, ...]:
 
 def write_request(context: GateContext, pending: PendingMessage) -> Write:
     room, proposal = context.room, context.proposal
-    sharing = proposal.rules.source is Source.FEED
+    sharing = proposal.action is Action.SHARE
     day = context.world.day_of(room.place, proposal.member) if proposal.rules.invited else room.policy.day
     return Write(
         pending=pending.id,
@@ -40,7 +40,7 @@ def write_request(context: GateContext, pending: PendingMessage) -> Write:
         brief=_brief(context, pending.move),
         zone=day.zone,
         recalls_summaries=context.rules.memory.enabled,
-        precedents=precedents(context.world, room, proposal).texts if proposal.unprompted else (),
+        precedents={old.text: old.own for old in precedents(context.world, room, proposal)},
         member=proposal.member,
         feeds=context.rules.feeds if sharing else (),
         shared=frozenset(room.server.shared if sharing else ()),

@@ -1,4 +1,4 @@
-"""How an unpinned mood moves, and returns. Only this module changes it."""
+"""Mood drift: a state machine that moves an unpinned mood for a while. Only this module changes it."""
 
 from enum import Enum, auto
 
@@ -39,7 +39,7 @@ NEXT: dict[str | None, dict[Stimulus, str | None]] = {
 
 
 def after_speaking(world: World, room: Room, persona: str, answered_member: bool) -> None:
-    """Only what it takes part in moves it, so talk that it sits out costs no reading."""
+    """Drifts the persona's mood by sentiment, attention or being ignored. Run only after it speaks, to save work."""
     if room.place.is_dm or not room.policy.character.drift:
         return
     sentiment = room_sentiment(room)

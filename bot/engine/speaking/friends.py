@@ -52,7 +52,7 @@ def set_terms(world: World, persona: str, member: int, terms: Terms | None) -> N
 
 
 def change_as_asked(world: World, friend: Friend, request: Cue) -> Notice:
-    """Applies a wish that a cue suggests, and returns the confirmation. Only a button ends a friendship."""
+    """Changes or pauses check-ins as a cue asks, and returns the confirmation. Only a button ends a friendship."""
     terms = friend.terms
     world.commit_friend(friend)
     world.agenda.book(friend.key, world.now)
@@ -80,7 +80,7 @@ def note_activity(world: World, member: int) -> None:
 
 
 def note_answer(world: World, room: Room, persona: str, member: int) -> None:
-    """They spoke to the persona, or reacted kindly. No reproach: the rhythm is simply back."""
+    """Records that a friend spoke to the persona or reacted kindly: raises affinity and resets the backoff."""
     if friend := world.friend(persona, member):
         move_affinity(friend, world.now, ANSWERED if friend.unanswered else TALKED)
         friend.unanswered, friend.room, friend.active_at = 0, room.key, world.now
@@ -89,7 +89,7 @@ def note_answer(world: World, room: Room, persona: str, member: int) -> None:
 
 
 def leave_alone(world: World, persona: str, member: int) -> None:
-    """As after three unanswered: silent until they write again."""
+    """Stops check-ins to a friend until they write again, as if `STOP_AFTER` had gone unanswered."""
     if friend := world.friend(persona, member):
         friend.unanswered, friend.sent = cadence.STOP_AFTER, [*friend.sent, world.now]
         world.commit_friend(friend)
@@ -120,7 +120,7 @@ def note_undelivered(world: World, proposal: Proposal, *, counted: bool, dms_clo
 
 
 def friendship(world: World, room: Room, proposal: Proposal) -> Friendship | None:
-    """It shows only in their DM and the channels that they allowed."""
+    """The friendship details for the brief. None outside the friend's DM and the channels that they allowed."""
     friend = world.friend(proposal.persona, proposal.member)
     if not friend or not friend.terms.allow(room.place):
         return None

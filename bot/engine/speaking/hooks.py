@@ -74,22 +74,23 @@ def plan_message(context: GateContext) -> Plan | Reason:
 
 
 def plan_for_line(line: Line, lines: Sequence[Line], is_small: bool) -> Plan | None:
-    """What a good line deserves: a cheer, a question or an emoji. None for any other line."""
+    """Plans a cheer, a question or an emoji reaction for a line. None if it deserves none of them."""
     if line.persona or line.to_personas or line.has(*_NO_HOOK_IF) or len(line.text) > LONGEST_HOOK:
         return None
     is_told = not has_question_mark(line.text)
     emoji = next((emoji for cue, emoji in REACTIONS.items() if is_told and line.has(cue)), "")
     emoji = emoji or (LAUGH if _got_a_laugh(line, lines) else "")
-    if is_told and is_for_the_room(line, lines):
-        if line.has(Cue.GOOD_NEWS) or (line.has(Cue.SHOWS_WORK) and not is_small):
-            return Plan(Move.CHEER, line, emoji)
-        if is_small and line.has(Cue.STRIKING) and stands_alone(line) and not is_taken_up(line, lines):
-            return Plan(Move.ASK, line, emoji)
+    # A small model is shown only the line, and would congratulate a bare "I accepted" on the wrong thing.
+    is_cheerful = (
+        line.has(Cue.GOOD_NEWS) and stands_alone(line) if is_small else line.has(Cue.GOOD_NEWS, Cue.SHOWS_WORK)
+    )
+    if is_told and is_cheerful and is_for_the_room(line, lines):
+        return Plan(Move.CHEER, line, emoji)
     return Plan(Move.REACT, line, emoji) if emoji else None
 
 
 def _got_a_laugh(line: Line, lines: Sequence[Line]) -> bool:
-    """Whether the next message is somebody else's bare laugh. People tell a joke better than any cue does."""
+    """Whether the next message is only a laugh by somebody else, which detects a joke better than any cue."""
     after = next((other for other in lines if other.id > line.id), None)
     if not after or after.persona or after.author == line.author or after.at - line.at > RESPONSE_S:
         return False
@@ -98,7 +99,7 @@ def _got_a_laugh(line: Line, lines: Sequence[Line]) -> bool:
 
 
 def stands_alone(line: Line) -> bool:
-    """Whether a model that is shown nothing else could tell what it is about."""
+    """Whether the line makes sense without any context."""
     return line.has(Cue.STANDS_ALONE) and len(line.text.encode()) >= LEAST_BYTES and bool(stems(line.text))
 
 
@@ -108,7 +109,7 @@ def is_for_the_room(line: Line, lines: Sequence[Line]) -> bool:
 
 
 def is_taken_up(hook: Line, lines: Sequence[Line]) -> bool:
-    """Whether anybody has responded to it, or its author has let it go. In doubt, yes: people go first."""
+    """Whether anybody has responded to the hook, or its author has dropped it. True when in doubt."""
     later = [line for line in lines if line.id > hook.id]
     if any(line.author == hook.author and line.has(Cue.WITHDRAWN, Cue.THANKS) for line in later):
         return True
@@ -124,7 +125,7 @@ def is_taken_up(hook: Line, lines: Sequence[Line]) -> bool:
 
 
 def _reads_as_a_response(line: Line, hook: Line) -> bool:
-    """A bare "Canberra" does. A laugh, or somebody's own news or question, does not."""
+    """Whether the line looks like a prompt answer to the hook, such as a bare "Canberra". A laugh or news does not."""
     changes_subject = line.has(Cue.NEWS, Cue.MISHAP, Cue.OPEN_QUESTION, Cue.FAREWELL) or line.closes_a_subject
     is_fragment = len(line.text) <= SHORT_RESPONSE or not line.has(Cue.STANDS_ALONE)
     leans_on_it = line.cues is not None and is_fragment and not changes_subject
@@ -132,7 +133,7 @@ def _reads_as_a_response(line: Line, hook: Line) -> bool:
 
 
 def _closing_reaction(room: Room, focus: Sequence[Line]) -> Plan | None:
-    """A thanks or a laugh needs no words, unless it answers the bot's own question."""
+    """Plans an emoji in place of a reply to a bare thanks or laugh, unless the bot has just asked a question."""
     own = room.transcript.last_own()
     if len(focus) != 1 or not own or ends_in_question(own.text) or not focus[0].closes_a_subject:
         return None

@@ -40,7 +40,7 @@ MOST_REMEMBERED = 1000  # of a server's shared items: months of them, and an ite
 
 
 def request_refill(world: World, room: Room, proposal: Proposal) -> None:
-    """Ask for the talk from before a restart or a gap, once, and only when something is about to be written."""
+    """Requests the history missed before a restart or a gap. Done once, and only when about to write."""
     transcript, shown = room.transcript, room.policy.rules.writing.context_messages
     transcript.capacity = max(transcript.capacity, shown)
     # A reply needs only its context. Speaking up unasked also needs to know of distress further up.
@@ -82,9 +82,10 @@ def _react(context: GateContext, emoji: str) -> None:
 
 
 def on_written(world: World, event: Written) -> None:
-    if (pending := world.pending.get(event.pending)) and pending.proposal.unprompted:
+    if pending := world.pending.get(event.pending):
         room = world.rooms[pending.room]
-        if novelty.repeats(world, room, pending.proposal, event.text, event.likeness):
+        novelty.note_gists(world, room, pending, event.text, event.gists)
+        if pending.proposal.unprompted and novelty.repeats(world, room, pending.proposal, event.text, event.gists):
             abandon(world, room, Refusal(Reason.REPEAT))
 
 
@@ -101,7 +102,7 @@ def on_drafted(world: World, event: Drafted) -> None:
         abandon(world, room, refusal)
         return
     pending.committed, pending.written_from, pending.by_model = True, event.written_from, event.by_model
-    room.being_said = novelty.note_said(world, room, pending.proposal, event.text)
+    room.being_said = novelty.note_said(world, room, pending, event.text)
     pending.feed_item = event.feed_item
     if event.feed_item:
         note_shared(room, event.feed_item)
@@ -152,7 +153,7 @@ def on_sent(world: World, event: Sent) -> None:
     for message, text in event.bubbles:
         # Discord's echo may have come first, but it does not say whom the message was for.
         if room.transcript.first_sight(message) or room.transcript.find(message):
-            line = Line(message, world.now, 0, name, text, persona, addressees)
+            line = Line(message, world.now, 0, name, text, persona, addressees, reminder=event.reminder)
             line = replace(line, by_model=pending.by_model, written_from=pending.written_from)
             if pending.withdrawn.isdisjoint(line.written_from or ()):
                 room.transcript.put(line)
@@ -189,7 +190,7 @@ def on_send_failed(world: World, event: SendFailed) -> None:
 
 
 def abandon(world: World, room: Room, refusal: Refusal) -> None:
-    """Drop the message in flight. That spends its occasion, but nothing went unanswered."""
+    """Cancels the pending message and reports the refusal. It is not retried, and does not count as unanswered."""
     if pending := room.pending:
         _end(world, room, pending)
         world.requests.append(Abandon(pending.id))
@@ -205,7 +206,7 @@ def take_back(world: World, room: Room) -> None:
 
 
 def note_withdrawn(world: World, ids: Iterable[int]) -> None:
-    """Tells every draft of these messages or members, as it may have fetched their words from anywhere."""
+    """Marks these message or member ids as withdrawn in every draft, as any may have fetched their words."""
     for pending in world.pending.values():
         pending.withdrawn.update(ids)
 

@@ -28,7 +28,7 @@ def decision_for(
 
 
 def is_personal(room: Room, proposal: Proposal) -> bool:
-    """That it thought of it at all would tell /why's reader of somebody's presence, or of their friendship."""
+    """Whether showing this proposal in /why would reveal a member's presence or friendship to others."""
     return proposal.rules.personal and not room.place.is_dm
 
 

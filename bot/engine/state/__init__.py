@@ -1,1 +1,1 @@
-"""What the engine knows."""
+"""The engine's state."""

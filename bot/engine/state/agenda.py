@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 
 class Agenda:
-    """Keeps the earliest time asked for each key. An early look is harmless: it books the next one."""
+    """A priority queue of keys by due time. Each keeps its earliest booking, as an early sweep books the next."""
 
     def __init__(self) -> None:
         self._due: dict[str, float] = {}

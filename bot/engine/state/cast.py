@@ -1,4 +1,4 @@
-"""Who each persona is in one server, and what it answers to there."""
+"""Each persona's character and names in one server."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from bot.text.words import fold
 
 @dataclass(slots=True)
 class Custom:
-    """What a server's admins chose with /persona. Stored."""
+    """A server's custom characters and house rules, set with /persona. Stored."""
 
     characters: dict[str, Persona] = field(default_factory=dict)  # by the persona that plays each
     house_rules: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by channel; 0 is the whole server
@@ -33,7 +33,7 @@ class Cast:
 
 
 def played(usual: Persona, character: Persona, nickname: str) -> Persona:
-    """The character with its nickname. It keeps the usual pace of a friendship, since that spans servers."""
+    """Returns the character with its nickname as an alias. It keeps `usual`'s friendship pace, which spans servers."""
     first = first_name(nickname) if character.answers_to_first_name else ""
     aliases = (*character.aliases, *filter(None, (nickname, first)))
     return character.model_copy(update={"aliases": aliases, "eagerness": usual.eagerness, "cadence": usual.cadence})

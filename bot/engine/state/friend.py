@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.base.durations import DAY_S
 from bot.domain.brief import Warmth
-from bot.domain.decision import Subject
+from bot.domain.gist import Subject
 from bot.domain.member import Terms
 
 KEY_PREFIX = "friend:"
@@ -17,7 +17,7 @@ FOND_FROM, RESERVED_UNDER = 0.7, 0.3
 
 @dataclass(slots=True)
 class Friend:
-    """Stored whole."""
+    """The state of one member's friendship with one persona. Stored as one record."""
 
     persona: str
     member: int

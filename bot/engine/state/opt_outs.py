@@ -12,7 +12,7 @@ class OptOut:
 
 @dataclass(slots=True)
 class OptOuts:
-    """Stored whole."""
+    """All opt-outs and erasures, by a keyed hash of the member's id. Stored as one record."""
 
     secret: str = ""  # the hash's key, in hex; made with the first objection
     by_hash: dict[str, OptOut] = field(default_factory=dict)

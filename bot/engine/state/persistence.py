@@ -1,4 +1,4 @@
-"""Engine state to records and back."""
+"""Serialises engine state to records, and restores it from them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -57,7 +57,7 @@ def restore(world: World, records: Iterable[Record]) -> None:
 
 
 def snapshot(world: World, keys: Iterable[StoredKey]) -> tuple[Record, ...]:
-    """The present value of each key; what no longer exists becomes a deletion."""
+    """Serialises the current value of each key as a record. A value that no longer exists becomes a deletion."""
     wanted = set(keys)
     gone = [key for kind, key in wanted if kind == "server" and int(key) not in world.servers]
     wanted |= {(kind, key) for key in gone for kind in _APART}

@@ -1,4 +1,4 @@
-"""Which settings and which mode hold in a place."""
+"""Resolves the settings and the mode that apply in a place."""
 
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
@@ -40,7 +40,7 @@ class Policy:
         return self.character.drift and (self.character.drift_to_aloof or not aloof)
 
     def temperament(self, mood: str, chosen: str) -> Temperament:
-        """`chosen` is the mood that an admin picked. Where `mood` is another, it has drifted there."""
+        """The cached temperament for `mood`. A drifted mood is clamped near `chosen`, the one an admin picked."""
         if (mood, chosen) not in self._temperaments:
             moods = self.config.moods
             self._temperaments[mood, chosen] = derive_temperament(
@@ -50,13 +50,13 @@ class Policy:
 
 
 def overridden_ids(config: Config, server: Server, place: Place) -> tuple[int, ...]:
-    """The part of a place's lineage that has settings of its own. Places alike in this share one policy."""
+    """The ids in a place's lineage that have their own settings. Part of the policy cache's key."""
     channels = config.settings.servers.get(server.id, NO_OVERRIDES).channels
     return tuple(id_ for id_ in place.lineage if id_ in channels or id_ in server.modes)
 
 
 def enabling_ids(place: Place) -> tuple[int, ...] | None:
-    """The ids by which an admin must name a private place to enable it; None for a public one."""
+    """The channel ids on which an admin must set a mode to enable a private place. None for a public one."""
     if place.private_thread:
         return (place.channel,)
     return tuple(filter(None, (place.channel, place.parent))) if place.private else None

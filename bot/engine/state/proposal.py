@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from bot.base.durations import MINUTE_S
 from bot.domain.actions import RULES, Action, ActionRules, Cause, Move
 from bot.domain.decision import Numbers, Refusal
+from bot.domain.gist import Subject
 
 FRESH_S = 5 * MINUTE_S  # older than this, as after a resume, a message gets no answer
 
@@ -37,7 +38,7 @@ class Proposal:
 
 @dataclass(slots=True, eq=False)
 class PendingMessage:
-    """Reserved when made, committed when its draft passes the gates again, and ended by its result."""
+    """A message in flight: created when a proposal passes the gates, committed when its draft passes them again."""
 
     id: int
     room: str
@@ -51,5 +52,6 @@ class PendingMessage:
     withdrawn: set[int] = field(default_factory=set)  # messages deleted or edited meanwhile, and members erased
     written_from: frozenset[int] | None = None  # see `Line`
     by_model: bool = False
+    subjects: frozenset[Subject] = frozenset()  # that its draft raises
     committed: bool = False
     feed_item: str = ""

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
-from bot.domain.decision import Decision, Subject
-from bot.domain.events import AskedForTime, Message
+from bot.domain.decision import Decision
+from bot.domain.events import Message
+from bot.domain.gist import Subject
+from bot.domain.member_requests import TimeQuestion
 from bot.domain.place import Place
 from bot.engine.state.friend import Friend
 from bot.engine.state.policy import Policy
@@ -19,7 +21,7 @@ from bot.engine.state.transcript import Transcript
 
 @dataclass(slots=True)
 class RoomState:
-    """How the bot has behaved in a room, all personas together. Stored; it outlives the room's eviction."""
+    """A room's stored state: the bot's activity, budget and backoff, for all personas. It survives eviction."""
 
     place: Place
     active_at: float
@@ -49,7 +51,7 @@ class Original(NamedTuple):
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Utterance:
-    """What it said or was told, kept to avoid repeats. Deleting the message empties it."""
+    """A message by or to the bot, kept to detect repeats. Deleting the message empties its text."""
 
     room: str
     at: float
@@ -58,7 +60,7 @@ class Utterance:
 
 
 class Heard(NamedTuple):
-    """A message that may be for a persona, while its cues are being read."""
+    """A message that may be for a persona, queued while its cues are being read."""
 
     message: Message
     addressed: dict[str, Cause]  # as far as can be told without them
@@ -67,7 +69,7 @@ class Heard(NamedTuple):
 
 
 class Occasion(NamedTuple):
-    """A line that may call for a welcome or an answer, should people pass it over."""
+    """A line that may call for a welcome, an answer or a cheer, and the time at which to check it."""
 
     action: Action
     line: int
@@ -75,7 +77,7 @@ class Occasion(NamedTuple):
 
 
 class Saying(NamedTuple):
-    """A message on its way out, and what to undo should the send fail."""
+    """A message being sent, with the state to roll back if the send fails."""
 
     utterance: Utterance
     subjects_before: list[tuple[RoomState | Friend, dict[Subject, float]]]  # 0 for one that was not closed
@@ -98,7 +100,7 @@ class Room:
     reposts: list[Message] = field(default_factory=list)  # whose original is not known yet
     said: list[Utterance] = field(default_factory=list)  # its own, which soon scroll out of a busy transcript
     being_said: Saying | None = None  # from the commit until the send's result
-    time_questions: dict[int, tuple[AskedForTime, float]] = field(default_factory=dict)  # by member, with their end
+    time_questions: dict[int, tuple[TimeQuestion, float]] = field(default_factory=dict)  # by member, with their end
     blocked: frozenset[str] = frozenset()  # personas whose last send was refused
     next_stretch_at: float = -math.inf  # when talk counts as a new occasion
     judged_silence: float = -math.inf  # the start of the last silence that had its roll

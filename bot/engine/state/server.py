@@ -46,7 +46,7 @@ class TimedMood:
 
 @dataclass(slots=True)
 class Server:
-    """Stored whole. Its choices were made by slash command, and override YAML."""
+    """A server's stored state. Its settings come from slash commands, and override YAML."""
 
     id: int
     personas: dict[str, float | None] = field(default_factory=dict)  # each with when it was first found missing
@@ -80,7 +80,7 @@ class Acquaintance:
 
 @dataclass(slots=True)
 class MemberPresence:
-    """A member's presence. Never stored."""
+    """A member's online status, activity and voice state in one server. Never stored."""
 
     status: Status | None = None  # None until first reported
     since: float = 0  # of being offline, or not offline

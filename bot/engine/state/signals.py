@@ -1,9 +1,9 @@
-"""Cheap measures of one room's talk. Only people count, and each event costs constant time."""
+"""Cheap activity measures for one room. Only people count, and each event costs constant time."""
 
 import math
 from itertools import islice
 
-from bot.base.durations import HOUR_S, MINUTE_S
+from bot.base.durations import MINUTE_S
 
 LIVE_S = 5 * MINUTE_S  # a room is live for this long after a person's message
 TYPING_S = 10  # how long Discord shows one typing event
@@ -18,7 +18,7 @@ MOST_TURNS = 8
 
 
 class Signals:
-    __slots__ = ("_heat", "_minute", "_per_minute", "last_at", "speakers", "turns", "typists")
+    __slots__ = ("_heat", "last_at", "speakers", "turns", "typists")
 
     def __init__(self) -> None:
         self.last_at = -math.inf
@@ -26,8 +26,6 @@ class Signals:
         self.turns: list[tuple[float, int]] = []  # time and author of the latest messages
         self.typists: dict[int, float] = {}  # until when
         self._heat = 0.0  # a count of messages in which each one fades with age
-        self._minute = 0
-        self._per_minute = [0] * 60
 
     def note_message(self, at: float, author: int) -> None:
         self.note_turn(at, author)
@@ -36,16 +34,9 @@ class Signals:
         self.speakers[author] = at
         if len(self.speakers) > MOST_SPEAKERS:
             del self.speakers[next(iter(self.speakers))]
-        minute = int(at // MINUTE_S)
-        if minute > self._minute:
-            for passed in range(max(self._minute + 1, minute - 59), minute + 1):
-                self._per_minute[passed % 60] = 0
-            self._minute = minute
-        if minute > self._minute - 60:
-            self._per_minute[minute % 60] += 1
 
     def note_turn(self, at: float, author: int) -> None:
-        """Someone took the floor. Alone, this is for a person whose words the bot may not use."""
+        """Records a turn in the talk without adding heat. Called directly for messages that the bot may not use."""
         if at > self.last_at:
             self._heat *= math.exp((self.last_at - at) / HEAT_DECAY_S)
             self.last_at = at
@@ -75,11 +66,6 @@ class Signals:
 
     def voices(self, now: float) -> int:
         return sum(now - at <= VOICE_WINDOW_S for at in self.speakers.values())
-
-    def messages(self, now: float, within_s: float = HOUR_S) -> int:
-        """Counted by whole minutes, up to an hour back."""
-        first = max(int((now - within_s) // MINUTE_S) + 1, self._minute - 59)
-        return sum(self._per_minute[minute % 60] for minute in range(first, self._minute + 1))
 
     def usual_gap_s(self) -> float:
         """The mean time between the latest messages."""

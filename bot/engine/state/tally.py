@@ -1,4 +1,4 @@
-"""A server's counts for each of the last days, which /stats shows."""
+"""A server's daily statistics, which /stats shows."""
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
@@ -40,7 +40,7 @@ class DayTally:
         self.awaited -= self._stop_waiting(deadline)
 
     def note_answer(self, deadline: float) -> bool:
-        """Whether that message was one of this day's."""
+        """Counts the message with this deadline as answered. Returns whether this day was waiting for it."""
         found = self._stop_waiting(deadline)
         self.answered += found
         return found
@@ -63,7 +63,7 @@ class DayTally:
 
 @dataclass(slots=True)
 class Tally:
-    """Stored whole."""
+    """A server's statistics for the last `DAYS_KEPT` days. Stored as one record."""
 
     server: int
     days: dict[int, DayTally] = field(default_factory=dict)  # by the ordinal of the local date

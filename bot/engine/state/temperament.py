@@ -1,4 +1,4 @@
-"""What a mood means in numbers."""
+"""Derives numeric thresholds and budgets from a mood."""
 
 import math
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Temperament:
 
 
 def within_reach(drifted: Mood, chosen: Mood) -> Mood:
-    """A drifted mood has its own voice and habits, but is never quieter than the chosen one, nor much louder."""
+    """Clamps a drifted mood's traits to between the chosen mood's and `DRIFT_REACH` above. Its voice is kept."""
     traits = ("energy", "sociability", "impulsiveness")
     lowest = {trait: getattr(chosen, trait) for trait in traits}
     return drifted.model_copy(
@@ -62,12 +62,12 @@ def derive_temperament(name: str, mood: Mood, rules: Rules, talkativeness: Talka
 
 
 def daily_cap(limits: Limits, temperament: Temperament) -> int:
-    """A reserved mood keeps to a part of the cap, or in a busy channel all moods would speak equally often."""
+    """A channel's daily cap on unprompted messages, scaled down for quiet moods so they differ in busy channels."""
     return math.ceil(limits.unprompted_per_day * min(1, temperament.liveliness))
 
 
 def expected_per_day(limits: Limits, temperament: Temperament, messages: float) -> float:
-    """About how often it would speak unprompted in a channel where people write so many messages a day."""
+    """Estimates the unprompted messages per day in a channel where people write `messages` a day."""
     budget = temperament.liveliness * limits.share_of_talk / Limits().share_of_talk
     cap = daily_cap(limits, temperament)
     return cap and -cap * math.expm1(-USUAL_RATE * budget**RATE_GROWTH * messages / cap)

@@ -26,7 +26,7 @@ class Transcript:
         self._seen_up_to = seen_up_to
 
     def first_sight(self, message: int) -> bool:
-        """Ids grow with time, so a short list and a low-water mark catch a copy however late it comes."""
+        """Records a message id, and returns False for a duplicate. Ids below a low-water mark all count as seen."""
         if message > self.newest_id:
             self.newest_id = message
         elif message <= self._seen_up_to or message in self._seen:
@@ -63,7 +63,7 @@ class Transcript:
         self.asked = {id_: line for id_, line in self.asked.items() if id_ in messages}
 
     def doubt(self) -> None:
-        """Set aside all lines, as any of them may have been edited or deleted unseen."""
+        """Moves the lines to `doubted`, without their text, as edits or deletions may have been missed."""
         self.doubted |= {line.id: line.without_words() for line in (*self.asked.values(), *self.lines)}
         self.lines, self.asked = [], {}
 

@@ -79,7 +79,7 @@ class World:
         return self._casts[server_id]
 
     def persona(self, preset: str, server: int) -> Persona:
-        """Who it is in that server, or with 0 in DMs."""
+        """The persona as customised for that server. Server 0 means DMs."""
         return self.cast(server).personas[preset]
 
     def names_of(self, preset: str, room: Room) -> tuple[str, ...]:
@@ -110,7 +110,7 @@ class World:
         return policies[likeness]
 
     def _shared(self, server: Server, policy: Policy) -> Policy:
-        """Every message reads its policy, so it pays to keep one for all servers that the config does not name."""
+        """Interns the policy, so that servers with no entry in the config share equal ones. Every message reads it."""
         if server.id in self.config.settings.servers:
             return policy
         day = policy.day
@@ -121,7 +121,7 @@ class World:
         return self.friends[member].get(persona) if member in self.friends else None
 
     def day_of(self, place: Place, member: int) -> Day:
-        """A member's own zone and hours if they have told any persona, and otherwise the place's."""
+        """The member's time zone and waking hours from any friendship of theirs, or else the place's."""
         told = next(iter(self.friends.get(member, {}).values()), None)
         return told.terms.day if told else self.policy(place).day
 
@@ -135,7 +135,7 @@ class World:
             room.policy = self.policy(room.place)
 
     def room(self, place: Place) -> Room:
-        """The live room at `place`, woken or made if need be."""
+        """Returns the in-memory room for `place`, restoring or creating it if need be."""
         room = self.rooms.get(place.key)
         if room is None:
             room_state = self.room_states.setdefault(place.key, RoomState(place, self.now))
@@ -152,7 +152,7 @@ class World:
         return room
 
     def temperament(self, room: Room, persona: str) -> Temperament:
-        """A pin comes first, then what the talk did to its mood, then the night."""
+        """The persona's current temperament. Precedence: pinned mood, drifted mood, night mood, resting mood."""
         policy, now = room.policy, self.now
         pinned = room.server.pinned_moods.get(persona)
         if pinned and pinned.holds(now) and pinned.name in self.config.moods:
@@ -173,7 +173,7 @@ class World:
         self.agenda.book(room.key, self.now if at is None else at)
 
     def tally(self, room: Room, at: float | None = None) -> DayTally:
-        """That day's counts, to add to."""
+        """Returns the server's tally for the day of `at` (by default today), and marks it for the next flush."""
         server = room.server.id
         if server not in self.tallies:
             self.tallies[server] = Tally(server)

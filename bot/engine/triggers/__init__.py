@@ -1,1 +1,1 @@
-"""What makes it want to speak. A trigger can only propose."""
+"""Triggers: the code that proposes messages. A trigger can only propose."""

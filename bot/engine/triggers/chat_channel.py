@@ -1,4 +1,4 @@
-"""Whom a message that names no persona is for, in a channel whose mode is `chat`."""
+"""Chooses the persona that answers a message naming none, in a channel whose mode is `chat`."""
 
 import re
 
@@ -13,12 +13,12 @@ _ASIDE = re.compile(r"//|[!$%/;?.][A-Za-z]")  # a remark past the bot, or a comm
 
 
 def is_open(world: World, room: Room) -> bool:
-    """While it is snoozed, it has to be addressed as anywhere else."""
+    """Whether the room is in `chat` mode and not paused, so that the bot answers without being addressed."""
     return room.policy.is_chat and not current_pause(room.server, room.place, world.now)
 
 
 def addressed(world: World, room: Room, message: Message) -> dict[str, Cause]:
-    """One persona at most: the one that this member last talked with, or else the one that spoke last."""
+    """The persona to answer, if any: the one that this member last talked with, or else the one that spoke last."""
     speakers, lines, author = world.speakers(room), room.transcript.lines[::-1], message.author
     if not (speakers and message.text) or message.addressees or _ASIDE.match(message.text):
         return {}

@@ -1,4 +1,4 @@
-"""The `check_in` trigger. Each friend books its next sweep in the same agenda as the rooms."""
+"""The `check_in` trigger, which texts a quiet friend first. Friends' sweeps share the agenda with the rooms'."""
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.config.settings import Mode
@@ -44,7 +44,7 @@ def sweep_room(world: World, key: str) -> None:
 
 
 def _where(world: World, friend: Friend) -> Place:
-    """Where they last spoke to it, if both they and an admin allow it there."""
+    """The place for a check-in: the channel where they last talked, if they and an admin allow it, or else the DM."""
     room_state = world.room_states.get(friend.room) if friend.room in friend.terms.rooms else None
     if (
         room_state

@@ -1,7 +1,7 @@
-"""The `welcome`, `answer` and `cheer` triggers: a line that a regular would not pass over.
+"""The `welcome`, `answer` and `cheer` triggers, which respond to a newcomer, an open question or a good line.
 
-A message only notes that it may be one, by signs that cost nothing. Its cues are read later, and only if the gates
-would let the bot speak.
+A message is first noted as a candidate by cheap checks. Its cues are read later, and only if the gates would let the
+bot speak.
 """
 
 import math
@@ -64,7 +64,7 @@ def propose(world: World, room: Room) -> None:
 
 
 def _note_lull(world: World, room: Room) -> None:
-    """Notes the last lines as possibly good ones. The roll comes first, and spares the reading when it fails."""
+    """When the talk pauses, marks its last lines to be checked for one that deserves a reaction."""
     since, room.judged_lull = max(room.judged_lull, room.state.spoke_at), room.signals.last_at
     lines = [line for line in room.transcript.lines[-LULL_LINES:] if line.at > since and not line.persona]
     chance = max((world.temperament(room, persona).mood.impulsiveness for persona in world.speakers(room)), default=0)

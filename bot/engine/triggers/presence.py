@@ -1,4 +1,4 @@
-"""Members coming, going and playing, and the `engage` trigger."""
+"""Handles presence and voice events, and the `engage` trigger, which greets a familiar member."""
 
 from bot.domain.actions import Action, Cause
 from bot.domain.events import Presence, Status, Voice

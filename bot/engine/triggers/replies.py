@@ -1,4 +1,4 @@
-"""The `reply` trigger: gathering a run of messages for one answer."""
+"""The `reply` trigger, which batches a member's consecutive messages (a run) into one answer."""
 
 from bot.base.waits import doubled
 from bot.domain import notices
@@ -27,7 +27,7 @@ MOST_GUESSED_TURNS = 4
 
 
 def hear(world: World, room: Room, message: Message, cues: Cues, persona: str, cause: Cause) -> None:
-    """Somebody spoke to a persona: note any wish or hush, and propose an answer."""
+    """Handles a message addressed to a persona: applies any check-in wish or hush, and proposes a reply."""
     guessed = cause is Cause.FOLLOWED_UP
     spoken_commands.note_wish(world, room, message, cues, persona)
     friends.note_answer(world, room, persona, message.author)
@@ -48,7 +48,7 @@ def hear(world: World, room: Room, message: Message, cues: Cues, persona: str, c
 
 
 def _calls_for_more(world: World, room: Room, message: Message) -> bool:
-    """A conversation goes on while its member keeps answering. Any other guess holds for a few turns only."""
+    """Whether a guessed follow-up deserves a reply. Limited to a few turns, except in a one-to-one conversation."""
     own, line = room.transcript.last_own(), room.transcript.find(message.id)
     if not (own and line):
         return False
@@ -91,7 +91,7 @@ def _ask(world: World, room: Room, message: Message, persona: str, cause: Cause)
 
 
 def continue_run(world: World, room: Room, message: Message) -> bool:
-    """A message that names nobody belongs to the question that its author has just put."""
+    """Adds a message that names nobody to its author's unanswered run. Returns whether it did."""
     if message.addressees or not (proposal := _run_so_far(world, room, message.author)):
         return False
     if world.now - proposal.since > LONGEST_RUN_S and room.pending:  # they chat on while others are answered
@@ -123,7 +123,7 @@ def leaves_on_read(world: World, room: Room, proposal: Proposal) -> bool:
 
 
 def _run_so_far(world: World, room: Room, member: int, persona: str | None = None) -> Proposal | None:
-    """The unanswered run of this member. If its answer is already being written, that draft is given up."""
+    """Finds the proposal for this member's unanswered run. A recent draft for it is cancelled and requeued."""
 
     def matches(proposal: Proposal) -> bool:
         return not proposal.unprompted and proposal.member == member and persona in (None, proposal.persona)

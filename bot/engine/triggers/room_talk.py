@@ -1,4 +1,4 @@
-"""The triggers in a room's talk and silence: `join`, `fomo`, `break_silence` and `share`."""
+"""The triggers that respond to a room's activity or silence: `join`, `fomo`, `break_silence` and `share`."""
 
 import math
 
@@ -74,7 +74,7 @@ def _talk_action(room: Room, temperament: Temperament, now: float) -> Action | N
 
 
 def wins_roll(world: World, room: Room, proposal: Proposal) -> bool:
-    """The one roll of an occasion."""
+    """Decides at random, by impulsiveness and any affinity, whether a proposal goes ahead. Reports a loss."""
     chance = world.temperament(room, proposal.persona).mood.impulsiveness
     if friend := world.friend(proposal.persona, proposal.member):
         chance = min(1.0, chance * (0.5 + affinity(friend, world.now)))
@@ -86,7 +86,7 @@ def wins_roll(world: World, room: Room, proposal: Proposal) -> bool:
 
 
 def silence_due(world: World, room: Room, personas: list[str]) -> float:
-    """When the present silence will have lasted long enough for some persona, unless it has had its turn."""
+    """When the current silence will be long enough for some persona to break. Infinity if already considered."""
     last_at = room.signals.last_at
     if room.judged_silence == last_at or room.being_read or not personas or not room.policy.speaks_unprompted:
         return math.inf
@@ -147,7 +147,7 @@ def _thread(room: Room, temperament: Temperament) -> tuple[Cause, list[Line]] | 
 
 
 def _open_question(lines: list[Line]) -> Line | None:
-    """Only the last speaker can have one: whatever anybody else says after a question may be its answer."""
+    """The last speaker's unanswered question to the room, if any. Anybody else's later line counts as an answer."""
     for line in reversed(lines):
         if line.persona or line.author != lines[-1].author or line.has(Cue.WITHDRAWN):
             return None

@@ -1,6 +1,7 @@
 """Requests in chat that code deals with, not the model: a reminder, a fact, a new cadence, a hush."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain.actions import Action, Cause
@@ -9,7 +10,9 @@ from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Reason, Refusal
 from bot.domain.events import AskedForTime, Message, Reminded
 from bot.domain.member import Asker
-from bot.domain.requests import Announce, CorrectMemory, Remind, Request
+from bot.domain.member_requests import ChangeReminder, Forget, MemberRequest, Remember, TimeQuestion
+from bot.domain.requests import Announce
+from bot.domain.when import Change
 from bot.engine.gates import backoff
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
@@ -20,8 +23,9 @@ from bot.engine.state.room import Room
 from bot.engine.state.world import World
 from bot.text.addressing import find_name
 from bot.text.mentions import concealed
-from bot.text.orders import POLITE, is_bare_forget, read_memory_order, without_courtesies
+from bot.text.orders import is_bare_forget, read_memory_order, without_courtesies
 from bot.text.times.changes import read_change, stated_zone
+from bot.text.times.chat import read_reminder_request
 from bot.text.times.requests import CANCELS, answers_an_offer, asks_for_reminder, reads_as_time
 from bot.text.times.vocabulary import TIME_WORD, respelt
 from bot.text.words import ends_in_question
@@ -33,7 +37,7 @@ LONGEST_BARE = 22  # characters, in a wish that does not say what it is about
 
 
 def is_order_by_name(text: str, names: Collection[str]) -> bool:
-    """By meaning alone, "juno forget that I live in Leeds" is easily taken for talk about Juno."""
+    """Whether the text is a persona's name and then a command. Cues can mistake "juno forget…" for talk about Juno."""
     said = without_courtesies(text, names)[0] + "?" * text.endswith("?")
     readers = (read_memory_order, is_bare_forget, CANCELS.match, read_change)
     return find_name(concealed(text), names) == 0 and any(read(said) for read in readers)
@@ -47,29 +51,48 @@ def took_request(world: World, room: Room, message: Message, addressed: list[str
 
 
 def _took_reminder(world: World, room: Room, message: Message, addressed: list[str]) -> bool:
-    """A request needs the persona to be addressed. The answer to its "when?" does not, nor does a prompt change."""
-    persona = _asker_of_time(world, room, message)
-    if not persona and addressed:
-        said, closing = without_courtesies(message.text, world.names_of(addressed[0], room))
-        said += "?" * ("?" in closing and not POLITE.search(said))
-        if asks_for_reminder(message.text) or stated_zone(said) or _amends(world, room, message, said, is_guess=False):
-            persona = addressed[0]
-    elif not persona and amends_without_address(world, room, message):
-        spoken_to = (name for line in _earlier(room, message) for name in (line.persona, *line.to_personas))
-        persona = next((name for name in (*spoken_to, *world.resting_moods) if name in room.place.personas), None)
-    if not persona:
+    """Passes on a reminder request, and returns whether there was one.
+
+    It must address a persona, unless it answers a question about the time or changes a recent reminder.
+    """
+    question = _take_question(world, room, message)
+    is_amendment = not addressed and amends_without_address(world, room, message)
+    spoken_to = (name for line in _earlier(room, message) for name in (line.persona, *line.to_personas))
+    latest = (name for name in (*spoken_to, *world.resting_moods) if is_amendment and name in room.place.personas)
+    if not (persona := question.request.asker.persona if question else next(chain(addressed, latest), None)):
         return False
-    day, names = world.day_of(room.place, message.author), world.names_of(persona, room)
-    _request(world, room, message, persona, Remind(persona, message, day, names))
-    return True
+    names, day = world.names_of(persona, room), world.day_of(room.place, message.author)
+    request = read_reminder_request(message, persona, names, day, question, _was_reminded(world, room, message))
+    is_sure = question or is_amendment or asks_for_reminder(message.text)
+    if isinstance(request, ChangeReminder) and not (is_sure or _amends(world, room, message, request.change)):
+        return False
+    if request:
+        _request(world, room, message, persona, request)
+    return request is not None
+
+
+def _take_question(world: World, room: Room, message: Message) -> TimeQuestion | None:
+    """Pops the author's open question about a reminder's time, and returns it if this message answers it."""
+    question, until = room.time_questions.pop(message.author, (None, 0))
+    if not question or until <= world.now or message.addressees:
+        return None
+    answers = answers_an_offer if question.is_offer else reads_as_time
+    said = without_courtesies(message.text, world.names_of(question.request.asker.persona, room))[0]
+    return question if answers(message.text) or stated_zone(said) or read_change(said) else None
+
+
+def _was_reminded(world: World, room: Room, message: Message) -> bool:
+    return world.now - world.reminded_at.get((room.key, message.author), 0) <= REMINDED_S
 
 
 def amends_without_address(world: World, room: Room, message: Message) -> bool:
     """Whether a message that addresses no persona changes a reminder that its author has just set or had here."""
-    if world.now - world.reminded_at.get((room.key, message.author), 0) > REMINDED_S:
+    if not _was_reminded(world, room, message) or message.addressees or room.policy.mention_only:
         return False
-    is_for_nobody = not (message.addressees or room.policy.mention_only)
-    return is_for_nobody and _amends(world, room, message, concealed(message.text), is_guess=True)
+    change = read_change(concealed(message.text))
+    if not change or change.when.doubt or change.cancels or change.which is not None:
+        return False
+    return _amends(world, room, message, change, is_guess=True)
 
 
 def on_reminded(world: World, event: Reminded) -> None:
@@ -88,12 +111,12 @@ def _took_memory_order(world: World, room: Room, message: Message, persona: str)
     if not order or (order.keeps and line and line.has(Cue.DISTRESS) and line.has(Cue.GRAVE)):  # they want an answer
         return False
     asker = Asker(persona, room.place, message.author, message.name, message.id)
-    _request(world, room, message, persona, CorrectMemory(asker, *order))
+    _request(world, room, message, persona, (Remember if order.keeps else Forget)(asker, order.text))
     return True
 
 
-def _request(world: World, room: Room, message: Message, persona: str, request: Request) -> None:
-    """Unlike chat, it is still wanted when it comes late or in a burst."""
+def _request(world: World, room: Room, message: Message, persona: str, request: MemberRequest) -> None:
+    """Passes a member's request to the runner if the gates allow. Staleness and the per-minute limit do not apply."""
     friends.note_answer(world, room, persona, message.author)
     refusal = _refusal(world, room, message, persona)
     if not refusal or refusal.numbers.get("window_s") == MINUTE_S:
@@ -103,20 +126,15 @@ def _request(world: World, room: Room, message: Message, persona: str, request: 
         ask_for_a_break(world, room, persona, refusal)
 
 
-def _amends(world: World, room: Room, message: Message, said: str, *, is_guess: bool) -> bool:
-    """A "make it 9pm" is about a reminder only while the talk is."""
-    if not (change := read_change(said)):
-        return False
-    if is_guess and (change.when.doubt or change.cancels or change.which is not None):
-        return False
-    cited = room.transcript.find(message.reply_to)
-    if change.which is not None or "snooze" in said.lower() or (cited and cited.persona and _shows_a_time(cited)):
+def _amends(world: World, room: Room, message: Message, change: Change, *, is_guess: bool = False) -> bool:
+    """Whether a change such as "make it 9pm" refers to a reminder, judging by its words and the recent talk."""
+    if change.which is not None or "snooze" in message.text.lower() or message.reminder:
         return True
     for line in _earlier(room, message):
         if message.at - line.at > AMENDABLE_S:
             break
         if line.persona:
-            if _shows_a_time(line) and (room.place.is_dm or message.author in line.addressees):
+            if line.reminder and (room.place.is_dm or message.author in line.addressees):
                 return True
         elif line.author != message.author:
             if is_guess and TIME_WORD.search(respelt(line.text).text):  # they may be answering that member
@@ -132,20 +150,16 @@ def _earlier(room: Room, message: Message) -> Iterator[Line]:
     return (line for line in reversed(room.transcript.lines) if line.id < message.id)
 
 
-def _shows_a_time(line: Line) -> bool:
-    """Only a reminder and its confirmation do, of all that a persona says."""
-    return "<t:" in line.text
-
-
 def _is_reminder_talk(world: World, room: Room, line: Line) -> bool:
     said = without_courtesies(line.text, world.cast(room.place.server).names)[0]
     return bool(not said or line.closes_a_subject or reads_as_time(said) or read_change(said) or stated_zone(said))
 
 
 def on_asked_for_time(world: World, event: AskedForTime) -> None:
-    room = world.room(event.place)
+    asker = event.question.request.asker
+    room = world.room(asker.place)
     room.time_questions = {member: asked for member, asked in room.time_questions.items() if asked[1] > world.now}
-    room.time_questions[event.member] = (event, world.now + TIME_QUESTION_S)
+    room.time_questions[asker.member] = (event.question, world.now + TIME_QUESTION_S)
 
 
 def note_wish(world: World, room: Room, message: Message, cues: Cues, persona: str) -> None:
@@ -166,7 +180,7 @@ def note_wish(world: World, room: Room, message: Message, cues: Cues, persona: s
 
 
 def note_hush(world: World, room: Room, message: Message, cues: Cues, persona: str) -> bool:
-    """Holds back what is unasked after a hush, and returns whether the message was one."""
+    """Pauses unprompted messages if the message tells the bot to be quiet. Returns whether it does."""
     if not (Cue.HUSH in cues or cues >= {Cue.STOP_TEXTING, Cue.FOR_NOW}) or Cue.DISTRESS in cues:
         return False
     is_one_word = message.text.isascii() and message.text.isalpha() and Cue.HOSTILITY not in cues
@@ -176,14 +190,6 @@ def note_hush(world: World, room: Room, message: Message, cues: Cues, persona: s
     if Cue.FOR_NOW not in cues:
         friends.leave_alone(world, persona, message.author)
     return True
-
-
-def _asker_of_time(world: World, room: Room, message: Message) -> str | None:
-    """Only their very next message can be the answer, and not if it is for somebody else."""
-    question, until = room.time_questions.pop(message.author, (None, 0))
-    if not question or until <= world.now or message.addressees:
-        return None
-    return question.persona if (answers_an_offer if question.is_offer else reads_as_time)(message.text) else None
 
 
 def _has_just_asked(room: Room) -> bool:
@@ -196,7 +202,7 @@ def _refusal(world: World, room: Room, message: Message, persona: str) -> Refusa
 
 
 def may_answer(world: World, room: Room, message: Message, persona: str) -> bool:
-    """It passes the gates of a reply, and counts as one."""
+    """Whether a reaction or notice may answer this message, by a reply's gates. If so, counts it as a reply."""
     if world.now - message.at > FRESH_S or _refusal(world, room, message, persona):
         return False
     count_reply(world, message.author)
