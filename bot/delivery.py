@@ -1,4 +1,4 @@
-"""Cuts a finished text into the messages that carry it, and says how long each takes to type."""
+"""Splits a finished text into Discord messages (bubbles), and works out the typing time of each."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -31,9 +31,9 @@ def typing_time_s(length: int, habits: Habits) -> float:
 
 
 def plan_delivery(text: str, habits: Habits, rng: Random, names: Collection[str]) -> tuple[Bubble, ...]:
-    """Chat goes in up to `habits.max_bubbles` messages, and a long answer in as few as hold all of it.
+    """Splits text into bubbles: up to `habits.max_bubbles` for chat, and as few as possible for a long answer.
 
-    Now and then chat has a typo, never in one of `names`, and one message more to fix it.
+    Chat sometimes gets a deliberate typo, never in one of `names`, and an extra bubble that corrects it.
     """
     text = text.strip()
     whole = len(text) > CHATTY_LIMIT or _LAYOUT.search(text)
@@ -76,7 +76,7 @@ def _packed(text: str) -> list[str]:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Stretches of prose and closed code blocks, each of which fits a message."""
+    """Splits text into runs of prose and closed code blocks, each short enough for one message."""
     position = 0
     for block in CODE_BLOCK.finditer(text):
         yield from _split(text[position : block.start()], MESSAGE_LIMIT)

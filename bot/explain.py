@@ -1,4 +1,4 @@
-"""Decisions in plain words."""
+"""Puts the engine's decisions and state into plain words, as for /why."""
 
 from collections.abc import Callable
 from math import ceil
@@ -12,7 +12,7 @@ from bot.engine.gates.availability import State
 from bot.engine.state.temperament import Temperament
 from bot.engine.views import PersonaView, RoomView
 
-When = Callable[[float], str]
+FormatTime = Callable[[float], str]
 
 NEWS_S, NEWS_MESSAGES = 10 * MINUTE_S, 5  # after either, /why no longer leads with the last decision
 
@@ -40,7 +40,6 @@ CAUSES = {
 }
 
 MOVES: dict[str | None, str] = {
-    Move.ASK: "by asking about a message",
     Move.CHEER: "by cheering some news",
     Move.ANSWER: "by answering a question",
 }
@@ -147,7 +146,7 @@ REMEDIES = {
 
 
 def describe_numbers(numbers: Numbers) -> str:
-    """A number that was held against a bar is shown beside it: `momentum 0.7 > 0.66`."""
+    """Formats a decision's numbers, each beside its threshold if it has one: `momentum 0.7 > 0.66`."""
     bars = {bar for name, bar in _BARS.items() if name in numbers}
     parts = []
     for name, value in numbers.items():
@@ -173,7 +172,7 @@ def describe(decision: Decision) -> str:
     return f"{words} ({describe_numbers(decision.numbers)})" if decision.numbers else words
 
 
-def describe_mood(persona: PersonaView, when: When) -> str:
+def describe_mood(persona: PersonaView, when: FormatTime) -> str:
     drifted = persona.temperament.name != persona.resting_mood
     pin = ", pinned" if persona.pinned else f", drifted from {persona.resting_mood}" if drifted else ""
     end = f" until {when(persona.pinned_until)}" if persona.pinned_until else ""
@@ -181,7 +180,7 @@ def describe_mood(persona: PersonaView, when: When) -> str:
 
 
 def describe_habits(temperament: Temperament) -> str:
-    """What a mood will do, with the server's talkativeness and settings taken into account."""
+    """Describes how the bot behaves in a mood, given the server's talkativeness and settings."""
     mood, delivery = temperament.mood, temperament.mood.delivery
     ignored, silence_s = delivery.leave_on_read, ceil(temperament.silence_s / MINUTE_S) * MINUTE_S
     sentences = [
@@ -202,8 +201,8 @@ def describe_mode(view: RoomView) -> str:
     return f"Mode **{view.mode}**{', chosen in Discord' if view.mode_set_by_command else ''}: {MODES[view.mode]}."
 
 
-def describe_room(view: RoomView, when: When, unread: str = "") -> str:
-    """The cause in one sentence, what comes next, and then the numbers. `unread` is why it ignores the reader."""
+def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:
+    """Builds the /why text: the main cause, the outlook, then details. `unread` is why the asker is ignored."""
     personas = [persona for persona in view.personas.values() if persona.can_send] or [*view.personas.values()]
     readiest = min(personas, key=lambda persona: persona.hold.until if persona.hold else 0)
     outlook = f"{readiest.name} {_outlook(view, readiest, when)}."
@@ -228,8 +227,8 @@ def describe_room(view: RoomView, when: When, unread: str = "") -> str:
     return "\n".join([lead, "", *(f"- {line}" for line in details)])
 
 
-def silenced(view: RoomView, persona: PersonaView, when: When, unread: str) -> str:
-    """Why it would not even answer a mention, if so."""
+def silenced(view: RoomView, persona: PersonaView, when: FormatTime, unread: str) -> str:
+    """Explains why the persona would not even answer a mention. Empty if it would."""
     if view.mode is Mode.OFF:
         return f"{persona.name} is switched off in this channel, and an admin can change that with `/channel`."
     if not persona.can_send:
@@ -241,7 +240,7 @@ def silenced(view: RoomView, persona: PersonaView, when: When, unread: str) -> s
 
 
 def _news(view: RoomView, persona: PersonaView, outlook: str) -> str:
-    """What has just happened, if that is what a member would be asking about."""
+    """Describes the current or latest decision, if a member is likely to be asking about it. Otherwise empty."""
     if view.writing:
         return "A message is on its way."
     spoke, quiet = view.last_spoke, view.last_quiet
@@ -264,7 +263,7 @@ def _is_news(decision: Decision, now: float) -> bool:
     return now - decision.at <= NEWS_S or (decision.reason in _FAULTS and now // DAY_S == decision.at // DAY_S)
 
 
-def _outlook(view: RoomView, persona: PersonaView, when: When) -> str:
+def _outlook(view: RoomView, persona: PersonaView, when: FormatTime) -> str:
     hold, needs = view.check_in_hold if view.is_dm else persona.hold, persona.temperament
     if view.is_dm and not hold:
         return "answers whatever you write here, and texts first only if you invite it with `/friend`"
@@ -299,7 +298,7 @@ def _because(reason: Reason, numbers: Numbers) -> str:
     return "whoever runs it set that limit to zero" if ZERO_LIMIT.items() <= numbers.items() else REASONS[reason]
 
 
-def _until(end: float, when: When) -> str:
+def _until(end: float, when: FormatTime) -> str:
     return "until that is lifted" if end == NO_END else f"until {when(end)}"
 
 

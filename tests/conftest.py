@@ -11,9 +11,11 @@ def pytest_configure(config):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
     Guard().install()
     if not hasattr(config, "workerinput"):
+        from bot.cues.gists import gist_models
         from bot.cues.reader import fit_cues
 
         fit_cues({})  # on a new machine this takes minutes, which no test should have to wait for
+        gist_models()
 
 
 @pytest.fixture(autouse=True)

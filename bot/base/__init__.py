@@ -1,1 +1,1 @@
-"""What every layer may use: errors, time, background tasks and the log."""
+"""Utilities that every layer may use: errors, time, background tasks and logging."""

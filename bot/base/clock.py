@@ -1,4 +1,4 @@
-"""Tells the time: the host's, or Discord's."""
+"""Clocks: the host's wall clock, and one synchronised with Discord's time."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ class Clock:
         return self._read() + self._ahead_s
 
     async def sleep(self, seconds: float) -> None:
-        """A wait that is there for people to see, such as typing."""
+        """Sleeps for a cosmetic delay, such as typing time."""
         await asyncio.sleep(seconds)
 
     def skip_to(self, at: float) -> None:
@@ -27,10 +27,10 @@ class Clock:
 
 
 class SyncedClock(Clock):
-    """A platform's time, carried on by the steady clock. Nothing that the host's wall clock does can move it.
+    """A clock synchronised with the platform and advanced by the monotonic clock, so host clock changes cannot move it.
 
-    The steady clock may stand still while the host is suspended. This one is then behind until it is next told the
-    time, which delays things and destroys nothing.
+    The monotonic clock may stop while the host is suspended. This one is then behind until it is next synchronised,
+    which delays things but loses nothing.
     """
 
     def __init__(self) -> None:
@@ -44,14 +44,14 @@ class SyncedClock(Clock):
         return time.time() - self._read()
 
     def note_date(self, date: float, asked_at: float) -> None:
-        """Takes in the date, in whole seconds, of the answer to a request made at `asked_at` on the steady clock."""
+        """Synchronises with a response's date, in whole seconds. `asked_at` is the request's monotonic time."""
         if self._offset_s > date + 1 + DATE_TOLERANCE_S - asked_at:
             self._offset_s = date - time.monotonic()
         self.note_past(date)
         self.synced.set()
 
     def note_past(self, at: float) -> None:
-        """Takes in the time of something that has happened, however long ago."""
+        """Moves the clock forward to `at`, the time of a past event, if it is behind that."""
         if (offset_s := at - time.monotonic()) > self._offset_s:
             self._offset_s = offset_s
 

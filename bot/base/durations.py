@@ -18,7 +18,7 @@ _AMOUNT = r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*"
 
 
 def parse_duration(value: object) -> float:
-    """Seconds in `300`, `5m`, `5 min` or `1h 30m`."""
+    """Parses `300`, `5m`, `5 min` or `1h 30m` into seconds. Raises ValueError."""
     text = str(value).strip().lower()
     if re.fullmatch(r"\d+(\.\d+)?", text):
         seconds = float(text)
@@ -33,7 +33,7 @@ def parse_duration(value: object) -> float:
 
 
 def format_duration(seconds: float) -> str:
-    """The two largest units, in a form that `parse_duration` reads back."""
+    """Formats seconds in the two largest units, such as `1h 30m`, which `parse_duration` can read back."""
     left = round(seconds)
     parts: list[str] = []
     for unit, size in (("d", DAY_S), ("h", HOUR_S), ("m", MINUTE_S), ("s", 1)):

@@ -2,12 +2,12 @@
 
 
 class UserError(Exception):
-    """Something a person can fix. Its message names the cause and the remedy, and is shown with no traceback."""
+    """An error that a person can fix. Its message names the cause and the remedy, and is shown with no traceback."""
 
 
 class HostError(UserError):
-    """Only whoever runs the bot can fix it, and its message may name their files. Members are not shown it."""
+    """An error that only whoever runs the bot can fix. Hidden from members, as it may name the host's files."""
 
 
 class NotSavedError(UserError):
-    """The change was made, and holds until a restart."""
+    """A change was applied in memory but could not be saved, so a restart would lose it."""

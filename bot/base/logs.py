@@ -1,4 +1,4 @@
-"""The log of a running bot. Whatever its level, it holds no message text or secret, and no error can flood it."""
+"""Logging setup. Keeps message text and secrets out of the log at every level, and rate-limits repeated errors."""
 
 import logging
 import os
@@ -22,7 +22,7 @@ _WORDED_BY_CODE = (UserError, AttributeError, ImportError, NameError)
 
 
 def start_logging() -> None:
-    """Libraries stay at WARNING: below it, discord.py and httpx log payloads, and URLs that hold tokens."""
+    """Configures logging. Libraries stay at WARNING, below which discord.py and httpx log payloads and tokens."""
     handler = logging.StreamHandler()
     handler.setFormatter(DiscreetFormatter("%(asctime)s %(levelname)s %(message)s", datefmt="%F %T"))
     handler.addFilter(_without_library_values)
@@ -42,7 +42,7 @@ def set_verbose(verbose: bool) -> None:
 
 
 class DiscreetFormatter(logging.Formatter):
-    """Shows where an exception arose and its type. Its message can quote whatever was being handled."""
+    """Formats tracebacks without most exception messages, which can quote private data."""
 
     def formatException(
         self, info: tuple[type[BaseException], BaseException, TracebackType | None] | tuple[None, None, None]
@@ -69,7 +69,7 @@ def _traceback(error: BaseException) -> str:
 
 
 class FloodGate(logging.Filter):
-    """Holds back warnings and errors that repeat. The first line after each window says how many."""
+    """Rate-limits repeated warnings and errors. The first line after each window says how many were dropped."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class FloodGate(logging.Filter):
 
 
 def _without_library_values(record: logging.LogRecord) -> bool:
-    """A library's warning keeps its wording and numbers. Its other values can be payloads, addresses or menus."""
+    """Redacts the non-numeric arguments of a library's log record, which can hold payloads or URLs."""
     if record.name == "asyncio":  # it writes out a callback's arguments and a task's exception
         record.msg, record.args = re.split(r"[(<\n]", str(record.msg))[0], None
     elif record.name.partition(".")[0] not in OUR_PACKAGES and isinstance(record.args, tuple):
@@ -108,7 +108,7 @@ def _without_library_values(record: logging.LogRecord) -> bool:
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    """A network that is down is no crash, but discord.py reports each reconnection as one."""
+    """Replaces a record's traceback with the exception's name, as discord.py logs each reconnection as a crash."""
     if record.exc_info and (error := record.exc_info[1]):
         record.msg, record.args = f"{record.getMessage()} ({type(error).__name__})", None
         record.exc_info = None

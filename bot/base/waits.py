@@ -1,4 +1,4 @@
-"""The arithmetic of waiting: backing off, and limits over a sliding window."""
+"""Helpers for exponential backoff and sliding-window rate limits."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ def doubled(first_s: float, times: int, longest_s: float = math.inf) -> float:
 
 
 def next_allowed(uses: Sequence[float], most: int, window_s: float) -> float:
-    """When one more use keeps to `most` in any window. `uses` are times, oldest first."""
+    """The earliest time at which a limit of `most` uses per window allows another. `uses` are times, oldest first."""
     if not most:
         return math.inf
     return uses[-most] + window_s if len(uses) >= most else -math.inf

@@ -50,5 +50,5 @@ def restore(
 
 
 def _stop_in_order() -> None:
-    """SIGTERM would end the process where it stands, and leave the unfinished copy behind."""
+    """Makes SIGTERM raise KeyboardInterrupt, so that an unfinished copy is cleaned up."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)

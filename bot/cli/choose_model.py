@@ -101,13 +101,13 @@ def _set_endpoint(config: Config, choice: str) -> None:
 
 
 def _key_variable(llm: LlmSettings) -> str:
-    """The variable for a new key. Never a fallback's, which would then be sent another service's key."""
+    """Picks the environment variable for a new API key. Never a fallback's, which would then get the wrong key."""
     names = chain([llm.api_key_env or KEY_VARIABLE], (f"{KEY_VARIABLE}_{number}" for number in count(2)))
     return next(name for name in names if all(name != other.api_key_env for other in llm.fallback))
 
 
 def _choosing(config: Config, values: dict[str, str]) -> AbstractContextManager[Config]:
-    """The config with this model in place of the present one, whose size and parameters go with it."""
+    """A config edit that replaces the current model with `values`, dropping the old one's size and parameters."""
     llm = config.settings.llm
     stale = [key for key, is_set in (("size", llm.size != "auto"), ("parameters", llm.parameters)) if is_set]
     return editing(config, values, "llm", without=[*MODEL_KEYS, *(stale if llm.base_url or llm.gguf else ())])

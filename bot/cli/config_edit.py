@@ -17,7 +17,7 @@ from bot.config.load import load_folder
 
 @contextmanager
 def editing(config: Config, values: dict[str, str], section: str = "", without: Sequence[str] = ()) -> Iterator[Config]:
-    """Gives the config as it would be, or raises ConfigError. The file is written if the block ends well."""
+    """Yields the edited config, and saves the file if the block succeeds. Raises ConfigError if it is invalid."""
     path = config.path or config.folder / CONFIG_NAME
     try:
         old = (config.path or packaged_folder() / CONFIG_NAME).read_bytes().decode()

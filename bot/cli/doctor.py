@@ -58,7 +58,7 @@ async def _examine(config: "Config") -> Counter[Verdict]:
 
 
 async def _contained(subject: str, check: "AsyncIterator[Finding]") -> "AsyncIterator[Finding]":
-    """A check that cannot go on is one more failure, and the others still run."""
+    """Yields a check's findings, and turns an exception into a failure so that the other checks still run."""
     try:
         async for finding in check:
             yield finding

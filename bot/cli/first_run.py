@@ -26,7 +26,7 @@ There is no Discord token yet, so let's create the bot.
 
 
 def walk_through(config: Config) -> None:
-    """The token comes last, as having one is what ends the walk-through. Broken off, it asks for what is missing."""
+    """Prompts for the model and time zone if unset, then the token. That is last, as having one ends the set-up."""
     entry, llm = config.settings.personas[0], config.settings.llm
     if not (llm.base_url or llm.gguf or llm.model):
         choose_model(config)

@@ -16,7 +16,7 @@ ConfigOption = Annotated[
 
 
 def open_config(path: Path | None) -> "Config":
-    """For a command that goes on to write, or to say that it could."""
+    """Loads the config, and also checks that its prompts fit the model's context."""
     from bot.config.load import load_config
     from bot.writer.fit import overfull_prompts
 

@@ -46,7 +46,6 @@ def replay(
     from dataclasses import replace
 
     from bot.replay.player import Reception
-    from bot.replay.progress import Progress
     from bot.replay.summary import quote, small_model_summary, spread, summarise
 
     if report:
@@ -57,14 +56,14 @@ def replay(
     if write:
         from bot.replay.writing import replay_with_words
 
-        run, moments = asyncio.run(replay_with_words(trial, log, limit, Progress.at_a_terminal()))
+        run, moments = asyncio.run(replay_with_words(trial, log, limit))
     else:
-        run = trial.run(log.entries, Progress.at_a_terminal())
+        run = trial.run(log.entries)
         moments = spread(run.sent, limit or len(run.sent))
     if report:
         from bot.replay.report import render_report
 
-        _write_report(report, render_report(log, trial, run, Progress.at_a_terminal(), moments if write else None))
+        _write_report(report, render_report(log, trial, run, moments if write else None))
     if as_json:
         for played in moments:
             about = log.entries[played.about - 1].id if played.about else ""
@@ -74,7 +73,7 @@ def replay(
             print(quote(played, log, trial), end="\n\n")
         print(summarise(log, trial, run))
         if is_small and not write:
-            small_run = trial.with_model(is_small=True).run(log.entries, Progress.at_a_terminal())
+            small_run = trial.with_model(is_small=True).run(log.entries)
             print(f"\n{small_model_summary(small_run)}")
     if report:
         print(f"Wrote {report}. It quotes the chat, so share it as you would the log.", file=sys.stderr)
@@ -87,7 +86,6 @@ def open_trial(
 
     from bot.config.load import load_config, no_check
     from bot.replay.logs import read_log
-    from bot.replay.progress import Progress
     from bot.replay.trial import Trial, cue_reader
     from bot.writer.fit import overfull_prompts
 
@@ -95,7 +93,7 @@ def open_trial(
     if mood is not None and (mood := mood.strip().lower()) not in config.moods:
         raise UserError(f"there is no mood '{mood}'. Choose from: {', '.join(sorted(config.moods))}")
     zone = config.settings.timezone or config.default_zone
-    log = read_log(*paths, zone=zone, progress=Progress.at_a_terminal())
+    log = read_log(*paths, zone=zone)
     if log.zone_assumed:
         print(f"chimein: times without a zone are read as {zone}; timezone in the config sets that.", file=sys.stderr)
     return log, Trial(config, cue_reader(config), log.origin, mood)

@@ -1,4 +1,4 @@
-"""Turns SIGTERM and Ctrl-C into one cancellation, so that the bot can stop in order."""
+"""Graceful shutdown: turns SIGTERM and Ctrl-C into one cancellation of the main task."""
 
 import asyncio
 import logging

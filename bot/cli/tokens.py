@@ -1,4 +1,4 @@
-"""Each persona's Discord token."""
+"""Reads each persona's Discord token."""
 
 import logging
 
@@ -15,7 +15,7 @@ def any_token(config: Config) -> bool:
 
 
 def read_tokens(config: Config) -> dict[PersonaEntry, str]:
-    """Those that are set. A persona without one is named, and the others run."""
+    """Reads each persona's token, and logs those without one. Raises UserError if none is set or two are the same."""
     entries, env_file = config.settings.personas, config.folder / ".env"
     owners: dict[str, PersonaEntry] = {}
     for entry in entries:

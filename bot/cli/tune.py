@@ -20,14 +20,13 @@ def tune(
 ) -> None:
     """Print the YAML that gives about that many unprompted messages a day in a chat like this log."""
     from bot.replay import tuning
-    from bot.replay.progress import Progress
 
     if not 0 < per_day <= MOST_PER_DAY:
         raise UserError(
             f"--per-day must be above 0 and at most {MOST_PER_DAY:,}. For none at all, use the mode 'mentions'."
         )
     log, trial = open_trial(logs, config, mood)
-    result = tuning.tune(log, trial, per_day, Progress.at_a_terminal())
+    result = tuning.tune(log, trial, per_day)
     print(result.as_yaml(), end="")
     if not result.reached and not sys.stdout.isatty():  # whoever sends the YAML to a file does not see its comments
         print(f"chimein: {result.shortfall}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Everything that was read from one config folder."""
+"""The `Config` class: everything loaded from one config folder."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

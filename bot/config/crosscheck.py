@@ -78,7 +78,7 @@ def check_mcp_servers(document: Document[Settings]) -> Iterator[Problem]:
 
 
 def _mcp_problems(server: McpServer) -> Iterator[tuple[str, ...]]:
-    """Each is the keys that lead to a value, and what is wrong with it, if anything."""
+    """Yields (*key path, message) for each check of an MCP server. The message is empty if the check passed."""
     is_program, is_address = (
         server.command or server.args or server.env,
         server.url or server.token_env or server.headers,
@@ -112,12 +112,12 @@ def local_gguf(typed: str, folder: Path) -> Path | None:
 
 
 def beside(folder: Path, typed: str | Path) -> Path:
-    """A path from the config, which may start with ~ and is otherwise relative to the config's folder."""
+    """Resolves a path from the config: expands ~, and takes a relative path from `folder`."""
     return folder / os.path.expanduser(typed)  # noqa: PTH111 (Path.expanduser raises on an unknown ~name)
 
 
 def _variable_problem(key: str, name: str) -> str | None:
-    """Never quotes `name`: whatever is not a variable's name is likely the secret itself."""
+    """An error message if `name` is not a valid environment variable name. Never quotes it: it may be the secret."""
     if any(not (run.isalpha() and run.isupper()) for run in re.findall(r"[A-Za-z0-9]{20,}", name)):
         return SECRET_PASTED
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):

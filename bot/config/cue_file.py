@@ -1,4 +1,4 @@
-"""The shape of a cue file, and where the shipped ones are."""
+"""The schema of a cue file, and the paths of the shipped ones."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +16,7 @@ Sentences = Annotated[tuple[Annotated[str, Field(max_length=LONGEST_EXAMPLE)], .
 
 
 class CueFile(Section):
-    """What an admin adds to the shipped cue of the same name."""
+    """An admin's extra examples and threshold for the shipped cue of the same name."""
 
     for_: Sentences = Field((), alias="for")
     against: Sentences = ()

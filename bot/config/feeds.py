@@ -1,4 +1,4 @@
-"""The addresses of feeds. One may hold a secret, so no message here repeats it."""
+"""Validates feed URLs. A URL may hold a secret, so no error message quotes it."""
 
 from typing import Annotated
 from urllib.parse import urlsplit

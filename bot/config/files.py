@@ -1,4 +1,4 @@
-"""Where the config, moods and personas are found."""
+"""Finds the config, mood and persona files."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ SUFFIXES = (".yaml", ".yml")
 
 
 def packaged_folder() -> Path:
-    """The shipped config.yaml, moods and personas: inside the package in a wheel, beside it in a checkout."""
+    """The folder of the shipped defaults: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "_defaults" if (package / "_defaults").is_dir() else package.parent
 

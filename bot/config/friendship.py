@@ -1,4 +1,4 @@
-"""How often a persona may text a friend first."""
+"""Friend settings: relationship levels, how often a persona may text first, and the languages on offer."""
 
 from enum import StrEnum
 from typing import Annotated

@@ -30,7 +30,7 @@ def no_check(_: Config) -> tuple[()]:
 def load_config(
     path: Path | None = None, *, default_zone: ZoneInfo | None = None, check: ConfigCheck = no_check
 ) -> Config:
-    """Without a path: ./config.yaml, else the packaged one. Without a zone: the host's."""
+    """Loads and validates the config. Defaults: ./config.yaml (else the packaged one) and the host's time zone."""
     if path is None:
         return load_folder(Path.cwd(), find_config(Path.cwd()), default_zone, check)
     path = beside(Path.cwd(), path)
@@ -77,7 +77,7 @@ def read_moods(folder: Path) -> dict[str, Mood]:
 
 
 def read_personas(folder: Path) -> dict[str, Persona]:
-    """Every preset, in use or not."""
+    """Loads every persona preset, packaged or in `folder`, whether in use or not."""
     return {name: read_yaml(path, Persona) for name, path in _with_packaged(folder, "personas").items()}
 
 

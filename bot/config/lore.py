@@ -1,4 +1,4 @@
-"""The shape of a lore entry: something that an admin wants the bot to know."""
+"""The schema of a lore entry: something that an admin wants the bot to know."""
 
 from collections.abc import Container
 from itertools import count

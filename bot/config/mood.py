@@ -1,4 +1,4 @@
-"""The shape of a mood file."""
+"""The schema of a mood file."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -18,7 +18,7 @@ class Length(StrEnum):
 
 
 class Habits(Section):
-    """How a mood delivers a message."""
+    """A mood's delivery settings, such as typing speed, reply delay and message length."""
 
     typing_speed: Annotated[float, Field(gt=0, le=1000)] = 14  # characters a second
     max_bubbles: Annotated[int, Field(ge=1, le=MOST_BUBBLES)] = 2

@@ -1,4 +1,4 @@
-"""The shape of a persona file."""
+"""The schema of a persona file."""
 
 import re
 from functools import lru_cache
@@ -68,7 +68,7 @@ class Persona(Section):
 
 @lru_cache(1024)
 def first_name(name: str) -> str:
-    """Elara, for "Dr. Elara Voss 🌙". None for a job, "The Night Shift", or a heading such as "Night Shift | Pell"."""
+    """Extracts the first name: Elara from "Dr. Elara Voss 🌙". Empty for a job, "The Night Shift" or "Shift | Pell"."""
     pieces = [piece for piece in _DIVIDER.split(_TAG.sub(" ", name)) if any(map(str.isalnum, piece))]
     parts: list[str] = _NAME_PART.findall(pieces[0]) if len(pieces) == 1 else []
     if not parts or parts[0].lower() in _DETERMINERS or (len(parts) == 2 and _JOB.fullmatch(parts[1].lower())):

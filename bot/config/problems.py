@@ -1,4 +1,4 @@
-"""Mistakes in a YAML file, and the words for them."""
+"""Error types and messages for mistakes in a YAML file."""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ class Problem:
 
 
 class ConfigError(UserError):
-    """One file's mistakes, a line each."""
+    """An error that lists one file's mistakes, each with its line number."""
 
     def __init__(self, name: str, problems: Iterable[Problem]) -> None:
         found = sorted(set(problems))
@@ -43,14 +43,14 @@ def quote(typed: object) -> str:
 
 
 def suggest(typed: str, choices: Iterable[str], cutoff: float = 0.5) -> str:
-    """The nearest choice, or all of them when none is near."""
+    """A "did you mean" hint with the closest choice, or a list of all choices if none is close."""
     known = list(choices)
     nearest = get_close_matches(typed.lower()[:LONGEST_QUOTE], known, n=1, cutoff=cutoff)
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
 
 
 def explain(error: ErrorDetails) -> str:
-    """A validation error, in the terms of someone who edits YAML."""
+    """Rewords a pydantic validation error for someone who edits YAML."""
     kind, typed, context = error["type"], error["input"], error.get("ctx", {})
     key = ".".join(str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]")
     if kind == "missing":

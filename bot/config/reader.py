@@ -1,4 +1,4 @@
-"""The one way in for YAML: a file or a text becomes a model, or a message with file, line and cause."""
+"""Parses and validates YAML into pydantic models, with errors that give the file, line and cause."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def read_yaml(path: Path, model: type[ModelT]) -> ModelT:
 
 
 def parse_yaml(text: str | bytes, name: str, model: type[ModelT]) -> ModelT:
-    """`name` stands for the file in messages."""
+    """Parses and validates YAML text. `name` is the file name to show in errors."""
     return _parse(text, name, model).value
 
 

@@ -1,4 +1,4 @@
-"""Tokens and keys, which come only from the environment or the .env file beside the config."""
+"""Reads and saves tokens and API keys, which come only from the environment or the .env beside the config."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from bot.config.bundle import Config
 
 
 def read_secret(config: Config, name: str) -> str | None:
-    """The environment's value, else that in .env. A blank one counts as unset."""
+    """Reads a variable from the environment, else from .env. A blank value counts as unset."""
     if value := os.environ.get(name, "").strip():
         return value
     path = config.folder / ".env"

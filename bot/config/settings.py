@@ -1,4 +1,4 @@
-"""The shape of config.yaml, with every default. Durations are in seconds."""
+"""The schema of config.yaml, with every default. Durations are in seconds."""
 
 from enum import StrEnum
 from ipaddress import ip_address
@@ -47,7 +47,7 @@ class Mode(StrEnum):
 
     @property
     def takes_part(self) -> bool:
-        """An admin has asked it in: it says hello, remembers the talk, and is expected to be able to send."""
+        """Whether the mode is active or chat, where the bot says hello, remembers the talk and must be able to send."""
         return self is Mode.ACTIVE or self is Mode.CHAT
 
 
@@ -130,7 +130,7 @@ class Character(Section):
 
 
 class Rules(Section):
-    """All that a server, a category or a channel may set again."""
+    """The settings that a server, category or channel may override."""
 
     timezone: Zone | None = None
     waking_hours: HourSpan = USUAL_HOURS
@@ -156,7 +156,7 @@ class ChannelSettings(Rules):
         return {"mode": value} if isinstance(value, str) else value
 
 
-class Spending(Section):
+class SpendingCaps(Section):
     calls_per_day: Count = 5000
     tokens_per_day: Count = 6_000_000
     calls_per_server_day: Count = 2000
@@ -179,7 +179,7 @@ class ServerSettings(Rules):
 
 
 class ModelSettings(Section):
-    """An endpoint when `base_url` is set, and otherwise the built-in model."""
+    """Settings for one language model: an endpoint if `base_url` is set, otherwise the built-in model."""
 
     base_url: str | None = None
     model: str | None = None
@@ -213,7 +213,7 @@ class LlmSettings(ModelSettings):
 
 
 class McpServer(Section):
-    """A program to start, or else an address."""
+    """Settings for one MCP server: either a command to start or a URL."""
 
     # What servers' READMEs write for other programs: our key for it, or None where none is needed.
     foreign_keys: ClassVar[dict[str, str | None]] = {
@@ -265,7 +265,7 @@ class Settings(Rules):
     contact: str | None = None
     llm: LlmSettings = LlmSettings()
     mcp_servers: dict[str, McpServer] = {}
-    spending: Spending = Spending()
+    spending: SpendingCaps = SpendingCaps()
     monitoring: Monitoring = Monitoring()
     personas: Annotated[tuple[PersonaEntry, ...], Field(min_length=1)] = (PersonaEntry(),)
     allowed_servers: frozenset[DiscordId] = frozenset()
@@ -280,9 +280,9 @@ SectionT = TypeVar("SectionT", bound=Section)
 
 
 def overlay(base: SectionT, override: Section) -> SectionT:
-    """`base`, with each key that was written out in `override` replaced, however deep.
+    """Deep-merges the keys that were explicitly set in `override` onto `base`.
 
-    Lists add up instead: they all hold the bot back, and a channel's own word must not unblock the server's.
+    Lists and sets are joined, not replaced, so that a channel's own blocklist cannot undo the server's.
     """
     changes: dict[str, Any] = {}
     for key in override.model_fields_set & type(base).model_fields.keys():

@@ -74,7 +74,7 @@ class Shaper:
         return data
 
     def _json_table(self, node: Node, at: Location) -> dict[str, JsonValue]:
-        """Keys are another program's, so they keep their spelling."""
+        """Converts a mapping to free-form JSON. Keys keep their spelling, as they are meant for another program."""
         data = {}
         for key, (key_node, value) in self._pairs(node, at, as_typed=True).items():
             self.lines[*at, key] = _line(key_node)

@@ -1,4 +1,4 @@
-"""YAML text to a tree of nodes, within fixed limits.
+"""Parses YAML text into a node tree, with limits on size and depth.
 
 Every scalar stays the text that was typed. The settings' own types interpret it later, so YAML 1.1 never gets to
 turn `off` into false or `21:00` into 1260.
@@ -45,7 +45,7 @@ _BLAMES_ITS_START = ("while scanning a simple key", "while scanning a quoted sca
 
 
 class _BoundedLoader(yaml.BaseLoader):
-    """Counts as it reads, so that a file past a limit is refused before anything is expanded."""
+    """A YAML loader that limits depth and value count as it reads, before any alias is expanded."""
 
     def __init__(self, source: str | bytes, name: str) -> None:
         super().__init__(source)
@@ -81,7 +81,7 @@ class _BoundedLoader(yaml.BaseLoader):
 
 
 def compose(source: str | bytes, name: str) -> yaml.Node | None:
-    """The file's root node, or None when it holds only comments."""
+    """Parses YAML and returns its root node, or None if it holds only comments."""
     if len(source) > MAX_FILE_BYTES:
         raise UserError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes; check that it is the right file")
     try:

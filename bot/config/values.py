@@ -32,7 +32,7 @@ class Hours:
 
 
 def parse_hours(value: object) -> Hours:
-    """`09:00-21:00`, `9-21` or `9am to 9pm`."""
+    """Parses a span of hours such as `09:00-21:00`, `9-21` or `9am to 9pm`."""
     if isinstance(value, Hours):
         return value
     problem = ValueError(f"'{value}' is not a span of hours; give a start and an end, like 09:00-21:00")
@@ -50,7 +50,7 @@ def parse_hours(value: object) -> Hours:
 
 
 def parse_zone(value: object) -> ZoneInfo:
-    """An IANA name in any case, or just its city."""
+    """Parses a time zone from its IANA name or just its city, ignoring case."""
     if isinstance(value, ZoneInfo):
         return value
     typed = str(value).strip().lower().replace(" ", "_")

@@ -50,7 +50,7 @@ async def watch_config(config: Config, check: ConfigCheck = no_check) -> AsyncIt
 
 
 def _stamp(config: Config) -> object:
-    """Something that differs after any save."""
+    """A fingerprint of the watched files (inode, size and times) that changes on any save."""
     try:
         paths = [config.path or find_config(config.folder)]
         for kind in ("moods", "personas", "cues"):

@@ -1,1 +1,1 @@
-"""The checks of `chimein doctor`, but for those on Discord."""
+"""The checks of `chimein doctor`, except the Discord ones, which are in cogs/doctor."""

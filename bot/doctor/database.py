@@ -1,4 +1,4 @@
-"""The database and its disk, and what the other checks need to know from it."""
+"""Checks the database and its disk, and reads the stored data that other checks need."""
 
 import json
 import os
@@ -14,9 +14,9 @@ from bot.config.bundle import Config
 from bot.config.secrets import read_secret
 from bot.doctor.finding import Finding, failure, ok, warning
 from bot.engine.state.server import Server
-from bot.store.database import DATABASE_NAME
+from bot.store.database import DATABASE_NAME, choose_key, read_snapshot
 from bot.store.keys import KEY_VARIABLE, keys_folder
-from bot.store.reading import count_rows, find_key, read_snapshot, require_intact
+from bot.store.reading import count_rows, require_intact
 from bot.store.schema import read_migrations
 
 RECENT_DAYS = 7
@@ -31,7 +31,7 @@ class Stored:
 
 
 async def check_database(config: Config, stored: Stored) -> AsyncIterator[Finding]:
-    """Fills in `stored`. It creates, migrates and changes nothing."""
+    """Checks the database's key and integrity, read-only, and fills in `stored` for the other checks."""
     path, given = config.data_dir / DATABASE_NAME, read_secret(config, KEY_VARIABLE)
     if not any(part.exists() and part.stat().st_size for part in (path, path.with_name(f"{path.name}-wal"))):
         if given or _is_writable(keys_folder()):
@@ -41,7 +41,7 @@ async def check_database(config: Config, stored: Stored) -> AsyncIterator[Findin
                 "database", f"its key cannot be saved in {keys_folder()}. Make that writable, or set {KEY_VARIABLE}."
             )
         return
-    key = find_key(path, given)
+    key = choose_key(path, given)
     with read_snapshot(path, key) as connection:
         require_intact(connection, path)
         [(version,)] = connection.execute("PRAGMA user_version")

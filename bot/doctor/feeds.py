@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from bot.config.settings import Settings
 from bot.doctor.finding import Finding, failure, ok, warning
 from bot.feeds.fetch import FeedError
-from bot.feeds.source import Host, Source, host_name
+from bot.feeds.source import FeedSource, Host, host_name
 
 LONGEST_WAIT_S = 5
 _REMEDY = "Open its address in a browser, then correct it or take it out of `feeds`."
@@ -15,15 +15,15 @@ _PACED = "not checked, as its host allows few requests. The bot spaces them out,
 
 
 async def check_feeds(settings: Settings) -> AsyncIterator[Finding]:
-    by_host: dict[str, list[Source]] = defaultdict(list)
+    by_host: dict[str, list[FeedSource]] = defaultdict(list)
     for position, address in enumerate(settings.all_feeds(), 1):
-        by_host[host_name(address)].append(Source(address, position))
+        by_host[host_name(address)].append(FeedSource(address, position))
     for findings in await asyncio.gather(*(_check_host(Host(name), each) for name, each in by_host.items())):
         for finding in findings:
             yield finding
 
 
-async def _check_host(host: Host, sources: list[Source]) -> list[Finding]:
+async def _check_host(host: Host, sources: list[FeedSource]) -> list[Finding]:
     findings = []
     for source in sources:
         if host.free_at > LONGEST_WAIT_S:
@@ -36,7 +36,7 @@ async def _check_host(host: Host, sources: list[Source]) -> list[Finding]:
     return findings
 
 
-def _finding(source: Source, error: FeedError | None) -> Finding:
+def _finding(source: FeedSource, error: FeedError | None) -> Finding:
     if error:
         return warning(source.name, _PACED) if error.too_many else failure(source.name, f"{error}. {_REMEDY}")
     if not source.items:

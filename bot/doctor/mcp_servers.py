@@ -11,7 +11,7 @@ from bot.tools.tool import Tool
 
 
 async def check_mcp_servers(config: Config, found: list[Tool]) -> AsyncIterator[Finding]:
-    """Adds their tools to `found`."""
+    """Connects to each configured MCP server, reports the result, and appends its tools to `found`."""
     if config.settings.mcp_servers and not any(llm.uses_tools for llm in config.settings.llm.models):
         yield warning("MCP servers", "none is used. Tools need llm.base_url, llm.tools, and llm.size other than small.")
     for name in config.settings.mcp_servers:

@@ -1,4 +1,4 @@
-"""One real reply from the model, timed, and whether that speed suits the traffic."""
+"""Checks the model by timing one real reply, and judges whether it is fast enough for the traffic."""
 
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -9,7 +9,6 @@ from bot.config.bundle import Config
 from bot.config.settings import LlmSettings, ModelSettings, Settings
 from bot.doctor.database import RECENT_DAYS, Stored
 from bot.doctor.finding import Finding, Verdict, failure, ok, warning
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Brief, Line
 from bot.llm.call import Priority
 from bot.llm.completion import HELLO, Prompt
@@ -18,7 +17,7 @@ from bot.llm.standalone import open_metered_model
 from bot.tools import own
 from bot.tools.tool import Tool
 from bot.writer.draft import Unfit, finish
-from bot.writer.fit import any_reply
+from bot.writer.fit import answering, any_reply
 from bot.writer.prompt import build_prompt
 from bot.writer.talk import size_of
 
@@ -38,7 +37,7 @@ TALK = (
 
 
 async def check_model(config: Config, stored: Stored, mcp_tools: Sequence[Tool] = ()) -> AsyncIterator[Finding]:
-    """Only the first. A fallback must not hide that it is down."""
+    """Times a test reply from the primary model. Fallbacks are disabled, so that they cannot hide an outage."""
     config, brief = alone(config, config.settings.llm), _brief(config)
     async with open_metered_model(config) as model:
         prompt = build_prompt(brief, model.context_tokens, size_of(model.small))
@@ -114,26 +113,15 @@ def judge_speed(call_s: float, settings: Settings, busiest_day_calls: int) -> It
 
 
 def with_its_words(error: ModelError) -> str:
-    """The prompt here is made up, so no member's words can come back in the endpoint's."""
+    """Formats the error with the endpoint's own message. Safe only for made-up prompts, as it may quote them."""
     return f"{error} It said: {error.endpoint_said}" if error.endpoint_said else str(error)
 
 
 def _brief(config: Config) -> Brief:
-    """A question at the end of as much talk as a real prompt holds."""
+    """Builds a test brief: a made-up chat of realistic length that ends in a question."""
     entry, writing = config.settings.personas[0], config.settings.writing
     texts = (TALK * writing.context_messages)[-writing.context_messages :]
     names = ("ana", "ben")
     lines = tuple(Line(at + 1, time.time(), at % 2 + 1, names[at % 2], text) for at, text in enumerate(texts))
-    return Brief(
-        preset=entry.preset,
-        persona=config.personas[entry.preset],
-        mood=config.moods[entry.mood],
-        sleepy=False,
-        writing=writing,
-        server=0,
-        action=Action.REPLY,
-        cause=Cause.MENTIONED,
-        lines=lines,
-        focus=lines[-1:],
-        member_name=lines[-1].name,
-    )
+    brief = answering(lines[-1], config.personas[entry.preset], config.moods[entry.mood], writing, server=0)
+    return replace(brief, preset=entry.preset, lines=lines)

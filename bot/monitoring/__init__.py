@@ -1,1 +1,1 @@
-"""What an admin can see of a running bot: /stats, metrics and health."""
+"""The HTTP health check and Prometheus metrics of a running bot."""

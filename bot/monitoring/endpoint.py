@@ -26,13 +26,13 @@ _REMEDIES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class HttpResponse:
     status: HTTPStatus
     body: bytes
     content_type: str = "text/plain"
 
 
-Routes = Mapping[str, Callable[[], Page]]
+Routes = Mapping[str, Callable[[], HttpResponse]]
 
 
 @contextmanager
@@ -76,7 +76,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         route = self.server.routes.get(self.path.partition("?")[0].rstrip("/"))
-        page = route() if route else Page(HTTPStatus.NOT_FOUND, f"Try {' or '.join(self.server.routes)}\n".encode())
+        page = (
+            route()
+            if route
+            else HttpResponse(HTTPStatus.NOT_FOUND, f"Try {' or '.join(self.server.routes)}\n".encode())
+        )
         self.send_response(page.status)
         self.send_header("Content-Type", page.content_type)
         self.send_header("Content-Length", str(len(page.body)))
@@ -87,4 +91,4 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A line for every check would bury the log."""
+        """Silences the access log, which health checks would flood."""

@@ -1,4 +1,4 @@
-"""Whether the bot works, part by part. It is unhealthy only for what a restart could mend."""
+"""The health check of each part of the bot. Only faults that a restart could mend count as unhealthy."""
 
 import asyncio
 import json
@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from http import HTTPStatus
 
 from bot.domain.requests import Record
-from bot.monitoring.endpoint import Page
+from bot.monitoring.endpoint import HttpResponse
 from bot.runtime.runner import Runner
 from bot.store.errors import StoreError
 from bot.store.state import StateStore
@@ -31,10 +31,12 @@ class Health:
     model: str = UNKNOWN
     personas: Mapping[str, str] = field(default_factory=dict)
 
-    def page(self) -> Page:
+    def page(self) -> HttpResponse:
         healthy = self.loop == self.discord == self.database == OK
         body = json.dumps({"healthy": healthy, **asdict(self)}) + "\n"
-        return Page(HTTPStatus.OK if healthy else HTTPStatus.SERVICE_UNAVAILABLE, body.encode(), "application/json")
+        return HttpResponse(
+            HTTPStatus.OK if healthy else HTTPStatus.SERVICE_UNAVAILABLE, body.encode(), "application/json"
+        )
 
 
 NOT_OPEN = Health(database="not open")  # while it starts or stops, and until Discord first answers
@@ -72,7 +74,7 @@ class Examiner:
 
 
 async def _try_a_write(state: StateStore) -> str:
-    """A real change, since writing nothing works on a full disk too."""
+    """Tests the database by saving and deleting a dummy record. An empty write would succeed even on a full disk."""
     try:
         await state.save([_TRIAL])
         await state.save([replace(_TRIAL, data=None)])

@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from bot.domain.decision import Reason
 from bot.domain.requests import Report
 from bot.explain import REASONS
-from bot.monitoring.endpoint import Page
+from bot.monitoring.endpoint import HttpResponse
 from bot.monitoring.health import Gateways
 from bot.runtime.runner import Runner
 
@@ -38,8 +38,10 @@ class Metrics:
         reason = _LABELS.get(decision.reason, decision.reason) if decision.reason else ""
         self._decisions.labels(decision.action, decision.outcome, reason).inc()
 
-    def page(self, readings: Iterable[Metric]) -> Page:
-        return Page(HTTPStatus.OK, generate_latest(self._registry) + generate_latest(_Read(readings)), CONTENT_TYPE)
+    def page(self, readings: Iterable[Metric]) -> HttpResponse:
+        return HttpResponse(
+            HTTPStatus.OK, generate_latest(self._registry) + generate_latest(_Read(readings)), CONTENT_TYPE
+        )
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class _Read(Collector):
 
 
 def read(runner: Runner, gateways: Gateways) -> list[Metric]:
-    """What the bot counts anyway, looked at only when it is asked for."""
+    """Collects the room, model and gateway metrics from the bot's own counters, at scrape time."""
     rooms = GaugeMetricFamily("chimein_active_rooms", "Channels and DMs held in memory", runner.engine.active_rooms())
     return [rooms, *_model(runner), *_gateways(gateways)]
 

@@ -1,4 +1,4 @@
-"""Joins the endpoint's threads to the bot. They read its state only on the event loop, and not for long."""
+"""Serves /health and /metrics. The HTTP threads read the bot's state on the event loop, with a timeout."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from prometheus_client.core import Metric
 
 from bot.base.tasks import Tasks
-from bot.monitoring.endpoint import Page, listen
+from bot.monitoring.endpoint import HttpResponse, listen
 from bot.monitoring.health import NOT_OPEN, STUCK, WRITE_WAIT_S, Examiner, Gateways, Health
 from bot.monitoring.metrics import Metrics, read
 from bot.runtime.runner import Runner
@@ -33,13 +33,13 @@ class Monitor:
         runner.observers.append(self._metrics.count)
 
     def unwatch(self) -> None:
-        """Before the database closes."""
+        """Detaches from the runner. Call it before the database closes."""
         self._runner = self._examiner = None
 
-    def health_page(self) -> Page:
+    def health_page(self) -> HttpResponse:
         return self._on_the_loop(self._examine(), STUCK).page()
 
-    def metrics_page(self) -> Page:
+    def metrics_page(self) -> HttpResponse:
         return self._metrics.page(self._on_the_loop(self._read(), []))
 
     async def time_the_loop(self) -> None:

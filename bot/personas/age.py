@@ -69,7 +69,7 @@ _SO_AT = re.compile(rf"{_SUBJECT}{_IS} (?:(?!who |that |\w+ed )[\w-]+ ){{1,5}}at
 
 
 def adult_age(text: str, names: Sequence[str]) -> int | None:
-    """Raises UserError if the character is said to be under age."""
+    """Returns the age that the text gives the character, or None. Raises UserError if it is under age."""
     text = re.sub(USER, "USER", re.sub(CHAR, "SELF", text, flags=re.IGNORECASE), flags=re.IGNORECASE)
     text = re.sub(r"[^\S\n]+", " ", re.sub(name_pattern(names), "SELF", re.sub("[‐-—]", "-", text)))
     text = re.sub(rf"(?<![a-z] )(?<!SELF ){name_pattern(names[0].split()[1:][-1:])}", "SELF", text)  # by its surname
@@ -102,7 +102,7 @@ def _own_ages(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _points_back(sentence: str, earlier: str) -> bool:
-    """As in "Mia has a son. He is 6"."""
+    """Whether the sentence's opening pronoun refers to somebody else, as in "Mia has a son. He is 6"."""
     met, pronoun = _JUST_MET.search(_ITS_ROLE.sub("SELF", earlier)), re.match(r"s?he\b", sentence)
     unlike = {"she": ("son", "brother", "nephew"), "he": ("daughter", "sister", "niece")}
     return bool(met and pronoun and not met[1].endswith(unlike[pronoun[0]]))

@@ -33,7 +33,7 @@ _NOT_IMPORTED = {
 
 
 def needs_name(card: Card) -> bool:
-    """True if the card's name may be the title of a story, as on sites that share cards, and it has no nickname."""
+    """Whether to ask for the character's name: the card has no nickname, and its name is too long or like a title."""
     name = plain(card.name)
     return not plain(card.nickname) and (len(name) > LONGEST_NAME or _reads_as_title(name, card))
 
@@ -49,7 +49,7 @@ def _reads_as_title(name: str, card: Card) -> bool:
 
 
 def persona_from(card: Card) -> tuple[Persona, list[str]]:
-    """The persona, and a note on each thing that was cut or left out."""
+    """Converts a card to a persona. Also returns a note on each thing that was cut or left out."""
     notes: list[str] = []
     full_name = plain(card.name)
     if not full_name:
@@ -97,7 +97,7 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
 
 
 def _lore(book: object, called: str, notes: list[str]) -> tuple[LoreEntry, ...]:
-    """A book that is faulty or too large costs only itself."""
+    """Converts the card's lorebook to as many entries as fit a persona file. A faulty book is skipped, with a note."""
     try:
         entries, changes = lore_from(book, "its 'character_book'", called)
     except UserError as error:

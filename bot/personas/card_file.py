@@ -27,7 +27,7 @@ _PYGMALION = {
 
 
 class Card(BaseModel):
-    """The fields that a persona is made from. The rest are kept, to say what was left out."""
+    """A parsed character card. Unused fields are kept as extras, so that the import can report them as left out."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
@@ -105,7 +105,7 @@ def _archived(source: bytes, path: str) -> bytes:
 
 
 def read_fields(source: bytes, path: str, kind: str, needed: str) -> dict[str, Any]:
-    """`kind` and its `needed` field are for the messages."""
+    """Extracts the JSON fields from a JSON, PNG or CHARX file. `path`, `kind` and `needed` only word the errors."""
     check_size(len(source), path)
     if not source.strip():
         raise UserError(f"{path} is empty. Export or download it again.")

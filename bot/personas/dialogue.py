@@ -28,7 +28,7 @@ class _Turn:
 
 
 def examples_in(text: str, names: Sequence[str], *, verbatim: bool = False) -> list[Example]:
-    """From a field that holds only talk. Where nobody is named, each line is the character's."""
+    """Parses a dialogue-only field into examples. With no speaker labels, every line is the character's."""
     examples: list[Example] = []
     for turns in _conversations(text, names, only_talk=True):
         if not any(turn.speaker for turn in turns):
@@ -41,7 +41,7 @@ def examples_in(text: str, names: Sequence[str], *, verbatim: bool = False) -> l
 
 
 def split_story(text: str, names: Sequence[str]) -> tuple[str, list[Example]]:
-    """A description without its talk, and that talk. An answer too long for an example is also kept as story."""
+    """Splits a description into its prose and its example dialogue. An overlong answer is also kept in the prose."""
     story: list[str] = []
     answers: list[str] = []
     examples: list[Example] = []
@@ -86,7 +86,7 @@ def _example(said: str, answered: str, called: str, read: Callable[[str, str], s
 
 
 def _spoken(turn: str, called: str) -> str:
-    """Role-play puts actions between stars, or else speech between quotes with narration around it."""
+    """Shortens a role-play turn to a chat line: keeps speech and short *actions*, and drops narration around quotes."""
     text = re.sub(r"\*\*([^*]+)\*\*", r"\1", expanded(turn, called, user="friend"))
     text = re.sub(_ACTION, lambda found: found[0] if len(found[0]) <= LONGEST_ACTION else " ", text)
     if re.search(_SPEECH, text):

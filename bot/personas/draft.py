@@ -1,4 +1,4 @@
-"""A character as the panel's boxes show it, and the changes that admins make to it."""
+"""Converts a character to and from the text boxes of the /persona panel, and merges admins' edits."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ def box_text(character: Persona, field: str) -> str:
 
 
 def edited(character: Persona, typed: Mapping[str, str]) -> Persona:
-    """Applies the boxes that were changed, by field. An empty box clears its field."""
+    """Returns the character with the typed text applied, by field. An empty box clears its field."""
     blank = Persona.model_construct(name="")
     changes = {field: BOXES[field].read(text) if text else getattr(blank, field) for field, text in typed.items()}
     name = typed.get("name") or character.name
@@ -97,7 +97,7 @@ def is_somebody_else(character: Persona, origin: Persona) -> bool:
 
 
 def without_inherited(character: Persona, origin: Persona) -> Persona:
-    """Clears the story, traits and lore that are still the origin's."""
+    """Resets every field that still equals the origin's, such as story, traits and lore. The two switches are kept."""
     changed = {field: value for field, value in character if value != getattr(origin, field)}
     switches = character.model_dump(include={"roleplay", "answers_to_first_name"})
     return Persona(**changed | switches)

@@ -17,13 +17,13 @@ from bot.engine.state.cast import played
 from bot.llm.call import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.spending import CapError
-from bot.lookup.question import question_in
 from bot.personas.age import adult_age
 from bot.personas.card import needs_name, persona_from
 from bot.personas.card_file import Card, parse_card
 from bot.personas.macros import plain
 from bot.personas.saving import preset_files
 from bot.runtime.runner import Runner
+from bot.search.query import query_for
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.fit import answering, fits
 from bot.writer.writer import text_of, write_message
@@ -59,7 +59,7 @@ class Editor:
 
     @property
     def channel(self) -> int:
-        """A thread keeps its channel's house rules."""
+        """The id of the channel whose house rules apply here: for a thread, its parent."""
         return self.place.parent or self.place.channel
 
     def house_rules(self, channel: int) -> tuple[str, ...]:
@@ -91,14 +91,14 @@ class Editor:
         return character
 
     async def save(self, character: Persona | None) -> None:
-        """None returns it to its file, which it then follows again."""
+        """Saves the server's own character. None, or one equal to the persona file, removes the override."""
         if character := None if character == self.usual else character:
             self._require_room([character], {})  # the rules may have grown meanwhile
         await self.runner.apply(SetCharacter(self.place.server, self.persona, character))
         self.runner.services.gatherer.lookup.lore.refresh()
 
     async def set_house_rules(self, typed: Mapping[int, str], shown: Mapping[int, Sequence[str]]) -> None:
-        """By channel, or 0 for the whole server: one rule a line. What others changed since `shown` is kept."""
+        """Saves house rules, one a line, by channel (0 is the whole server). Merges others' edits since `shown`."""
         engine, server = self.runner.engine, self.place.server
         rules = {id_: _merged_rules(shown[id_], text, self.house_rules(id_)) for id_, text in typed.items()}
         if any(not set(new).issubset(self.house_rules(channel)) for channel, new in rules.items()):
@@ -106,16 +106,15 @@ class Editor:
         await self.runner.apply(SetHouseRules(server, rules))
 
     async def try_line(self, character: Persona, member: int, name: str, text: str) -> str:
-        """As it would answer here, under the same caps, but without the room's talk or any memory."""
+        """Returns the character's test reply to `text`. Spending caps apply; chat history and memory are not used."""
         engine, services, now = self.runner.engine, self.runner.services, self.runner.clock.now()
         [cues] = await services.reader.read([text], character.names, urgent=True) or [None]
         mood = engine.room_view(self.place, now).personas[self.persona].temperament.mood
         writing, server = engine.policy_of(self.place).rules.writing, self.place.server
         brief = answering(Line(1, now, member, name, text, cues=cues), character, mood, writing, server)
-        if question := question_in(brief, (), services.model.small):
-            entries = engine.lore_for(self.place, self.persona, character)
-            found = await services.gatherer.lookup.lore.find(entries, question, by_meaning=not question.only_lore)
-            brief = replace(brief, excerpts=tuple(Excerpt(passage.source, passage.text) for passage in found))
+        entries, query = engine.lore_for(self.place, self.persona, character), await query_for(brief)
+        found = await services.gatherer.lookup.lore.find(entries, query, keywords_only=not query.terms)
+        brief = replace(brief, excerpts=tuple(Excerpt(passage.source, passage.text) for passage in found))
         try:
             answer = await services.model.with_turn(Call(Priority.REPLY, server, member), partial(write_message, brief))
         except CapError:
@@ -126,7 +125,7 @@ class Editor:
         return text_of(answer) or "(It wrote nothing fit to send, and would keep quiet.)"
 
     def _require_room(self, characters: Sequence[Persona], new: Mapping[int, tuple[str, ...]]) -> None:
-        """Under the longest rules of any channel here, with `new` in place of those channels' present ones."""
+        """Raises UserError unless each character fits every model's context with the longest rules, given `new`."""
         engine, server = self.runner.engine, self.place.server
         custom, written = engine.custom_of(server), engine.config.settings.servers.get(server)
         named = {0, *custom.house_rules, *(written.channels if written else ())}
@@ -154,7 +153,7 @@ def _merged_rules(shown: Sequence[str], typed: str, now: Sequence[str]) -> tuple
 
 
 def _vetted(character: Persona) -> Persona:
-    """No text can pose as another part of the prompt. Lore is quoted there anyway."""
+    """Checks a character's size, name and age, and sanitises its text for prompts. Lore is quoted there instead."""
     if len(character.model_dump_json(exclude={"lore"})) > MOST_CHARACTERS or len(character.aliases) > MOST_ALIASES:
         raise UserError(f"a character may have {MOST_CHARACTERS:,} characters of text, and {MOST_ALIASES} aliases.")
     if not plain(character.name):

@@ -8,7 +8,6 @@ from bot.base.errors import UserError
 from bot.config.mood import Habits, Length, Mood
 from bot.config.persona import Example, Persona
 from bot.config.settings import Writing
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Brief, Line
 from bot.llm.call import Priority
 from bot.llm.completion import Prompt
@@ -17,6 +16,7 @@ from bot.personas import questions
 from bot.personas.questions import Question
 from bot.writer.character import temperament
 from bot.writer.draft import Unfit, finish
+from bot.writer.fit import answering
 from bot.writer.prompt import build_prompt
 from bot.writer.talk import size_of
 
@@ -63,7 +63,7 @@ async def _answer(persona: Persona, field: str, question: Question, model: Model
 
 
 async def _examples(persona: Persona, model: Model) -> tuple[Example, ...]:
-    """Its answers to a few ordinary messages, written just as they would be in a chat."""
+    """Generates example dialogue by having the persona answer a few stock messages with the normal chat prompt."""
     examples = list(questions.GUARDED) if model.small else []
     asked = [guarded.member for guarded in questions.GUARDED if guarded not in examples] + list(questions.OPENERS)
     for member in asked:
@@ -95,17 +95,5 @@ def _items(sentence: str) -> tuple[str, ...]:
 
 
 def _brief(persona: Persona, said: str) -> Brief:
-    lines = (Line(0, 0, 0, "sam", said),) if said else ()
-    return Brief(
-        preset="new",
-        persona=persona,
-        mood=_BRIEF_MOOD,
-        sleepy=False,
-        writing=Writing(),
-        server=NO_SERVER,
-        action=Action.REPLY,
-        cause=Cause.MENTIONED,
-        lines=lines,
-        focus=lines,
-        member_name="sam" if said else "",
-    )
+    brief = answering(Line(0, 0, 0, "sam", said), persona, _BRIEF_MOOD, Writing(), NO_SERVER)
+    return brief if said else replace(brief, lines=(), focus=(), member_name="")

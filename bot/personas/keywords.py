@@ -1,4 +1,4 @@
-"""Turns a lorebook entry's keys into keywords. A stranger's /pattern/ is spelt out, never run."""
+"""Turns a lorebook entry's keys into keywords. An untrusted /regex/ is expanded to literals, never run."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _SPELLINGS |= {r"\s*": ["", " "], " *": ["", " "]}
 
 
 def keywords_from(keys: object, called: str, *, ampersand_joins: bool) -> tuple[tuple[str, ...], list[str]]:
-    """The keywords, and the keys that gave none. In NovelAI, `a & b` asks for both anywhere in the text."""
+    """Returns the keywords, and the keys that gave none. `ampersand_joins` rejects NovelAI's `a & b` (AND) keys."""
     listed = _KEY.findall(keys) if isinstance(keys, str) else keys if isinstance(keys, list) else []
     keywords: dict[str, str] = {}
     left_out: list[str] = []
@@ -50,7 +50,7 @@ def _is_keyword(text: str) -> bool:
 
 
 def _spell_out(tokens: Iterator[str]) -> list[str]:
-    """Every text that a pattern matches, up to its group's end. Raises ValueError if they cannot be listed."""
+    """Expands regex tokens, up to the group's end, into all matching strings. Raises ValueError if it cannot."""
     finished: list[str] = []
     starts, last = [""], [""]
     for token in tokens:

@@ -25,7 +25,7 @@ _CONSTANT = ("constant", "forceActivation", "alwaysActive")
 
 
 def read_lorebook(source: bytes, name: str, called: str) -> tuple[list[LoreEntry], list[str]]:
-    """`name` stands for the file in messages. {{char}} becomes `called`, unless the file is a card with its own."""
+    """Parses a lorebook into entries and notes. `name` is for errors. {{char}} becomes a card's name, or `called`."""
     fields = read_fields(source, name, "lorebook", "entries")
     book = _first(fields, _BOOK) or fields
     if book is not fields and isinstance(own := _first(fields, ("nickname", "name")), str):
@@ -37,7 +37,7 @@ def read_lorebook(source: bytes, name: str, called: str) -> tuple[list[LoreEntry
 
 
 def lore_from(book: Any, name: str, called: str) -> tuple[list[LoreEntry], list[str]]:
-    """The entries, and notes on what was changed. It stops reading once there are more than `MOST_ENTRIES`."""
+    """Converts a parsed lorebook to entries, with notes on what changed. Stops once it is past `MOST_ENTRIES`."""
     from semantic_text_splitter import TextSplitter
 
     listed = book.get("entries", book.get("data")) if isinstance(book, dict) else None
@@ -79,6 +79,6 @@ def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
 
 
 def _closed_categories(book: dict[str, Any]) -> set[str]:
-    """The ids of NovelAI's categories that are switched off, and their entries with them."""
+    """Returns the ids of NovelAI's disabled categories, whose entries count as disabled too."""
     categories = listed if isinstance(listed := book.get("categories"), list) else []
     return {str(each.get("id", "")) for each in categories if isinstance(each, dict) and each.get("enabled") is False}

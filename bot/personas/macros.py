@@ -1,4 +1,4 @@
-"""The text of a card or a lorebook, without SillyTavern's macros and cut to size."""
+"""Expands SillyTavern's macros in the text of a card or a lorebook, and truncates it."""
 
 import re
 
@@ -17,7 +17,7 @@ def has_other_macros(text: str) -> bool:
 
 
 def expanded(text: str, called: str, user: str = "a friend") -> str:
-    """Nobody is *the* user in a group. Of a random choice, the first is kept."""
+    """Replaces {{char}} with `called`, {{user}} with `user` and a random choice with its first; drops other macros."""
     text = re.sub(CHAR, lambda _: called, text[:MOST_READ], flags=re.IGNORECASE)
     text = re.sub(USER, user, text, flags=re.IGNORECASE)
     return plain(_MACRO.sub("", _CHOICE.sub(lambda found: found[1].replace("\\,", ","), text)))
@@ -28,7 +28,7 @@ def plain(text: str) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    """Ends on a sentence, or else on a word, where that keeps at least a third."""
+    """Truncates to `limit` characters, at the end of a sentence or else a word if that keeps at least a third."""
     if len(text) <= limit:
         return text
     for ending in (r"[.!?](?= )|[。！？]", r"\S(?= )"):

@@ -9,9 +9,9 @@ from bot.text.words import words
 
 
 def starts_with_common_word(name: str, own_text: str) -> bool:
-    """True for "Night Shift": its first word is used in lower case, in everyday chat or in the character's own text.
+    """Whether a name starts with an ordinary word, as "Night Shift" does, judged by its use in lower case.
 
-    A text that calls the character by that word alone, as "John" for "John Reed", outweighs everyday chat.
+    Both everyday chat and `own_text` count. Using the word alone as a name, as "John" for "John Reed", counts against.
     """
     first, used = first_name(name), Counter(words(own_text.replace(name, " ")))
     if first == name or not first.lower().islower():  # its whole name, or of a script without capitals

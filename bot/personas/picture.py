@@ -15,7 +15,7 @@ def check_picture_size(size: int) -> None:
 
 
 def profile_picture(source: bytes) -> bytes:
-    """A square from near the top, where a portrait has its face. A card inside it is left behind. Blocks."""
+    """Crops an image to a square PNG near the top, where a portrait's face is. Drops any embedded card. Blocks."""
     from PIL import Image, ImageOps
 
     too_large = UserError(f"that picture is over the limit of {MAX_PIXELS:,} pixels. Use a smaller one.")

@@ -1,4 +1,4 @@
-"""What the model is asked about a new persona, with two worked characters for the small one to imitate."""
+"""The prompts for inventing a persona, with two few-shot example characters for the small model."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The few things that a person chooses about a new persona, read as they are typed."""
+"""Parses and validates what is typed for a new persona: name, age, emotions and interests."""
 
 import re
 
@@ -37,7 +37,7 @@ def read_percent(typed: str) -> int:
 
 
 def read_emotions(typed: str) -> dict[str, int]:
-    """`joy=80, anger=10`, also with colons, spaces or percent signs."""
+    """Parses `joy=80, anger=10` into percentages by emotion. Colons, spaces and percent signs are accepted too."""
     pairs = _EMOTION.findall(typed.lower())
     if not pairs or _EMOTION.sub("", typed.lower()).strip(" ,;"):
         raise UserError(f"cannot read the emotions '{typed}'; give whole percentages, like joy=80,anger=10")

@@ -1,4 +1,4 @@
-"""Asks a capable model to mark a learner's messages, and believes only what those messages bear out."""
+"""Builds the prompt that marks a learner's messages, and checks the model's marks against those messages."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -40,7 +40,7 @@ class Mark:
 def ask_for_marks(
     language: str, lines: Sequence[Line], known: Collection[str], context_tokens: int
 ) -> tuple[Prompt, list[Line]]:
-    """The prompt and the lines that it numbers: the newest that fit."""
+    """Builds the marking prompt. Also returns the lines numbered in it, which are the newest that fit."""
     system, said = _SYSTEM.format(language=language), " ".join(gist(line.text) for line in lines)
     left = context_tokens - ANSWER_TOKENS - estimate_tokens(system) - 6 * TURN_TOKENS
     likeliest = sorted(known, key=lambda phrase: -_share_in(gist(phrase), said))[:MOST_KNOWN]
@@ -56,7 +56,7 @@ def ask_for_marks(
 
 
 def read_marks(completion: Completion, shown: Sequence[Line], known: Collection[str]) -> list[Mark]:
-    """One for each phrase. A fumble outweighs a good use, which may only be the correction said back."""
+    """Parses the answer into one verified Mark per phrase. A mistake beats a correct use, which may be an echo."""
     answer = without_reasoning(completion.text)
     found = _MARK.findall(answer.rpartition("\n")[0] if completion.cut_off else answer)
     if not found and not re.match(r"\W*none\b", answer, re.IGNORECASE):
@@ -90,6 +90,6 @@ def _is_a_fumble(wrote: str, phrase: str, meaning: str, line: Line) -> bool:
 
 
 def _share_in(phrase: str, text: str) -> float:
-    """How much of the phrase is in the text, by letters, since endings change and some scripts have no spaces."""
+    """The fraction of the phrase's characters matched in the text. Not by word, as endings and spacing vary."""
     blocks = SequenceMatcher(None, phrase, text, autojunk=False).get_matching_blocks()
     return sum(block.size for block in blocks if block.size > 1 or not phrase.isascii()) / max(len(phrase), 1)

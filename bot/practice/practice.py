@@ -1,17 +1,16 @@
-"""Language practice, as the rest of the bot sees it. A phrase belongs to one DM: a persona and a member."""
+"""The public interface of language practice. A phrase belongs to one DM: a persona and a member."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from bot.base.durations import DAY_S
 from bot.cues.reader import Reader
-from bot.cues.screen import Screen
+from bot.cues.screen import PrivacyFilter
 from bot.domain.brief import Line
 from bot.domain.place import Place, dm_persona, dm_place
 from bot.llm.call import Priority
 from bot.llm.model import Model
 from bot.practice import rows
-from bot.practice.language import can_be_in
 from bot.practice.marking import ask_for_marks, read_marks
 from bot.practice.rows import DECK
 from bot.store.connection import LISTED, Database, listed
@@ -34,7 +33,7 @@ class Phrase:
 
 @dataclass(eq=False, slots=True)
 class _Study:
-    """One that waits for the model, and the messages that it may still draw on."""
+    """An in-flight `study` call, with the ids of the messages that it may still use. Deletions remove ids."""
 
     persona: str
     member: int
@@ -50,9 +49,8 @@ class Practice:
         self._in_flight: set[_Study] = set()
 
     async def study(self, persona: str, member: int, language: str, lines: Sequence[Line], now: float) -> None:
-        """Notes fumbles and grades known phrases in a finished DM conversation. Raises ModelError, UnreadError."""
+        """Stores new mistakes and grades known phrases from a finished DM chat. Raises ModelError, UnreadError."""
         theirs = [line for line in lines if line.author == member and not line.persona]
-        theirs = [line for line in theirs if can_be_in(language, line.text)]
         if self._model.small or not theirs:
             return
         deck = {"member": member, "persona": persona, "language": language}
@@ -60,7 +58,7 @@ class Practice:
         try:
             study.messages -= await rows.studied(self._db, deck)
             known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {DECK}", deck)]
-            screen = Screen(self._reader, lines)
+            screen = PrivacyFilter(self._reader, lines)
             fit = await screen.fit_to_show([line for line in theirs if line.id in study.messages])
             fresh = [line for line in fit if line.id in study.messages]  # any may have been deleted meanwhile
             prompt, shown = ask_for_marks(language, fresh, known, self._model.context_tokens)
@@ -92,7 +90,7 @@ class Practice:
         return tuple(phrase for phrase, claim in due.items() if self._sources.stands(claim, place))
 
     async def offered(self, persona: str, member: int, language: str, phrases: Collection[str], now: float) -> None:
-        """Being shown is no review, so the card stays as it is. The phrase rests for a day, then two, then four."""
+        """Postpones phrases that were just shown by one day, then two, then four. Their FSRS cards do not change."""
         deck = {"member": member, "persona": persona, "language": language, "now": now}
         async with self._db.transaction() as tx:
             await tx.execute_many(

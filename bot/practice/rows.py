@@ -18,9 +18,9 @@ DECK = f"{DM} AND language = :language"
 
 
 def review(card: str | None, at: float, *, right: bool, prompted: bool) -> tuple[str, float]:
-    """The card after one use, and its due time.
+    """Applies one review to an FSRS flashcard, and returns the new card as JSON and its due time.
 
-    Saying back what the persona just said (`prompted`) passes the first step, and after that counts as hard recall.
+    `prompted` means that the learner only repeated the bot's words, which counts for less.
     """
     from fsrs import Card, Rating, Scheduler
 
@@ -63,6 +63,6 @@ async def trim(tx: Transaction, deck: dict[str, object]) -> None:
 
 
 async def delete(tx: Transaction, condition: str, params: Params) -> None:
-    """Leaves word for the rewrite of the file, which clears the last traces."""
+    """Deletes the matching phrases, and flags the database for the rewrite that clears their last traces."""
     if await tx.fetch(f"DELETE FROM practice_phrases WHERE {condition} RETURNING 1", params):
         await note_residue(tx)

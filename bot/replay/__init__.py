@@ -1,1 +1,1 @@
-"""A chat log through the real engine, on a virtual clock and with no model."""
+"""Replays a chat log through the real engine, on a virtual clock. It calls a model only for --write."""

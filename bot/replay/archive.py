@@ -1,4 +1,4 @@
-"""A log as the history that the bot looks things up in."""
+"""Serves a chat log in place of Discord's message history, for lookups during a replay."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

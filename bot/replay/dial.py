@@ -1,4 +1,4 @@
-"""The one dial that `tune` turns, and the YAML for a position of it.
+"""The dial: one factor by which `tune` scales thresholds and limits, and the YAML for a value of it.
 
 At 1 it is the config as it stands. At 2 the bot needs half as much before it speaks, and may say twice as much.
 The floor is not on the dial: no rate is worth interrupting people for.
@@ -23,7 +23,7 @@ Sections = dict[str, dict[str, object]]
 
 
 def turned(rules: Rules, dial: float, highest_cap: int) -> Sections:
-    """Rounded as they will be printed, so that what is tried is what gets pasted."""
+    """The thresholds and limits scaled by `dial`. Rounded as printed, so that what is tried is what gets pasted."""
     thresholds, limits = rules.thresholds, rules.limits
 
     def wait(now_s: float, shortest_s: float) -> str:
@@ -50,7 +50,7 @@ def turned(rules: Rules, dial: float, highest_cap: int) -> Sections:
 
 
 def with_sections(trial: Trial, moved: Sections) -> Trial:
-    """The dial's settings go on the log's channel, where nothing can override them."""
+    """Returns the trial with `moved` applied to the log's channel, where nothing can override it."""
     settings, origin = trial.config.settings, trial.origin
     server = settings.servers.get(origin.server, ServerSettings())
     own = server.channels.get(origin.channel, ChannelSettings())
@@ -67,7 +67,7 @@ def with_sections(trial: Trial, moved: Sections) -> Trial:
 
 
 def as_yaml(trial: Trial, moved: Sections) -> str:
-    """Whole sections, with the admin's other choices kept, so that they can replace the ones in the config."""
+    """Renders the tuned thresholds and limits as YAML to paste into the config, keeping the admin's other values."""
     rules, settings = trial.policy.rules, trial.config.settings
     overridden = _is_overridden(trial)
     base = settings if overridden else Rules()

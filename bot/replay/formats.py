@@ -1,4 +1,4 @@
-"""Finds the messages in a log file, and the line of whatever cannot be read."""
+"""Parses a log file (a DiscordChatExporter export or JSON Lines), with line numbers in errors."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.base.errors import UserError
-from bot.replay.records import Record, RecordReader
+from bot.replay.records import LogRow, RecordReader
 
 MOST_BYTES = 2_000_000_000
 WANTED = "a DiscordChatExporter JSON export, or JSON Lines with one message a line"
@@ -28,7 +28,7 @@ class LogFile:
         self._value_at = 0
         self._decoder = json.JSONDecoder(strict=False)
 
-    def records(self, reader: RecordReader) -> Iterator[Record]:
+    def records(self, reader: RecordReader) -> Iterator[LogRow]:
         first = self._peek()
         if first and first != "{":
             raise UserError(self._other_format(first))
@@ -68,7 +68,7 @@ class LogFile:
             yield self._decoder.decode(line[0])
 
     def _export(self) -> Iterator[object]:
-        """One message at a time, so that each has a line and a large export is never whole in memory as objects."""
+        """Yields an export's messages one at a time, so that errors have a line number and memory use stays low."""
         found = False
         for _ in self._items("{", "}"):
             key = str(self._value())

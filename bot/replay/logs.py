@@ -1,4 +1,4 @@
-"""Chat logs, as people have them, turned into one clean list of entries."""
+"""Reads chat log files into one sorted, deduplicated list of entries."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ from operator import attrgetter
 from pathlib import Path
 
 from bot.base.errors import UserError
-from bot.domain.brief import Setting
+from bot.domain.brief import ChannelInfo
+from bot.domain.place import Place, channel_key
 from bot.replay.formats import LogFile
-from bot.replay.progress import SILENT, Progress
-from bot.replay.records import Entry, Record, RecordReader
+from bot.replay.progress import track
+from bot.replay.records import Entry, LogRow, RecordReader
 
 MOST_MESSAGES = 5_000_000
 SOMEBODY = ""  # the author of a message that is not in the log
@@ -25,11 +26,14 @@ _NAME_END = re.compile(r"(?!\w)")
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """Where an export came from. JSON Lines does not say, and gets ids that no config is likely to name."""
+    """The Discord ids of an export's server, channel and category. JSON Lines has none, and gets placeholders."""
 
     server: int = 1
     channel: int = 1
     category: int = 0  # for a thread, its channel
+
+    def place(self, personas: frozenset[str] = frozenset()) -> Place:
+        return Place(channel_key(self.channel), personas, self.server, self.channel, category=self.category)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,33 +42,25 @@ class Log:
     origin: Origin
     title: str
     zone_assumed: bool  # some timestamp had no zone
-    setting: Setting
-
-    @property
-    def server(self) -> int:
-        return self.origin.server
-
-    @property
-    def channel(self) -> int:
-        return self.origin.channel
+    setting: ChannelInfo
 
 
-def read_log(path: Path, *more_parts: Path, zone: tzinfo = UTC, progress: Progress = SILENT) -> Log:
-    """`zone` is for timestamps that have none."""
+def read_log(path: Path, *more_parts: Path, zone: tzinfo = UTC) -> Log:
+    """Reads and merges the parts of one channel's log. `zone` applies to timestamps that have none."""
     reader = RecordReader(zone)
-    records: list[Record] = []
-    origin, title, setting = Origin(), path.name, Setting()
+    records: list[LogRow] = []
+    origin, title, setting = Origin(), path.name, ChannelInfo()
     for part, part_path in enumerate(dict.fromkeys((path, *more_parts))):
         file = LogFile(part_path)
         if len(records) + file.text.count('"author"') > MOST_MESSAGES:
             raise UserError(f"{part_path} takes the log over the limit of {MOST_MESSAGES:,} messages. Use less of it.")
-        records += _read_part(file, part, reader, progress)
+        records += _read_part(file, part, reader)
         if (found := _origin(file)) != Origin():
             if origin.channel not in (1, found.channel):
                 raise UserError(f"{part_path} is from another channel than {path}. Replay one channel at a time.")
             name = _field(file, "channel", "name")
             origin, title = found, f"#{name}" if name else title
-            setting = Setting(_field(file, "guild", "name"), name, _field(file, "channel", "topic"))
+            setting = ChannelInfo(_field(file, "guild", "name"), name, _field(file, "channel", "topic"))
     if not records and reader.notice_type:
         raise UserError(
             f"{path} holds no chat messages, only notices of a type such as {reader.notice_type[:50]!r}. "
@@ -75,8 +71,8 @@ def read_log(path: Path, *more_parts: Path, zone: tzinfo = UTC, progress: Progre
     return Log(list(_entries(_without_repeats(_in_order(records)))), origin, title, reader.zone_assumed, setting)
 
 
-def _read_part(file: LogFile, part: int, reader: RecordReader, progress: Progress) -> list[Record]:
-    records = list(progress.track(file.records(reader), "Reading", len(file.text), lambda: file.offset))
+def _read_part(file: LogFile, part: int, reader: RecordReader) -> list[LogRow]:
+    records = list(track(file.records(reader), "Reading"))
     for record in records:
         record.part = part
     # Turned as a whole, so that messages with one timestamp and no telling ids get their order back too.
@@ -101,7 +97,7 @@ def _is_number(text: str) -> bool:
     return text.isdecimal() and len(text) <= 20
 
 
-def _in_order(records: list[Record]) -> Iterator[Record]:
+def _in_order(records: list[LogRow]) -> Iterator[LogRow]:
     records.sort(key=attrgetter("at"))
     for _, group in groupby(records, attrgetter("at")):
         tied = list(group)
@@ -110,9 +106,9 @@ def _in_order(records: list[Record]) -> Iterator[Record]:
         yield from tied
 
 
-def _without_repeats(records: Iterator[Record]) -> Iterator[Record]:
-    """Parts may overlap, but may also each count their ids from 1; so across parts the time must match too."""
-    seen: dict[str, Record] = {}
+def _without_repeats(records: Iterator[LogRow]) -> Iterator[LogRow]:
+    """Drops rows with a duplicate id. In different files the time must match too, as each may count ids from 1."""
+    seen: dict[str, LogRow] = {}
     for record in records:
         if record.id:
             earlier = seen.get(record.id)
@@ -122,8 +118,8 @@ def _without_repeats(records: Iterator[Record]) -> Iterator[Record]:
         yield record
 
 
-def _entries(records: Iterator[Record]) -> Iterator[Entry]:
-    """Works out whom each message is for, from earlier messages alone."""
+def _entries(records: Iterator[LogRow]) -> Iterator[Entry]:
+    """Converts rows to entries, resolving replies and mentions from earlier messages only."""
     earlier: dict[str, tuple[int, str]] = {}  # number and author, by id
     author_by_name: dict[str, str] = {}
     for number, record in enumerate(records, 1):
@@ -139,7 +135,7 @@ def _entries(records: Iterator[Record]) -> Iterator[Entry]:
 
 
 def _named(text: str, author_by_name: dict[str, str]) -> Iterator[str]:
-    """Names may hold spaces, so the longest known one after each @ wins."""
+    """Yields the authors @-mentioned in the text. Names may hold spaces, so the longest known one wins."""
     if "@" not in text:
         return
     for after in _MENTION.findall(text.lower()):

@@ -14,8 +14,9 @@ from bot.delivery import SHORTEST_TYPING_S, typing_time_s
 from bot.domain import events, requests
 from bot.domain.cues import Cues, Read
 from bot.domain.decision import Decision, Outcome
-from bot.domain.place import Place, channel_key
+from bot.domain.place import Place
 from bot.engine.engine import Engine
+from bot.replay.logs import Origin
 from bot.replay.records import Entry
 
 RUN_ON_S = 3 * HOUR_S
@@ -33,7 +34,7 @@ class Reception(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """For a message that would be sent, `decision.at` is when its first bubble lands."""
+    """One decision made in a replay. For a sent message, `decision.at` is when its first bubble lands."""
 
     decision: Decision
     position: int  # how many of the log's entries came before it
@@ -42,27 +43,18 @@ class Played:
 
     @property
     def about(self) -> int:
-        """The number of the entry that it takes up, counting from 1; or 0."""
+        """The number of the entry that it responds to, counting from 1; or 0 for none."""
         return self.decision.about // ID_STEP
 
 
 class Player:
-    """`server`, `channel` and `category` are the log's own ids, so that their overrides in the config apply."""
+    """Drives an engine through a log. `origin` holds the log's own ids, so that their config overrides apply."""
 
     def __init__(
-        self,
-        config: Config,
-        read: ReadCues,
-        *,
-        mood: str | None = None,
-        seed: int = 0,
-        reception: Reception = Reception.ANSWERED,
-        server: int = 1,
-        channel: int = 1,
-        category: int = 0,
+        self, config: Config, read: ReadCues, origin: Origin, mood: str | None, seed: int, reception: Reception
     ) -> None:
         self.model_calls = 0
-        self.place = Place(channel_key(channel), frozenset(config.personas), server, channel, category=category)
+        self.place = origin.place(frozenset(config.personas))
         self.engine = Engine(_with_channel_active(config, self.place))
         self._handles = {f"@{persona.name}".lower(): preset for preset, persona in config.personas.items()}
         self._read = read
@@ -78,7 +70,7 @@ class Player:
         self._played: list[Played] = []
 
     def play(self, entries: Iterable[Entry]) -> Iterator[Played]:
-        """Entries must be oldest first. Each is read only when the clock reaches it."""
+        """Feeds entries (oldest first) to the engine, and yields its decisions. Reads the entries lazily."""
         for entry in entries:
             if not self._position:
                 self._begin(entry.at)
@@ -114,7 +106,7 @@ class Player:
         )
 
     def _member(self, author: str) -> int:
-        """A Discord id stays as it is, so that the config's ignore list applies."""
+        """Maps an author to a member id. A real Discord id is kept, so that the config's ignore list applies."""
         if author not in self._members:
             is_id = author.isascii() and author.isdigit() and 17 <= len(author) <= 19
             self._members[author] = int(author) if is_id else len(self._members) + 1

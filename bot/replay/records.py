@@ -1,4 +1,4 @@
-"""One message of a log, checked field by field. A `ValueError` says what is wrong with it."""
+"""Parses and validates single messages of a log. Raises ValueError for a bad one."""
 
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -24,7 +24,7 @@ class Entry:
 
 
 @dataclass(slots=True)
-class Record:
+class LogRow:
     at: float
     id: str
     author: str
@@ -37,23 +37,23 @@ class Record:
 
 
 class RecordReader:
-    """Both readers return None for a notice."""
+    """Converts a JSON message to a `LogRow`, or to None for a system notice such as a join or a pin."""
 
     def __init__(self, zone: tzinfo) -> None:
         self._zone = zone
         self.zone_assumed = False
         self.notice_type = ""  # of the latest notice
 
-    def from_line(self, value: object) -> Record | None:
+    def from_line(self, value: object) -> LogRow | None:
         row = as_object(value, "a message")
         if (kind := _type(row)) not in CHAT_TYPES:
             self.notice_type = kind
             return None
         at, author = self._time(row, "ts"), _author(row, "author")
         reply_to = word(row, "reply_to")
-        return Record(at, word(row, "id"), author, author, _text(row, "text"), _flag(row, "bot"), reply_to, None)
+        return LogRow(at, word(row, "id"), author, author, _text(row, "text"), _flag(row, "bot"), reply_to, None)
 
-    def from_export(self, value: object) -> Record | None:
+    def from_export(self, value: object) -> LogRow | None:
         row = as_object(value, "a message")
         if (kind := _type(row)) not in CHAT_TYPES:
             self.notice_type = kind
@@ -69,7 +69,7 @@ class RecordReader:
             raise ValueError('"mentions" must be a list')
         ids = tuple(_author(as_object(member, "a mention"), "id") for member in mentioned)
         text, bot = _text(row, "content"), _flag(person, "isBot")
-        return Record(at, word(row, "id"), author, name, text, bot, reply_to, ids if "mentions" in row else None)
+        return LogRow(at, word(row, "id"), author, name, text, bot, reply_to, ids if "mentions" in row else None)
 
     def _time(self, row: dict[str, Any], key: str) -> float:
         value = _required(row, key)
@@ -97,7 +97,7 @@ def as_object(value: object, what: str) -> dict[str, Any]:
 
 
 def word(row: dict[str, Any], key: str) -> str:
-    """An id or a name, quoted or not; empty where there is none."""
+    """Reads an id or name field, given as text or a whole number, as a string. Empty if it is missing."""
     value = row.get(key)
     if isinstance(value, str):
         return value.strip()

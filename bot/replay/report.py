@@ -1,4 +1,4 @@
-"""The replay as one HTML page, of bounded size whatever the log's."""
+"""Renders a replay as one HTML page, whose size is bounded however long the log is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,6 @@ from bot.explain import describe, describe_numbers
 from bot.replay import summary
 from bot.replay.logs import Log
 from bot.replay.player import Played
-from bot.replay.progress import SILENT, Progress
 from bot.replay.records import Entry
 from bot.replay.timeline import Timeline
 from bot.replay.trial import Run, Trial
@@ -53,9 +52,7 @@ class Comparison:
     rows: list[MoodRow]
 
 
-def render_report(
-    log: Log, trial: Trial, run: Run, progress: Progress = SILENT, written: list[Played] | None = None
-) -> str:
+def render_report(log: Log, trial: Trial, run: Run, written: list[Played] | None = None) -> str:
     entries, zone = log.entries, trial.policy.day.zone
     timeline = Timeline.over(entries[0].at, max(entries[-1].at, run.sent[-1].decision.at if run.sent else 0), zone)
     shown = sorted(_shown(replace(run, sent=written or run.sent)), key=lambda played: bool(written) and not played.text)
@@ -90,7 +87,7 @@ def render_report(
         moments=moments,
         written=written is not None,
         first_moments={timeline.column(moment.at): index for index, moment in reversed(list(enumerate(moments)))},
-        moods=_compare_moods(entries, trial, progress),
+        moods=_compare_moods(entries, trial),
     )
 
 
@@ -116,12 +113,12 @@ def _moment(played: Played, entries: Sequence[Entry], trial: Trial) -> ReportRow
     )
 
 
-def _compare_moods(entries: Sequence[Entry], trial: Trial, progress: Progress) -> Comparison:
+def _compare_moods(entries: Sequence[Entry], trial: Trial) -> Comparison:
     latest, zone = entries[-MOST_COMPARED:], trial.policy.day.zone
     timeline = Timeline.over(latest[0].at, latest[-1].at, zone)
     rows = []
     for name in sorted(trial.config.moods):
-        sent = replace(trial, mood=name).run(latest, progress, f"Replaying as {name}").unprompted
+        sent = replace(trial, mood=name).run(latest, f"Replaying as {name}").unprompted
         rows.append(MoodRow(name, len(sent), timeline.count(played.decision.at for played in sent)))
     rows.sort(key=lambda row: -row.sent)
     return Comparison(summary.Span.of(latest, zone), len(latest) < len(entries), rows)

@@ -1,4 +1,4 @@
-"""A replay in figures, for the terminal and the report alike."""
+"""Statistics and text summaries of a replay, for the terminal and the HTML report."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ RECEPTIONS = {
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """How much a log covers. Every rate "a day" is per calendar day from its first message to its last."""
+    """A log's date range, and its counts of messages and people. Rates "a day" are per calendar day of that range."""
 
     first: date
     last: date
@@ -78,7 +78,7 @@ def by_action(run: Run) -> dict[Action, int]:
 
 
 def commonest_refusals(run: Run) -> list[tuple[int, str, str]]:
-    """How often, why, and what would loosen it. Reasons that share their wording share a row."""
+    """The commonest reasons for keeping quiet, as (count, reason, remedy). Those worded alike share a row."""
     reasons = filter(None, (played.decision.reason for played in run.refused))
     rows = Counter((REASONS[reason], REMEDIES.get(reason, "")) for reason in reasons)
     return [(count, words, remedy) for (words, remedy), count in rows.most_common(MOST_REFUSALS)]
@@ -89,14 +89,14 @@ def spread(items: list[Played], most: int) -> list[Played]:
 
 
 def lead_up(played: Played, entries: Sequence[Entry]) -> list[Entry]:
-    """The last lines before a moment, and the one that it takes up if that is further back."""
+    """The last few entries before a decision, plus the one that it responds to if that is further back."""
     start = max(0, played.position - LINES_BEFORE)
     hook = [entries[played.about - 1]] if 0 < played.about <= start else []
     return [*hook, *entries[start : played.position]]
 
 
 def quote(played: Played, log: Log, trial: Trial) -> str:
-    """A moment that has been written, with `>` at the line that it takes up."""
+    """Formats a written message for the terminal, after the lines before it. `>` marks the one it responds to."""
     decision, hook = played.decision, log.entries[played.about - 1] if played.about else None
     name = trial.config.personas[decision.persona].name
     lines = [
@@ -134,7 +134,7 @@ def summarise(log: Log, trial: Trial, run: Run) -> str:
 
 
 def small_model_summary(run: Run) -> str:
-    """What is left of the moments above when a small model writes."""
+    """Summarises how many unprompted reactions and messages a small model would send."""
     worded = sum(not played.write.brief.too_hard_for_small_model for played in run.unprompted if played.write)
     reactions = sum(played.decision.reaction for played in run.unprompted)
     return (

@@ -1,4 +1,4 @@
-"""Cuts a log's time into columns, few enough to draw whether it covers an hour or years."""
+"""Buckets a log's time span into chart columns, few enough to draw whether it covers an hour or years."""
 
 import math
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ MOST_TICKS = 4  # as many as fit on a phone
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """Columns follow the wall clock, so that a day's column starts at midnight on both sides of a clock change."""
+    """A chart's time buckets. They follow local time, so a day starts at midnight even across a clock change."""
 
     zone: ZoneInfo
     start: datetime
@@ -52,7 +52,7 @@ class Timeline:
         return f"{start.day} {start:%b %Y}" + (f", {start:%H:%M}" if self.width_s < DAY_S else "")
 
     def ticks(self) -> list[tuple[int, str]]:
-        """Columns to label: midnights, where the log has a few and columns are shorter than a day."""
+        """Axis ticks as (column, label): dates if several columns start at midnight, otherwise times of day."""
         columns = list(range(self.columns - self.columns // 10))  # a label at the very end would not fit
         midnights = [column for column in columns if self.start_of(column).time() == datetime.min.time()]
         by_date = len(midnights) > 1

@@ -1,4 +1,4 @@
-"""What a replay is run with, and what came of it."""
+"""A replay's parameters (`Trial`) and its results (`Run`)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,12 +8,11 @@ from bot.config.bundle import Config
 from bot.cues.reader import fit_cues, read_cues
 from bot.domain.cues import Cues
 from bot.domain.decision import Outcome
-from bot.domain.place import Place, channel_key
 from bot.engine.state.policy import Policy, resolve_policy
 from bot.engine.state.server import Server
 from bot.replay.logs import Origin
 from bot.replay.player import Played, Player, ReadCues, Reception
-from bot.replay.progress import SILENT, Progress
+from bot.replay.progress import track
 from bot.replay.records import Entry
 
 
@@ -29,7 +28,7 @@ class Run:
 
 
 def cue_reader(config: Config) -> ReadCues:
-    """It loads the encoder when first asked. A report replays a log in every mood, and reads each text once."""
+    """Returns a cached function that reads a text's cues. It loads the encoder on first use."""
 
     @cache
     def read(text: str) -> Cues:
@@ -50,40 +49,29 @@ class Trial:
     @cached_property
     def policy(self) -> Policy:
         """The settings that hold in the log's channel."""
-        origin = self.origin
-        place = Place(channel_key(origin.channel), frozenset(), origin.server, origin.channel, category=origin.category)
-        return resolve_policy(self.config, Server(origin.server), place)
+        return resolve_policy(self.config, Server(self.origin.server), self.origin.place())
 
     @property
     def cast(self) -> str:
-        """Like `Juno (neutral)`."""
+        """The personas and their moods as text, like `Juno (neutral)`."""
         return ", ".join(
             f"{self.config.personas[entry.preset].name} ({self.mood or entry.mood})"
             for entry in self.config.settings.personas
         )
 
     def with_model(self, *, is_small: bool) -> "Trial":
-        """The same trial with a model of that size. A capable one can take any moment, so the rules alone decide."""
+        """A copy with the model's size set to small or capable. With a capable one, the rules alone decide."""
         llm = self.config.settings.llm.model_copy(update={"size": "small" if is_small else "capable"})
         settings = self.config.settings.model_copy(update={"llm": llm})
         return replace(self, config=replace(self.config, settings=settings))
 
     def player(self) -> Player:
-        return Player(
-            self.config,
-            self.read,
-            mood=self.mood,
-            seed=self.seed,
-            reception=self.reception,
-            server=self.origin.server,
-            channel=self.origin.channel,
-            category=self.origin.category,
-        )
+        return Player(self.config, self.read, self.origin, self.mood, self.seed, self.reception)
 
-    def run(self, entries: Sequence[Entry], progress: Progress = SILENT, label: str = "Replaying") -> Run:
+    def run(self, entries: Sequence[Entry], label: str = "Replaying") -> Run:
         player = self.player()
         sent: list[Played] = []
         refused: list[Played] = []
-        for played in player.play(progress.track(entries, label, len(entries))):
+        for played in player.play(track(entries, label)):
             (refused if played.decision.outcome is Outcome.QUIET else sent).append(played)
         return Run(sent, refused, player.model_calls)

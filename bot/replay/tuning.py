@@ -1,4 +1,4 @@
-"""Finds the position of the dial that gives a wanted rate, from times and counts alone."""
+"""Searches for the dial value that gives a wanted rate of unprompted messages, ignoring the log's text."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from bot.domain.cues import Cue
 from bot.explain import counted, figure
 from bot.replay import dial
 from bot.replay.logs import Log
-from bot.replay.progress import SILENT, Progress
 from bot.replay.records import Entry
 from bot.replay.summary import Span
 from bot.replay.trial import Trial
@@ -70,8 +69,8 @@ class Tuning:
         return "".join(f"# {note}\n" for note in notes) + dial.as_yaml(self.trial, self.sections)
 
 
-def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) -> Tuning:
-    """Halves the dial's range, on a logarithmic scale. Rolls make the rate uneven, so the best try of all is kept."""
+def tune(log: Log, trial: Trial, per_day: float) -> Tuning:
+    """Bisects the dial on a log scale to reach `per_day`. Randomness makes the rate uneven, so the best try is kept."""
     # Addressees go too, as some are read from the text.
     texts = cycle([REMARK] * (QUESTION_EVERY - 1) + [QUESTION])
     entries = [Entry(entry.at, entry.author, "member", next(texts), entry.bot) for entry in log.entries]
@@ -84,7 +83,7 @@ def tune(log: Log, trial: Trial, per_day: float, progress: Progress = SILENT) ->
     for attempt in range(1, MOST_TRIES + 1):
         label = f"Try {attempt} of at most {MOST_TRIES}"
         turned = dial.with_sections(trial, dial.turned(trial.policy.rules, position, highest_cap))
-        sent = tries[position] = len(turned.run(entries, progress, label).unprompted)
+        sent = tries[position] = len(turned.run(entries, label).unprompted)
         if abs(sent - wanted) <= max(0.5, CLOSE_ENOUGH * wanted):
             break
         low, high = (position, high) if sent < wanted else (low, position)

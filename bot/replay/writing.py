@@ -1,6 +1,6 @@
 """Has the configured model write the messages of a replay.
 
-The moments are chosen first, without it. People in the log never saw its words, so they change nothing that follows.
+The replay runs first, with no model. The words are added afterwards, so they do not change when the bot speaks.
 """
 
 import sys
@@ -18,24 +18,24 @@ from bot.lookup.lookup import Lookup
 from bot.replay.archive import LogArchive
 from bot.replay.logs import Log
 from bot.replay.player import Played
-from bot.replay.progress import Progress
+from bot.replay.progress import track
 from bot.replay.summary import spread
 from bot.replay.trial import Run, Trial
 from bot.writer.writer import text_of, write_message
 
 
-async def replay_with_words(trial: Trial, log: Log, limit: int | None, progress: Progress) -> tuple[Run, list[Played]]:
-    """Replays a log, and writes up to `limit` moments. A `text` stays None where it would keep quiet after all."""
+async def replay_with_words(trial: Trial, log: Log, limit: int | None) -> tuple[Run, list[Played]]:
+    """Replays a log, and has the model write up to `limit` of its messages. `text` is None where it keeps quiet."""
     archive, encoder = LogArchive(log.entries, trial.player()), Encoder()
     async with open_metered_model(trial.config) as model, AsyncExitStack() as stack:
         stack.push_async_callback(encoder.close)
-        run = trial.with_model(is_small=model.small).run(log.entries, progress)
+        run = trial.with_model(is_small=model.small).run(log.entries)
         moments = spread(run.sent, limit or len(run.sent))
         if moments and not limit:
             print(f"Writing {len(moments):,} moments. --limit N writes fewer.", file=sys.stderr)
         await encoder.embed(["hello"])  # a lookup does not wait for it to load
         lookup = Lookup(archive.player.engine, archive, encoder, model)
-        tracked = progress.track(moments, "Writing", len(moments))
+        tracked = track(moments, "Writing")
         return run, [await _with_words(played, log, archive, lookup) for played in tracked]
 
 
@@ -52,10 +52,10 @@ async def _with_words(played: Played, log: Log, archive: LogArchive, lookup: Loo
 
 
 async def _with_history(write: Write, archive: LogArchive, lookup: Lookup) -> Brief:
-    """With the log standing in for Discord, and without the bot's own lines, which had no words."""
+    """The brief with replied-to messages and excerpts from the log, minus the bot's own lines, which had no text."""
     lines = tuple(line for line in write.brief.lines if not line.persona)
     unseen = {line.reply_to for line in write.brief.focus} - {0, *(line.id for line in lines)}
     replied_to = archive.player.engine.usable_lines(map(archive.message, sorted(unseen)))
-    findings = await lookup.find(write, Deadline(write.place), reads_history=True)
+    findings = await lookup.find(write, await lookup.query(write), Deadline(write.place), reads_history=True)
     excerpts = tuple(Excerpt(passage.source, passage.text) for passage in findings.passages)
     return replace(write.brief, lines=lines, replied_to=tuple(replied_to), excerpts=excerpts)

@@ -8,7 +8,7 @@ from tests.support.model_server import ModelServer
 
 pytestmark = pytest.mark.slow
 
-CLAIM, NEWS = "goldfish remember things for three seconds", "I'm moving to Lisbon next month"
+CLAIM, NEWS = "goldfish remember things for three seconds", "I passed my driving test today!"
 
 
 def talk(first, at, texts):
@@ -34,12 +34,11 @@ async def replay(folder, model, size, *options, rows=ROWS):
 
 async def test_the_log_stands_in_for_discord_and_a_small_model_needs_a_hook(tmp_path):
     async with ModelServer() as model:
-        model.answer(lambda body: "no, for months" if CLAIM in str(body) else "which part, hills & all?")
+        model.answer(lambda body: "no, for months" if CLAIM in str(body) else "well done, hills & all")
         printed = await replay(tmp_path, model, "small", "--json", "--report", "report.html")
     moments = [json.loads(line) for line in printed.splitlines()]
     assert [(each["about"], each["text"]) for each in moments if each["action"] != "break_silence"] == [
-        (None, None),
-        ("112", "which part, hills & all?"),
+        ("112", "well done, hills & all"),
         ("200", "no, for months"),
     ]
     assert "2 March 2026" in model.prompts[-1]

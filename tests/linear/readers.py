@@ -7,13 +7,17 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import import_module
 from random import Random
+from zoneinfo import ZoneInfo
 
 import bot
 import cogs
 from bot.base.errors import UserError
 from bot.config.mood import Habits
-from bot.config.settings import Writing
+from bot.config.settings import USUAL_HOURS, Writing
+from bot.domain.day import Day
 from bot.domain.events import Message
+from bot.domain.gist import Act, Gist
+from bot.domain.member import Asker
 from bot.llm.completion import Completion
 from bot.text.repeats import Earlier
 from tests.support.engine_scene import ANA, BEN, Scene, channel
@@ -29,13 +33,13 @@ def _lines(text):
 
 # By a parameter's name: its value for a text, and the values of those that carry none.
 TEXTS = {
-    **dict.fromkeys(("text", "typed", "clause", "hint", "note", "before", "after", "link"), lambda text: text),
+    **dict.fromkeys(("text", "typed", "clause", "hint", "note", "before", "after", "link", "when"), lambda text: text),
     "texts": lambda text: [text],
     "lines": _lines,
     "shown": _lines,
     "message": lambda text: _lines(text)[-1],
-    "told": lambda text: [Earlier(text, 60, 0.5)],
-    "earlier": lambda text: [Earlier(text, 60, 0.5)],
+    "draft": lambda text: Earlier(text, Gist(acts=frozenset(Act))),
+    **dict.fromkeys(("own", "told"), lambda text: [Earlier(f"so {text}", Gist(acts=frozenset({Act.REMARK})), 60)]),
     "completion": Completion,
 }
 OTHERS = {
@@ -53,6 +57,10 @@ OTHERS = {
     **dict.fromkeys(("closed", "known", "held"), ()),
     **dict.fromkeys(("max_tokens", "context_tokens"), 4096),
     "hour": 12,
+    "asker": Asker("juno", channel(), ANA),
+    "day": Day(ZoneInfo("UTC"), USUAL_HOURS),
+    "question": None,
+    "has_recent": True,
     "answer_tokens": 100,
 }
 

@@ -9,8 +9,8 @@ from bot.domain.events import SetFriend
 from bot.domain.member import Terms
 from bot.store.accounts import account_of, follow_accounts
 from bot.store.backup import restore
-from bot.store.database import open_database
-from bot.store.reading import read_snapshot, require_intact
+from bot.store.database import open_database, read_snapshot
+from bot.store.reading import require_intact
 from tests.store.write_format import PASSPHRASE, dump
 
 RELEASED = Path(__file__).parents[1] / "store" / "formats" / "0.1.0"

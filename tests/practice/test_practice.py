@@ -12,7 +12,6 @@ from bot.domain.place import Place, dm_place
 from bot.llm.encoder import Encoder
 from bot.llm.errors import ModelError
 from bot.llm.model import open_model
-from bot.practice.language import can_be_in
 from bot.practice.practice import MOST_OFFERS, Practice
 from bot.practice.rows import MOST_PHRASES
 from bot.store.database import open_database
@@ -149,8 +148,7 @@ async def test_other_languages(rig, language, wrote, phrase):
     assert await rig.due(START + DAY_S, language=language) == (phrase,)
 
 
-async def test_no_call_for_english_or_private_talk_or_with_a_small_model(rig):
-    await rig.hear("lol that was a good day, thanks", "NONE", after=[line("tengo hambre", member=9, persona="juno")])
+async def test_no_call_for_private_talk_or_with_a_small_model(rig):
     for private in ("my doctor said tengo mucha hambre", "voy a el médico", "no tiene yo dinero"):
         await rig.hear(private, "NONE")
     await rig.hear(*FUMBLE, after=[line("mi abuela murió ayer", START - 60)])
@@ -167,14 +165,6 @@ async def test_without_the_encoder_nothing_is_marked_and_the_lines_wait(rig):
     assert rig.llm.calls == 0
     await rig.practice.study("juno", ANA, "Spanish", lines, START)
     assert await rig.due(START + DAY_S) == (HUNGRY,)
-
-
-@pytest.mark.parametrize(
-    ("text", "can"),
-    [("no me gusta", True), ("lol, soy hambre", True), ("see you mañana", True), ("ok https://a.b/c-d-e", False)],
-)
-def test_which_lines_can_be_in_the_language(text, can):
-    assert can_be_in("Spanish", text) is can
 
 
 async def test_a_failure_is_raised_and_the_lines_wait_for_another_try(rig):

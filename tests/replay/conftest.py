@@ -16,6 +16,6 @@ def opened(tmp_path):
     def open_(text, yaml="", **options):
         log = read_log(save(tmp_path, text))
         config = load_config(save(tmp_path, yaml, "config.yaml"), default_zone=ZoneInfo("UTC"))
-        return log, Trial(config, cues_in, log.origin, **options)
+        return log, Trial(config, cues_in, log.origin, **options).with_model(is_small=False)  # as the command does
 
     return open_
