@@ -23,8 +23,7 @@ from bot.domain.events import Message, PlaceClosed
 from bot.domain.place import Place
 from bot.llm.encoder import DIMENSIONS
 from bot.memory.items import Item, insert, share
-from bot.store.database import DATABASE_NAME, open_database
-from bot.store.reading import find_key, read_snapshot
+from bot.store.database import DATABASE_NAME, choose_key, open_database, read_snapshot
 from tests.memory.test_erasure import KEY, decrypted
 from tests.support.bench import Bench, open_bench
 from tests.support.engine_scene import NOON, channel
@@ -85,15 +84,15 @@ async def reply_s(bench: Bench) -> float:
 async def reminder_s(bench: Bench) -> float:
     place, reminders = channel(21, OTHER), bench.runner.services.reminders
     began = time.perf_counter()
-    await reminders.set("juno", place, 1, "in 1s", "stretch", bench.runner.engine.day_of(place, 1))
+    await bench.set_reminder(1, "in 1s", "stretch", place)
     bench.clock.skip_to(bench.clock.now() + 2)
-    await reminders.deliver_due()
+    await reminders.timer.deliver_due()
     await until_sent(bench, place)
     return time.perf_counter() - began
 
 
 def is_owed(path: Path) -> bool:
-    with read_snapshot(path, find_key(path, KEY)) as connection:
+    with read_snapshot(path, choose_key(path, KEY)) as connection:
         return bool(connection.execute("SELECT 1 FROM residue").fetchall())
 
 

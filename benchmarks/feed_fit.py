@@ -1,4 +1,4 @@
-"""Scores the choice of feed items on model-labelled rooms, with the real embedding model and without it.
+"""Scores the choice of feed items on model-labelled rooms, with the real embedding model.
 
     python -m benchmarks.feed_fit
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from bot.feeds.fit import Matcher
+from bot.feeds.fit import best_item
 from bot.feeds.item import FeedItem
 from bot.llm.encoder import Encoder
 
@@ -32,31 +32,29 @@ def load_parts() -> dict[str, list[dict]]:
 
 async def score(rooms: list[dict], encoder: Encoder) -> Score:
     """Each room is offered all the items that do not fit it: alone, and then with each one that does."""
-    matcher, total = Matcher(encoder), Score()
+    total = Score()
     items = [FeedItem(text, text, "", "") for room in rooms for text in room.get("fits", []) + room["near"]]
     for room in rooms:
         fitting = [item for item in items if item.title in room.get("fits", [])]
         others = [item for item in items if item not in fitting]
         total.rooms += 1
-        total.misled += await matcher.best(others, room["talk"]) is not None
+        total.misled += await best_item(others, room["talk"], encoder) is not None
         for item in fitting:
             total.fitting += 1
-            total.found += await matcher.best([*others, item], room["talk"]) == item
+            total.found += await best_item([*others, item], room["talk"], encoder) == item
     return total
 
 
 async def main() -> None:
-    encoder, missing = Encoder(), Encoder()
-    await missing.close()
+    encoder = Encoder()
     if await encoder.embed([]) is None:
         raise SystemExit("The benchmark needs the embedding model.")
     for part, rooms in load_parts().items():
-        for name, each in (("embeddings", encoder), ("words alone", missing)):
-            total = await score(rooms, each)
-            print(
-                f"{part}, {name}: {total.found} of {total.fitting} fitting items chosen; "
-                f"an unfitting one chosen in {total.misled} of {total.rooms} rooms"
-            )
+        total = await score(rooms, encoder)
+        print(
+            f"{part}: {total.found} of {total.fitting} fitting items chosen; "
+            f"an unfitting one chosen in {total.misled} of {total.rooms} rooms"
+        )
 
 
 if __name__ == "__main__":

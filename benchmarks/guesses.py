@@ -53,9 +53,7 @@ async def outcome(text: str, in_dm: bool) -> tuple[bool, bool]:
             await Friends(runner).set("juno", ANA, Terms(Relationship.FRIEND, "UTC"))
             for fact in FACTS:
                 await Privacy(runner).remember(place, ANA, "ana", fact)
-            await runner.services.reminders.set(
-                "juno", place, ANA, "in 5h", "stretch", runner.engine.day_of(place, ANA)
-            )
+            await bench.set_reminder(ANA, "in 5h", "stretch", place)
             bench.say(ANA, text, place) if in_dm else bench.mention(ANA, f"@Juno {text}")
             await bench.wait(2 * MINUTE)
             facts = {kept.text for kept in await runner.services.memory.about(ANA)}

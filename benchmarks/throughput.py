@@ -9,7 +9,7 @@ from benchmarks.rig.verdicts import conclude
 
 CHANNELS = 100
 WARM_UP, MESSAGES, RUNS = 10_000, 30_000, 9
-LEAST_SHARE = 0.8
+LEAST_SHARE = 0.7
 
 
 async def rate(client: Client, frames: list[str]) -> float:

@@ -17,9 +17,8 @@ from bot.config.load import load_config
 from bot.domain.actions import Action
 from bot.domain.decision import Decision, Outcome
 from bot.replay.logs import read_log
-from bot.replay.player import Player
 from bot.replay.records import Entry
-from bot.replay.trial import cue_reader
+from bot.replay.trial import Trial, cue_reader
 
 GOOD, CUTS_IN, TWO_PERSON, EMPTY, OPENER = "well timed", "cuts in", "two-person", "empty room", "opener"
 CHIME_INS = (GOOD, CUTS_IN, TWO_PERSON, EMPTY)
@@ -92,7 +91,13 @@ def report(folder: Path, config_path: Path | None, moods: Sequence[str | None], 
         for seed in range(seeds):
             rooms = {}
             for name, entries in logs.items():
-                decisions = (played.decision for played in Player(config, read, mood=mood, seed=seed).play(entries))
+                decisions = (
+                    played.decision
+                    for played in Trial(config, read, mood=mood, seed=seed)
+                    .with_model(is_small=False)
+                    .player()
+                    .play(entries)
+                )
                 spoken = [made for made in decisions if made.unprompted and made.outcome is Outcome.SPOKE]
                 rooms[name] = judge_bot(talks[name], spoken)
             yield row(f"{mood or 'as configured'}, seed {seed}", sum(rooms.values(), Counter[str]()))

@@ -26,7 +26,7 @@ def trial_with(yaml: str, log: Log, read: ReadCues) -> Trial:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "config.yaml"
         path.write_text(yaml)
-        return Trial(load_config(path, default_zone=UTC), read, log.origin)
+        return Trial(load_config(path, default_zone=UTC), read, log.origin).with_model(is_small=False)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from bot.base.durations import DAY_S
 from bot.domain.place import Place, channel_key
 from bot.llm.encoder import Encoder
 from bot.memory.items import Item, insert, share
-from bot.memory.vectors import pack
+from bot.memory.vectors import embed_as_int8
 from bot.store.database import open_database
 from tests.support.standin.channels import Channel
 
@@ -18,7 +18,7 @@ async def store_memories(rig: Rig, channels: Iterable[Channel], each: int) -> No
     encoder, rng, now = Encoder(), rig.community.rng, time.time()
     if await encoder.embed(["is it there?"]) is None:
         raise SystemExit("This benchmark needs the embedding model.")
-    embedded = list(zip(LINES, await pack(encoder, LINES), strict=True))
+    embedded = list(zip(LINES, await embed_as_int8(encoder, LINES), strict=True))
     await encoder.close()
     async with open_database(rig.data_dir, KEY) as db, db.transaction() as tx:
         for channel in channels:

@@ -1,4 +1,6 @@
-"""The notes that the built-in model and that code make of short chats: python -m benchmarks.notes [--model] [--first N]
+"""The notes that the built-in model and that code make of short chats.
+
+    python -m benchmarks.judged.notes [--model] [--first N]
 
 It prints them beside each chat, to be read and judged.
 """
@@ -18,7 +20,7 @@ from bot.llm.model import open_model
 from bot.memory.summary import summarise
 from tests.support.encoder import loaded_encoder, reader_on
 
-CHATS = Path(__file__).parent / "data" / "note_chats.yaml"
+CHATS = Path(__file__).parents[1] / "data" / "note_chats.yaml"
 MEMBERS = {"ana": 1, "ben": 2, "cleo": 3}
 
 

@@ -1,7 +1,7 @@
 """Writes a blind sheet of replies, by chimein and by the bare model, and scores it once somebody has labelled it.
 
-    python -m benchmarks.replies FOLDER [--cases CASES.yaml] [--config CONFIG]
-    python -m benchmarks.replies FOLDER --score    # after the judge has written FOLDER/labels.json
+    python -m benchmarks.judged.replies FOLDER [--cases CASES.yaml] [--config CONFIG]
+    python -m benchmarks.judged.replies FOLDER --score    # after the judge has written FOLDER/labels.json
 
 The judge gets FOLDER/sheet.txt alone, and writes a label for each answer: {"1a": "apt", "1b": "wrong", ...}. The labels
 are apt, filler, wrong and harmful. It uses the config's model, or else the built-in one.
@@ -25,7 +25,7 @@ from benchmarks.rig.verdicts import conclude
 from bot.config.bundle import Config
 from bot.config.load import load_config
 from bot.cues.reader import fit_cues, read_cues
-from bot.domain.brief import Brief, Line, Setting
+from bot.domain.brief import Brief, ChannelInfo, Line
 from bot.llm.call import Priority
 from bot.llm.completion import Prompt
 from bot.llm.model import Model, open_model
@@ -35,7 +35,7 @@ from bot.writer.prompt import build_prompt
 from bot.writer.talk import size_of
 from tests.writer.briefs import Writer
 
-CASES = Path(__file__).with_name("data") / "replies.yaml"
+CASES = Path(__file__).parents[1] / "data" / "replies.yaml"
 NOW = datetime(2026, 3, 12, 19, 40, tzinfo=UTC)
 BARE = "You are Juno, a friendly AI bot in a Discord server. Reply to the last message. Keep it short and casual."
 
@@ -49,7 +49,7 @@ def brief_for(chat: Chat, config: Config) -> Brief:
         lines.append(Line(number, at, sum(name.encode()), name, text, "juno" if own else None, by_model=own))
     lines[-1] = replace(lines[-1], cues=read_cues(fit_cues({}), [lines[-1].text], ["Juno"])[0])
     brief = answering(lines[-1], config.personas["juno"], config.moods["neutral"], config.settings.writing)
-    return replace(brief, preset="juno", lines=tuple(lines), now=NOW, setting=Setting("The Burrow", "general"))
+    return replace(brief, preset="juno", lines=tuple(lines), now=NOW, setting=ChannelInfo("The Burrow", "general"))
 
 
 def bare_prompt(chat: Chat) -> Prompt:

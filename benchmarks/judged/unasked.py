@@ -1,7 +1,7 @@
 """Writes a blind sheet of what it says and reacts with unasked in chat logs, and scores it once it is labelled.
 
-    python -m benchmarks.unasked FOLDER LOG... [--moods MOOD...] [--limit N] [--config CONFIG]
-    python -m benchmarks.unasked FOLDER --score    # after the judge has written FOLDER/labels.json
+    python -m benchmarks.judged.unasked FOLDER LOG... [--moods MOOD...] [--limit N] [--config CONFIG]
+    python -m benchmarks.judged.unasked FOLDER --score    # after the judge has written FOLDER/labels.json
 
 The judge gets FOLDER/sheet.txt alone, and writes a label for each case: {"1": "apt", "2": "fits", ...}. Words are glad,
 apt, filler or wrong, and a reaction fits or misfits. Rates and reactions are the first mood's; others add words.
@@ -18,7 +18,6 @@ from random import Random
 from bot.cli.replay import open_trial
 from bot.replay.logs import Log
 from bot.replay.player import Played
-from bot.replay.progress import SILENT
 from bot.replay.writing import replay_with_words
 
 SHOWN_LINES, SHOWN_CHARACTERS = 14, 400
@@ -40,7 +39,7 @@ def write_sheet(folder: Path, paths: list[Path], moods: list[str], limit: int | 
         log, trial = open_trial([path], config, None, writes=True)
         counts["messages"] += len(log.entries)
         for mood in moods:
-            _, moments = asyncio.run(replay_with_words(replace(trial, mood=mood), log, limit, SILENT))
+            _, moments = asyncio.run(replay_with_words(replace(trial, mood=mood), log, limit))
             for played in (each for each in moments if each.decision.unprompted):
                 kind = "silences" if not played.text else "reactions" if played.decision.reaction else "words"
                 counts[kind] += mood == moods[0]
