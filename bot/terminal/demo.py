@@ -9,7 +9,7 @@ from bot.domain.events import Reaction, SetMood
 from bot.terminal.room import SERVER, TerminalRoom
 
 MOOD = "bubbly"
-TRIES = 4  # a roll can fail, and the model may have nothing to say
+TRIES = 8  # a roll can fail, the hourly cap may be reached, and the model may have nothing to say
 Scene = tuple[tuple[str, str], ...]
 QUESTION = "@{name} what can I make with eggs and leftover rice?"
 NEWCOMER: tuple[Scene, ...] = (

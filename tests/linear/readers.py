@@ -33,7 +33,7 @@ def _lines(text):
 
 # By a parameter's name: its value for a text, and the values of those that carry none.
 TEXTS = {
-    **dict.fromkeys(("text", "typed", "clause", "hint", "note", "before", "after", "link", "when"), lambda text: text),
+    **dict.fromkeys(("text", "typed", "clause", "hint", "note", "before", "after", "link"), lambda text: text),
     "texts": lambda text: [text],
     "lines": _lines,
     "shown": _lines,
@@ -93,7 +93,9 @@ def _reader(function):
     carriers = {name for name, kind in needed.items() if name in TEXTS and kind not in (int, float)}
     if inspect.iscoroutinefunction(function) or needed.keys() - carriers - OTHERS.keys() - {"rng"}:
         return None
-    if not (carriers or "brief" in needed) or (function.__module__.startswith("cogs") and "message" in needed):
+    if not (carriers or "brief" in needed) or (
+        function.__module__.startswith("cogs") and needed.keys() & {"message", "draft"}
+    ):
         return None
 
     def read(text):

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
-from bot.writer.tasks import FROM_SOURCES
 from discord import ChannelType
 
 from bot.domain.actions import Move
@@ -14,7 +13,6 @@ from bot.domain.place import Place
 from bot.lookup import deadline
 from bot.memory.memory import Memory
 from bot.runtime.context import Gatherer
-from bot.writer.talk import QUESTION, SOURCES
 from tests.support.standin.events import CANCELLED
 from tests.support.standin.faults import ALWAYS
 from tests.support.waiting import until
@@ -121,9 +119,7 @@ async def test_old_talk_does_not_crowd_out_a_pin_in_other_words(scene, archive):
     await scene.run()
     await scene.shared.runner.services.encoder.embed(["hello"])
     prompt = await prompt_for(scene, "when does the raid start?")
-    sources, question = prompt.rpartition(SOURCES)[2].split(QUESTION)
-    assert "begins at nine" in sources
-    assert FROM_SOURCES in question
+    assert prompt.index("[Sources") < prompt.rindex("begins at nine") < prompt.rindex("when does the raid start?")
 
 
 async def test_an_event_is_found_by_its_day(scene, briefs):
@@ -135,7 +131,7 @@ async def test_an_event_is_found_by_its_day(scene, briefs):
     assert briefs[0].excerpts[0].text.startswith("Picnic")
 
 
-@pytest.mark.parametrize("move", [Move.FREE, Move.COMMENT])
+@pytest.mark.parametrize("move", [Move.FREE, Move.CHEER])
 async def test_a_join_searches_less_and_takes_only_a_strong_match(scene, archive, briefs, monkeypatch, move):
     gather = Gatherer.gather
     monkeypatch.setattr(
@@ -209,7 +205,7 @@ async def test_a_search_that_fails_leaves_the_pins_an_answer_and_one_log_line(
 async def test_pins_serve_without_memory_and_are_fetched_again_only_after_a_change(scene, archive):
     pin = old_pin(scene, scene.ben, "Be kind. " * 80 + "The door code is 1111. " + "No spam. " * 80)
     later = scene.cy.say(scene.general, "the side door code is 3333", age_s=80 * DAY_S)
-    scene.configure(memory={"enabled": False})
+    scene.configure(memory={"enabled": False}, writing={"context_messages": 12})
     await scene.run()
 
     async def codes():
