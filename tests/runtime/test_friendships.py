@@ -39,7 +39,7 @@ def names_its_reason(body):
     prompt = body["messages"][-1]["content"]
     if "asked you to text first" not in prompt:
         return "noted"
-    return "still into " + re.findall(r"started (\w+ \w+ \w+)", prompt)[-1] + "?"
+    return "still into " + re.findall(r'said: ([^"]+)"', prompt)[-1] + "?"
 
 
 class Month:
