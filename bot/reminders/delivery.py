@@ -123,10 +123,9 @@ class Courier:
         elif sending.for_all and not (by_dm or await self._transport.may_read_history(persona, place, sending.member)):
             raise SendError(SendFault.FORBIDDEN, "the member can no longer read the channel")
         else:
-            pings, reply_to = [] if by_dm else await self._schedule.pinged_by(sending.id), sending.about
-            await self._transport.send(
-                persona, place, text, reply_to=0 if sending.server else reply_to, buttons=buttons, pings=pings
-            )
+            pings = [] if by_dm else await self._schedule.pinged_by(sending.id)
+            reply_to = 0 if sending.server else sending.about
+            await self._transport.send(persona, place, text, reply_to=reply_to, buttons=buttons, pings=pings)
         log.info("Reminder %d was delivered, %.2f s after its time", sending.id, self._clock.now() - sending.due)
         return await self._strike_off(sending, delivery)
 

@@ -53,8 +53,9 @@ def drop_other_speakers(text: str, brief: Brief) -> str:
     lines = (*brief.lines, *brief.focus, *brief.replied_to)
     names = {line.name for line in lines if not is_own(line, brief)} | {brief.member_name}
     labels = {label(name, brief) for name in names}
-    others = _speaker([*filter(None, names | labels), "user", "system", "human"])
-    if not brief.unprompted and (address := _speaker([*filter(None, names | labels)]).match(text)):
+    members = [name for name in names | labels if name]
+    others = _speaker([*members, "user", "system", "human"])
+    if not brief.unprompted and (address := _speaker(members).match(text)):
         text = text[address.end() :]
     known = others.search(text)
     # An invented speaker looks like a heading such as "Note:", which only an answer has any use for.

@@ -53,9 +53,10 @@ def read_reminder_request(
     said = text + "?" * ("?" in closing and not POLITE.search(text))
     if zone := stated_zone(said):
         name, rest = zone
-        asks_more = asks_for_reminder(rest) or (question and not question.is_offer)
-        then = read_reminder_request(replace(message, text=rest), persona, names, day, question, has_recent)
-        return requests.SetTimezone(asker, name, then if asks_more else None)
+        then = None
+        if asks_for_reminder(rest) or (question and not question.is_offer):
+            then = read_reminder_request(replace(message, text=rest), persona, names, day, question, has_recent)
+        return requests.SetTimezone(asker, name, then)
     change = read_change(said)
     if question and not is_request:
         is_about_another = change and (change.shift or change.which is not None)
