@@ -11,6 +11,7 @@ from cogs.internals import dispatch_refused_member_lists
 from cogs.listeners.chat import ChatListener
 from cogs.listeners.members import MemberListener
 from cogs.listeners.servers import ServerListener
+from cogs.lookup.pins import watch_pins
 from cogs.lookup.recurrence import watch_recurrences
 from cogs.messages import time_of
 from cogs.rest import RestClient
@@ -30,6 +31,7 @@ class PersonaClient(RestClient):
         )
         dispatch_refused_member_lists(self)
         watch_recurrences(self, shared.roster.recurrences)
+        watch_pins(self, shared.roster.pins)
         self.persona = persona
         self.tree = build_tree(self, persona, shared)
         members = MemberListener(persona, intents, shared)

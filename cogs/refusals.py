@@ -12,10 +12,11 @@ from cogs.application import UNREACHABLE
 
 DEADLINE_S = 45  # for one call, with all its retries and rate-limit waits
 
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
 _REFUSALS = {
-    10003: (SendFault.GONE, "the channel is gone"),
+    UNKNOWN_CHANNEL: (SendFault.GONE, "the channel is gone"),
     10004: (SendFault.GONE, "the server is gone"),
-    10008: (SendFault.TRANSIENT, "the message is gone"),  # which says nothing about its channel
+    UNKNOWN_MESSAGE: (SendFault.TRANSIENT, "the message is gone"),  # which says nothing about its channel
     50001: (SendFault.FORBIDDEN, "it cannot see the channel; give it View Channel"),
     50007: (SendFault.FORBIDDEN, "the member's DMs are closed"),
     50013: (SendFault.FORBIDDEN, "it lacks a permission there; /setup shows which"),

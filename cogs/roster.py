@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 
 import discord
+from cachetools import TTLCache
 
 from bot.base.clock import SyncedClock
 from bot.config.bundle import Config
 from bot.config.persona import Persona
+from cogs.lookup.pins import PinCache
 from cogs.lookup.recurrence import Recurrence
 
 MOST_DMS = 10_000  # one that is forgotten is asked of Discord again
+MOST_PINNED_CHANNELS, PINS_KEPT_S = 1000, 600
 
 
 class Roster:
@@ -23,6 +26,7 @@ class Roster:
         self.dm_channels: dict[tuple[str, int], int] = {}
         self.dm_members: dict[int, int] = {}
         self.recurrences: dict[int, Recurrence] = {}  # by scheduled event
+        self.pins: PinCache = TTLCache(MOST_PINNED_CHANNELS, PINS_KEPT_S)
 
     def name(self, persona: str, server: int = 0) -> str:
         return self.persona_in(persona, server).name

@@ -1,7 +1,8 @@
-"""The Discord `Transport`: sends and fetches messages for every persona."""
+"""The Discord `Transport`: posts messages, reactions and reminders for every persona."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
@@ -9,45 +10,21 @@ import aiohttp
 import discord
 import stamina
 
-from bot.domain.brief import ChannelInfo
-from bot.domain.events import Message, SendFault
+from bot.domain.events import SendFault
 from bot.domain.offer import Button
 from bot.domain.place import Place
-from bot.domain.transport import Fetched, MessageLink, Pin, ScheduledEvent, SendError, TextFile
-from cogs.access import own_permissions
-from cogs.audience import views_allow_quote
+from bot.domain.transport import SendError, Transport
+from cogs.archive import DiscordArchive
 from cogs.buttons import view_of
-from cogs.history import (
-    is_deleted,
-    may_read_history,
-    read_around,
-    read_changes,
-    read_history,
-    read_message,
-    read_thread_title,
-)
-from cogs.lookup.attachments import read_start
-from cogs.lookup.events import read_events
-from cogs.lookup.links import place_of_opening, quotable_source
-from cogs.lookup.pins import Pins
-from cogs.lookup.search import readable_places, search
-from cogs.lookup.setting import local_emoji, read_setting
-from cogs.pings import addressed, choose_messenger, find_ping, pinging_only, require_reach
+from cogs.lookup.setting import local_emoji
 from cogs.refusals import as_send_error
-from cogs.roster import Roster
 
 SEND_ATTEMPTS = 3
-MOST_NAMES = 1000
+CLOCK_SKEW_S = 120  # between this host and Discord
+MOST_SEARCHED = 1000  # a ping lands within a minute of its attempt, or not at all
 
 
-class Sender:
-    """The runner's `Transport`."""
-
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._rng = Random()
-        self._pins = Pins(roster)
-
+class Sender(DiscordArchive, Transport):
     async def show_typing(self, persona: str, place: Place) -> None:
         async with as_send_error():
             await (await self._channel(persona, place)).typing()
@@ -66,7 +43,7 @@ class Sender:
             channel = await self._channel(persona, place)
             options: dict[str, Any] = {
                 "nonce": secrets.token_hex(12),  # the same at each attempt, so that a lost answer doubles nothing
-                "allowed_mentions": pinging_only(pings),
+                "allowed_mentions": _pinging_only(pings),
             }
             if buttons:
                 options["view"] = view_of(buttons)
@@ -78,119 +55,46 @@ class Sender:
             return await _post(channel, f"{text}\n{named}" if pings else text, **options)
 
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
-        return choose_messenger(self._roster, persona, place, anyone)
+        configured = [entry.preset for entry in self._roster.present_config().settings.personas]
+        ready = [name for name, client in self._roster.clients.items() if client.is_ready()]
+        # A server's data comes in before its client is ready, and is all that a send there needs.
+        able = [name for name, _ in self._roster.guilds(place.server)] if place.server else ready
+        if persona in able:
+            return persona
+        if persona in configured and not anyone and not self._has_left(persona, place):
+            return None
+        if able:
+            return able[0]
+        # With no persona left in that server, the send is refused, and a DM follows.
+        gone = [name for name in (persona, *ready) if self._has_left(name, place)]
+        return gone[0] if gone and (anyone or set(gone) >= set(configured)) else None
 
     async def ping(
         self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
     ) -> None:
-        require_reach(self._roster, persona, place, member)
-        options = {"nonce": nonce, "allowed_mentions": pinging_only([member]), "view": view_of(buttons)}
+        self._require_reach(persona, place, member)
+        options = {"nonce": nonce, "allowed_mentions": _pinging_only([member]), "view": view_of(buttons)}
         async with as_send_error():
             channel = await self._reach(persona, place)  # a thread may be reopened for this, as a member asked for it
-            await _post(channel, addressed(member, text), suppress_embeds=True, **options)
+            await _post(channel, f"<@{member}> {text}", suppress_embeds=True, **options)
 
     async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
-        require_reach(self._roster, persona, place, member)
-        contents = {addressed(member, text) for text in texts}
+        self._require_reach(persona, place, member)
+        # By its text, as a fetched message has no nonce.
+        contents, after = {f"<@{member}> {text}" for text in texts}, datetime.fromtimestamp(since - CLOCK_SKEW_S, UTC)
         async with as_send_error():
-            return await find_ping(await self._reach(persona, place), self._roster, contents, since)
+            async for message in (await self._reach(persona, place)).history(limit=MOST_SEARCHED, after=after):
+                if message.author.id in self._roster.by_user and message.content in contents:
+                    return True
+        return False
 
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         if not self._reads_history(persona, place):
             raise SendError(SendFault.FORBIDDEN, "it needs Read Message History to react")
         if guild := self._roster.guild(persona, place.server):
-            emoji = local_emoji(guild, emoji, self._rng)
+            emoji = local_emoji(guild, emoji, Random())
         async with as_send_error():
             await (await self._channel(persona, place)).get_partial_message(message).add_reaction(emoji)
-
-    def setting(self, persona: str, place: Place) -> ChannelInfo:
-        guild = self._roster.guild(persona, place.server)
-        return read_setting(guild, place, self._roster) if guild else ChannelInfo()
-
-    async def thread_title(self, place: Place) -> Message | None:
-        async with as_send_error():
-            return await read_thread_title(place, self._roster, self._reader(place))
-
-    async def thread_opening(self, place: Place) -> Fetched | None:
-        source = place_of_opening(self._roster, self._reader(place), place)
-        return await self.message(source, place.channel) if source else None  # a thread has its opening message's id
-
-    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
-        async with as_send_error():
-            return await quotable_source(self._roster, persona, link, destination)
-
-    async def message(self, place: Place, message: int) -> Fetched | None:
-        persona = self._reader(place)
-        async with as_send_error():
-            return await read_message(await self._reach(persona, place), place, self._roster, persona, message)
-
-    async def read_file(self, file: TextFile, most_bytes: int) -> str:
-        client = next((client for client in self._roster.clients.values() if not client.is_closed()), None)
-        if client is None:
-            raise SendError(SendFault.TRANSIENT, "no persona is connected")
-        async with as_send_error():
-            return await read_start(client, file, most_bytes)
-
-    async def pins(self, place: Place) -> tuple[Pin, ...]:
-        persona = self._reader(place)
-        async with as_send_error():
-            return await self._pins.read(await self._reach(persona, place), place, persona)
-
-    async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
-        guild = self._roster.guild(persona, place.server)
-        async with as_send_error():
-            return await read_events(guild, place, self._roster, persona) if guild else []
-
-    def member_names(self, persona: str, place: Place) -> list[str]:
-        guild = self._roster.guild(persona, place.server)
-        if guild is None or (guild.member_count or 0) > MOST_NAMES:
-            return []
-        return [member.display_name for member in guild.members if not member.bot]
-
-    def places(self, persona: str, server: int) -> list[Place]:
-        guild = self._roster.guild(persona, server)
-        return readable_places(guild, self._roster) if guild else []
-
-    async def may_read_history(self, persona: str, place: Place, member: int) -> bool:
-        if not (guild := self._roster.guild(persona, place.server)):
-            raise SendError(SendFault.TRANSIENT, f"{persona} is not connected there")
-        async with as_send_error():
-            return await may_read_history(guild, place, member, self._roster.clients[persona].intents.members)
-
-    async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
-        if not (guild := self._roster.guild(persona, within[0].server)):
-            raise SendError(SendFault.TRANSIENT, f"{persona} is not connected there")
-        async with as_send_error():
-            return await search(guild, self._roster, persona, within, words, before)
-
-    async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
-        persona = self._reader(place)
-        async with as_send_error():
-            return await read_around(await self._reach(persona, place), place, self._roster, persona, message, limit)
-
-    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
-        persona = self._reader(place)
-        async with as_send_error():
-            return await read_history(await self._reach(persona, place), place, self._roster, persona, limit, after)
-
-    async def changes(self, place: Place, messages: Collection[int]) -> dict[int, float] | None:
-        views = dict(self._roster.guilds(place.server))
-        async with as_send_error():
-            # An archived thread is in no cache either, so only Discord's own word counts.
-            if views and not any(guild.get_channel_or_thread(place.channel) for guild in views.values()):
-                persona = max(views, key=lambda persona: self._reads_history(persona, place))
-                if await is_deleted(self._roster.clients[persona], place.channel):
-                    return None
-            elif not (views or place.is_dm):
-                raise SendError(SendFault.TRANSIENT, "no persona is connected there")
-            if not messages:
-                return {}
-            return await read_changes(await self._reach(self._reader(place), place), messages)
-
-    def can_quote(self, source: Place, destination: Place) -> bool:
-        if source.is_dm or source.server != destination.server:
-            return source.key == destination.key
-        return views_allow_quote((guild for _, guild in self._roster.guilds(source.server)), source, destination)
 
     async def _channel(self, persona: str, place: Place) -> discord.PartialMessageable:
         guild = self._roster.guild(persona, place.server)
@@ -199,36 +103,26 @@ class Sender:
             raise SendError(SendFault.FORBIDDEN, "the thread is archived")
         return await self._reach(persona, place)
 
-    async def _reach(self, persona: str, place: Place) -> discord.PartialMessageable:
+    def _require_reach(self, persona: str, place: Place, member: int) -> None:
+        """Raises SendError if the persona has left or the member cannot see the channel. Discord would not."""
+        if self._has_left(persona, place):
+            raise SendError(SendFault.GONE, f"{persona} is no longer in that server")
+        guild = self._roster.guild(persona, place.server)
+        if guild is None or not (self._roster.clients[persona].intents.members and guild.chunked):
+            return
+        reader, channel = guild.get_member(member), guild.get_channel(place.parent or place.channel)
+        if reader is None or (channel and not channel.permissions_for(reader).view_channel):
+            raise SendError(SendFault.FORBIDDEN, "the member can no longer see the channel")
+
+    def _has_left(self, persona: str, place: Place) -> bool:
+        """Whether the persona is known to have left the place's server. An outage does not count."""
         client = self._roster.clients.get(persona)
-        guild = self._roster.guild(persona, place.server)
-        if client is None or client.user is None or (guild is None and not place.is_dm):
-            raise SendError(SendFault.TRANSIENT, f"{persona} is not connected there")
-        if guild is None:
-            if (persona, place.member) not in self._roster.dm_channels:
-                opened = await client.create_dm(discord.Object(place.member))
-                self._roster.note_dm(persona, place.member, opened.id)
-            return client.get_partial_messageable(self._roster.dm_channels[persona, place.member])
-        return client.get_partial_messageable(place.channel, guild_id=place.server)
+        return bool(place.server and client and client.is_ready() and client.get_guild(place.server) is None)
 
-    def _reads_history(self, persona: str, place: Place) -> bool:
-        if place.is_dm:
-            return True
-        guild = self._roster.guild(persona, place.server)
-        return guild is not None and own_permissions(guild, place.channel, place.parent).read_message_history
 
-    def _reader(self, place: Place) -> str:
-        if place.is_dm and place.personas:
-            return min(place.personas)
-        views = dict(self._roster.guilds(place.server))
-        if not views:
-            raise SendError(SendFault.TRANSIENT, "no persona is connected there")
-        if not any(guild.get_channel(place.parent or place.channel) for guild in views.values()):
-            raise SendError(SendFault.GONE, "the channel is gone")
-        for persona in views:
-            if self._reads_history(persona, place) and (not place.private_thread or persona in place.personas):
-                return persona
-        raise SendError(SendFault.FORBIDDEN, "no persona has Read Message History there")
+def _pinging_only(members: Sequence[int]) -> discord.AllowedMentions:
+    users = [discord.Object(member) for member in members]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
 
 
 async def _post(channel: discord.PartialMessageable, text: str, **options: Any) -> int:

@@ -13,7 +13,7 @@ from bot.domain.member_requests import Remember
 from bot.domain.notices import code_span
 from bot.domain.offer import Notice
 from bot.domain.place import Place, dm_persona
-from bot.memory.memory import StoredItem
+from bot.memory.items import StoredItem
 from bot.runtime.runner import Runner
 
 SHOWN_CHARACTERS = 1100  # of a message's 2,000; the notice takes the rest

@@ -1,7 +1,8 @@
 """The interface that a front end implements for the runner."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message, SendFault
@@ -60,38 +61,82 @@ class SendError(Exception):
         self.fault = fault
 
 
-class Archive(Protocol):
-    """The read-only lookups that a front end offers: pins, events, members and message search."""
+class Archive:
+    """What a front end can look up. By default it finds nothing. Calls raise `SendError` if refused or unreachable."""
 
-    async def pins(self, place: Place) -> tuple[Pin, ...]: ...
+    def setting(self, persona: str, place: Place) -> ChannelInfo:
+        return ChannelInfo()
+
+    async def pins(self, place: Place) -> tuple[Pin, ...]:
+        return ()
 
     async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
         """Returns the scheduled events that are not over and that everyone here can see, the soonest first."""
+        return []
 
     def member_names(self, persona: str, place: Place) -> list[str]:
         """Returns members' display names. Empty in a server so large that any word may be somebody's name."""
+        return []
 
     def places(self, persona: str, server: int) -> list[Place]:
         """Returns the places that the persona can search, the most recently active first."""
+        return []
 
     async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
         """Finds up to `SEARCH_PAGE` of people's messages with all the words, in those places or their threads."""
+        return ()
 
     async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
         """Fetches the messages before and after a message."""
+        return ()
 
-    async def may_read_history(self, persona: str, place: Place, member: int) -> bool: ...
+    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
+        """Fetches chat messages, oldest first: the latest, or with `after` the first that follow that id."""
+        return ()
+
+    async def message(self, place: Place, message: int) -> Fetched | None:
+        """Fetches the current version of a message. None if it is deleted, or is a system notice."""
+        return None
+
+    async def changes(self, place: Place, messages: Collection[int]) -> dict[int, float] | None:
+        """Fetches each message's last edit time: 0 for never, infinity if deleted. None if the place is deleted.
+
+        It makes a few requests at most, and leaves out the messages that those do not reach.
+        """
+        return dict.fromkeys(messages, 0)
+
+    async def thread_title(self, place: Place) -> Message | None:
+        """Fetches a thread's title, as a message by the member who opened the thread."""
+        return None
+
+    async def thread_opening(self, place: Place) -> Fetched | None:
+        """Fetches the message that a thread was made from, or the first of a forum's post."""
+        return None
+
+    async def read_file(self, file: TextFile, most_bytes: int) -> str:
+        """Downloads up to `most_bytes` of a text file. Empty if it turns out not to be text."""
+        return ""
+
+    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
+        """Resolves a link to its place, if that may be quoted in `destination`."""
+        return None
+
+    async def may_read_history(self, persona: str, place: Place, member: int) -> bool:
+        return True
 
     def can_quote(self, source: Place, destination: Place) -> bool:
         """Whether everyone who can now read `destination` can also read `source`. False when in doubt."""
+        return source.key == destination.key
 
 
-class Transport(Archive, Protocol):
-    """A front end's interface for posting and fetching. Calls raise `SendError` if refused or unreachable."""
+class Transport(Archive, ABC):
+    """A front end's interface for posting."""
 
+    @abstractmethod
     async def show_typing(self, persona: str, place: Place) -> None:
-        """Show the typing indicator once; it fades by itself after about ten seconds."""
+        """Shows the typing indicator once; it fades by itself after about ten seconds."""
 
+    @abstractmethod
     async def send(
         self,
         persona: str,
@@ -102,44 +147,22 @@ class Transport(Archive, Protocol):
         buttons: Sequence[Button] = (),
         pings: Sequence[int] = (),
     ) -> int:
-        """Post one message and return its id. It pings only the members in `pings`, whom it names on a last line."""
+        """Posts one message and returns its id. It pings only the members in `pings`, whom it names on a last line."""
 
+    @abstractmethod
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
-        """Add a reaction to a message. An equivalent custom emoji of the server's may be used instead."""
-
-    def setting(self, persona: str, place: Place) -> ChannelInfo: ...
-
-    async def thread_title(self, place: Place) -> Message | None:
-        """Fetch a thread's title, as a message by the member who opened the thread."""
-
-    async def thread_opening(self, place: Place) -> Fetched | None:
-        """The message that a thread was made from, or the first of a forum's post."""
-
-    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
-        """Resolve a link to its place, if that may be quoted in `destination`. In a DM, check the member's access."""
-
-    async def message(self, place: Place, message: int) -> Fetched | None:
-        """Fetch the current version of a message. None if it is deleted, or is a system notice."""
-
-    async def read_file(self, file: TextFile, most_bytes: int) -> str:
-        """Download up to `most_bytes` of a text file. Empty if it turns out not to be text."""
-
-    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
-        """Chat messages, oldest first: the latest, or with `after` the first that follow that id."""
-
-    async def changes(self, place: Place, messages: Collection[int]) -> dict[int, float] | None:
-        """Fetch each message's last edit time: 0 for never, infinity if deleted. None if the place is deleted.
-
-        It makes a few requests at most, and leaves out the messages that those do not reach.
-        """
+        """Adds a reaction to a message. An equivalent custom emoji of the server's may be used instead."""
 
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
-        """Choose who delivers a persona's reminder, or None to wait for it. With `anyone`, another may stand in."""
+        """Chooses who delivers a persona's reminder, or None to wait for it. With `anyone`, another may stand in."""
+        return persona
 
     async def ping(
         self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
     ) -> None:
-        """Post a message that pings only this member. A recently used nonce posts nothing, so a retry is safe."""
+        """Posts a message that pings only this member. A recently used nonce posts nothing, so a retry is safe."""
+        await self.send(persona, place, text, buttons=buttons)
 
     async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
         """Whether the history shows that `ping` posted one of these texts, at that time or after."""
+        return False

@@ -5,14 +5,13 @@ import ipaddress
 import socket
 import zlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
 
 import httpx
 
 from bot.base.durations import DAY_S
+from bot.base.waits import retry_after_s
 
 MOST_BYTES = 3_000_000
 MOST_REDIRECTS = 5
@@ -104,7 +103,7 @@ async def _read(response: httpx.Response) -> Page | None:
     if not response.is_success:
         raise FeedError(
             f"it answers with HTTP {response.status_code}",
-            _wait_s(response.headers.get("retry-after", "")),
+            retry_after_s(response.headers.get("retry-after", "")),
             too_many=response.status_code == httpx.codes.TOO_MANY_REQUESTS,
         )
     # Unpacked here, because httpx would unpack each chunk whole, however large it turns out.
@@ -118,12 +117,3 @@ async def _read(response: httpx.Response) -> Page | None:
     headers = ((name.lower(), value) for name, value in response.headers.raw)
     conditions = tuple((_CONDITIONS[name], value) for name, value in headers if name in _CONDITIONS)
     return Page(bytes(body), response.headers.get("content-type", ""), conditions)
-
-
-def _wait_s(retry_after: str) -> float:
-    if retry_after.isdecimal():
-        return float(retry_after)
-    try:
-        return (parsedate_to_datetime(retry_after).replace(tzinfo=UTC) - datetime.now(UTC)).total_seconds()
-    except ValueError:
-        return 0

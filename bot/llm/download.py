@@ -83,14 +83,11 @@ def _download_file(file: HubFile, target: Path) -> None:
             expected_size=offered.size,
             displayed_filename=file.name,
         )
-    if file.sha256 and file.sha256 != _sha256(part):
+    with part.open("rb") as written:
+        is_wrong = file.sha256 and file.sha256 != hashlib.file_digest(written, "sha256").hexdigest()
+    if is_wrong:
         part.unlink()
         raise wrong_file
     part.replace(target)
     for outdated in target.parent.glob(f"{target.name}.*.part"):
         outdated.unlink()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Collection
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from bot.base.waits import retry_after_s
 from bot.llm.completion import Completion, Usage
 from bot.llm.errors import (
     EFFORT,
@@ -170,10 +169,11 @@ def _status(response: httpx.Response, error: object) -> int:
     if not response.is_success:
         return response.status_code
     code = str(error.get("code")) if isinstance(error, dict) else ""
-    return int(code) if re.fullmatch(r"[45]\d\d", code) else 502
+    return int(code) if code in map(str, range(400, 600)) else 502
 
 
 def _explain(response: httpx.Response, status: int, said: str, who: str, optional: Collection[str]) -> ModelError:
+    wait_s = retry_after_s(response.headers.get("retry-after", ""))
     if status == 402 or _NO_CREDIT.search(said):
         return AccountError(f"{who} says that the account is out of credit. Add credit, or choose another model.")
     if status == 401 or _BAD_KEY.search(said):
@@ -182,7 +182,7 @@ def _explain(response: httpx.Response, status: int, said: str, who: str, optiona
         )
     if status == 429:
         return TransientError(
-            f"{who} is limiting requests (HTTP 429). Wait, or raise the account's rate limit.", _retry_after_s(response)
+            f"{who} is limiting requests (HTTP 429). Wait, or raise the account's rate limit.", wait_s
         )
     if _DATA_POLICY.search(said):
         return DownError(
@@ -203,7 +203,7 @@ def _explain(response: httpx.Response, status: int, said: str, who: str, optiona
     if status == 408 or status >= 500:
         return TransientError(
             f"{who} failed with HTTP {status}. Try again later, or look at its log or status page.",
-            _retry_after_s(response),
+            wait_s,
         )
     if status == 403:
         kind = ModelError if _MODERATED.search(said) else DownError
@@ -227,13 +227,3 @@ def _blamed(said: str, optional: Collection[str]) -> str | None:
     if "max_tokens" in said or "max_completion_tokens" in said:
         return TOKEN_LIMIT
     return EFFORT if EFFORT in optional and ("think" in said or "reasoning" in said) else None
-
-
-def _retry_after_s(response: httpx.Response) -> float | None:
-    value = response.headers.get("retry-after", "")
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
-    except (ValueError, TypeError):
-        return None

@@ -31,7 +31,6 @@ class Item:
     named: frozenset[int] = frozenset()  # other members whom it concerns
     days: Days | None = None  # when the thing itself happens
     read_at: float | None = field(default=None, compare=False)  # when its sources were read
-    begun: int | None = field(default=None, compare=False)  # the count of erasures when its summary began
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,8 +50,6 @@ from bot.store.sources import Claim, Sources
 from bot.text.names import plain_name
 from bot.text.prompt_safe import one_line
 
-__all__ = ["CHUNK_LINES", "FACT_CHARACTERS", "MOST_FACTS", "Item", "Memory", "StoredItem", "Thread"]
-
 CHUNK_LINES = 100
 FACT_CHARACTERS = 200
 MOST_FACTS = 20  # for a member in one server or DM
@@ -89,20 +87,19 @@ class Memory:
         self._reader = reader
         self._can_quote = can_quote
         self._cache = VectorCache(db)
-        self._eraser = Eraser(db, self._cache)
+        self.eraser = Eraser(db, self._cache)
 
     async def summarise(self, place: Place, lines: Sequence[Line], now: float, zone: ZoneInfo) -> list[Item]:
         """Turns lines into items for `keep`, storing only the speakers' names. Raises ModelError and UnreadError."""
-        begun = self._eraser.count
         if self._sources:
             self._sources.just_read(line.id for line in lines)
         await self.directory.note(place, [(line.author, line.name, line.at) for line in lines if not line.persona])
         withheld = await self._withheld(self._db, (line.id for line in lines))
         items = await summarise(self._model, self._reader, self._encoder, place.server, lines, zone, withheld)
-        return [replace(item, read_at=now, begun=begun) for item in items]
+        return [replace(item, read_at=now) for item in items]
 
     async def keep(self, place: Place, personas: Collection[str], items: Sequence[Item], expires: float) -> None:
-        """Embeds and stores items for these personas, skipping any from summarised, withheld or erased messages."""
+        """Embeds and stores items for these personas, skipping any from summarised or withheld messages."""
         if not (items and personas):
             return
         vectors = await embed_as_int8(self._encoder, [item.text for item in items])
@@ -118,7 +115,7 @@ class Memory:
             added = [
                 await insert(tx, place, item, expires, vector)
                 for item, vector in zip(items, vectors, strict=True)
-                if summarised.isdisjoint(item.sources) and not self._eraser.overtook(place, item)
+                if summarised.isdisjoint(item.sources)
             ]
             await share(tx, [*added, *(memory for memory, _ in earlier)], personas)
         if earlier:
@@ -175,13 +172,13 @@ class Memory:
         items = [own[at] for at in worded_like(phrase, [as_told(kept) for kept in own])]
         said = last or [lines[at] for at in worded_like(phrase, [line.text for line in lines])]
         await self.withhold([line.id for line in said], now)
-        await self._eraser.items([kept.id for kept in items])
+        await self.eraser.items([kept.id for kept in items])
         return Forgotten(items, bool(said), None if items or not phrase else await self._closest(phrase, own))
 
     async def forget_item(self, member: int, memory: int) -> StoredItem | None:
         """Erases one of a member's own items and returns it, or returns None if they have no such item."""
         kept = next((kept for kept in await self.own(member, most=-1) if kept.id == memory), None)
-        await self._eraser.items([memory] if kept else [])
+        await self.eraser.items([memory] if kept else [])
         return kept
 
     async def withhold(self, messages: Collection[int], now: float) -> None:
@@ -210,11 +207,11 @@ class Memory:
 
     async def thread(self, place: Place, preset: str, member: int, now: float, zone: ZoneInfo) -> Thread | None:
         for _ in range(THREAD_TRIES):
-            erasures = self._eraser.count
+            erasures = self.eraser.count
             kept = await best_thread(self._db, Visibility(place, self._can_quote), preset, member, now, zone)
             if kept and await self._confirmed(place, [kept]):
                 return Thread(kept.id, recollect(kept, now, zone))
-            if erasures == self._eraser.count:
+            if erasures == self.eraser.count:
                 break
         return None
 
@@ -241,24 +238,17 @@ class Memory:
         )
         return [kept_from(row) for row in found]
 
-    async def forget_messages(self, place: Place, ids: Collection[int]) -> None:
-        await self._eraser.messages(place, ids)
-
-    async def forget_room(self, place_key: str) -> int:
-        """Erases the items and facts of a channel and its threads, and says how many there were."""
-        return await self._eraser.room(place_key)
-
     async def erase_member(self, member: int) -> None:
         await self.directory.erase_member(member)
-        await self._eraser.member(member)
+        await self.eraser.member(member)
 
     async def erase_server(self, server: int) -> None:
         await self.directory.erase_server(server)
-        await self._eraser.server(server)
+        await self.eraser.server(server)
 
     async def expire(self, now: float) -> None:
         await self.directory.expire(now)
-        await self._eraser.expired(now)
+        await self.eraser.expired(now)
         async with self._db.transaction() as tx:
             await tx.execute("DELETE FROM memory_withheld WHERE expires <= ?", (now,))
         # This runs on starting too, so the first reply after a restart need not make do with words alone.
@@ -309,15 +299,15 @@ class Memory:
         """Filters to items whose source messages are verified, and erases any whose sources were deleted or edited."""
         if not (self._sources and found):
             return found
-        erasures, claims = self._eraser.count, await self._claims(destination, found)
+        erasures, claims = self.eraser.count, await self._claims(destination, found)
         await self._sources.check(claims.values(), destination)
         with suppress(StoreError):  # they are left out all the same
             for claim in claims.values():
                 if self._sources.is_gone(claim.place):
-                    await self._eraser.room(claim.place.key)
+                    await self.eraser.room(claim.place.key)
                 elif outdated := self._sources.outdated(claim):
-                    await self._eraser.messages(claim.place, outdated)
-        if erasures != self._eraser.count:  # a member may have erased one during the check
+                    await self.eraser.messages(claim.place, outdated)
+        if erasures != self.eraser.count:  # a member may have erased one during the check
             claims = await self._claims(destination, found)
         return [kept for kept in found if kept.id in claims and self._sources.stands(claims[kept.id], destination)]
 

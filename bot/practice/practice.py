@@ -31,22 +31,12 @@ class Phrase:
     due: float
 
 
-@dataclass(eq=False, slots=True)
-class _Study:
-    """An in-flight `study` call, with the ids of the messages that it may still use. Deletions remove ids."""
-
-    persona: str
-    member: int
-    messages: set[int]
-
-
 class Practice:
     def __init__(self, db: Database, model: Model, reader: Reader, sources: Sources | None = None) -> None:
         self._sources = sources
         self._db = db
         self._model = model
         self._reader = reader
-        self._in_flight: set[_Study] = set()
 
     async def study(self, persona: str, member: int, language: str, lines: Sequence[Line], now: float) -> None:
         """Stores new mistakes and grades known phrases from a finished DM chat. Raises ModelError, UnreadError."""
@@ -54,29 +44,22 @@ class Practice:
         if self._model.small or not theirs:
             return
         deck = {"member": member, "persona": persona, "language": language}
-        self._in_flight.add(study := _Study(persona, member, {line.id for line in theirs}))
-        try:
-            study.messages -= await rows.studied(self._db, deck)
-            known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {DECK}", deck)]
-            screen = PrivacyFilter(self._reader, lines)
-            fit = await screen.fit_to_show([line for line in theirs if line.id in study.messages])
-            fresh = [line for line in fit if line.id in study.messages]  # any may have been deleted meanwhile
-            prompt, shown = ask_for_marks(language, fresh, known, self._model.context_tokens)
-            if not shown:
-                return
-            marks = read_marks(await self._model.complete(prompt, Priority.BACKGROUND, 0, member), shown, known)
-            marks = [mark for mark in marks if await screen.fit_to_keep([mark.line], mark.phrase, mark.meaning)]
-            new = [mark for mark in marks if mark.phrase not in known][:MOST_NEW]
-            async with self._db.transaction() as tx:
-                messages = study.messages - await rows.studied(tx, deck)
-                for mark in marks:
-                    if mark.line.id in messages and (mark.phrase in known or mark in new):
-                        await rows.grade(tx, deck, mark, lines, now)
-                studied = ((member, persona, message) for message in messages)
-                await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", studied)
-                await rows.trim(tx, deck)
-        finally:
-            self._in_flight.remove(study)
+        studied, screen = await rows.studied(self._db, deck), PrivacyFilter(self._reader, lines)
+        fresh = [line for line in theirs if line.id not in studied]
+        known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {DECK}", deck)]
+        prompt, shown = ask_for_marks(language, await screen.fit_to_show(fresh), known, self._model.context_tokens)
+        if not shown:
+            return
+        marks = read_marks(await self._model.complete(prompt, Priority.BACKGROUND, 0, member), shown, known)
+        marks = [mark for mark in marks if await screen.fit_to_keep([mark.line], mark.phrase, mark.meaning)]
+        new = [mark for mark in marks if mark.phrase not in known][:MOST_NEW]
+        async with self._db.transaction() as tx:
+            for mark in marks:
+                if mark.phrase in known or mark in new:
+                    await rows.grade(tx, deck, mark, lines, now)
+            messages = ((member, persona, line.id) for line in fresh)
+            await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", messages)
+            await rows.trim(tx, deck)
 
     async def due(self, persona: str, member: int, language: str, now: float) -> tuple[str, ...]:
         place = dm_place(persona, member)
@@ -109,16 +92,10 @@ class Practice:
     async def forget_messages(self, place: Place, ids: Collection[int]) -> None:
         if not place.is_dm:
             return
-        for study in self._in_flight:
-            if study.member == place.member:
-                study.messages.difference_update(ids)
         async with self._db.transaction() as tx:
             await rows.delete(tx, f"member = :member AND message IN {LISTED}", {"member": place.member, **listed(ids)})
 
     async def erase(self, member: int, persona: str | None = None) -> None:
-        for study in self._in_flight:
-            if study.member == member and persona in (None, study.persona):
-                study.messages.clear()
         whose, params = "member = ? AND persona = coalesce(?, persona)", (member, persona)
         async with self._db.transaction() as tx:
             if await tx.fetch(f"DELETE FROM practice_studied WHERE {whose} RETURNING 1", params):

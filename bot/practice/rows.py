@@ -32,8 +32,8 @@ def review(card: str | None, at: float, *, right: bool, prompted: bool) -> tuple
     return after.to_json(), after.due.timestamp()
 
 
-async def studied(source: Database | Transaction, deck: dict[str, object]) -> set[int]:
-    return {message for (message,) in await source.fetch(f"SELECT message FROM practice_studied WHERE {DM}", deck)}
+async def studied(db: Database, deck: dict[str, object]) -> set[int]:
+    return {message for (message,) in await db.fetch(f"SELECT message FROM practice_studied WHERE {DM}", deck)}
 
 
 async def grade(tx: Transaction, deck: dict[str, object], mark: Mark, lines: Sequence[Line], now: float) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.domain.events import Message
 from bot.domain.place import Place
-from bot.domain.transport import SEARCH_PAGE, Pin, ScheduledEvent
+from bot.domain.transport import SEARCH_PAGE, Archive
 from bot.replay.player import ID_STEP, Player
 from bot.replay.records import Entry
 from bot.text.words import fold
@@ -14,39 +14,24 @@ from bot.text.words import words as split
 
 
 @dataclass(slots=True)
-class LogArchive:
+class LogArchive(Archive):
     entries: Sequence[Entry]
     player: Player
     known: int = 0  # entries; those after them had not been written yet
 
-    def message(self, id_: int) -> Message:
+    def message_at(self, id_: int) -> Message:
         return self.player.message(self.entries[id_ // ID_STEP - 1], id_)
 
     async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
         wanted = set(split(fold(words)))
         earlier = range(min(before // ID_STEP - 1, self.known), 0, -1)
         hits = (number for number in earlier if wanted.issubset(split(fold(self.entries[number - 1].text))))
-        return tuple(self.message(number * ID_STEP) for number in islice(hits, SEARCH_PAGE))
+        return tuple(self.message_at(number * ID_STEP) for number in islice(hits, SEARCH_PAGE))
 
     async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
         middle = message // ID_STEP
         numbers = range(max(middle - limit // 2, 1), min(middle + limit // 2, self.known) + 1)
-        return tuple(self.message(number * ID_STEP) for number in numbers)
-
-    async def pins(self, place: Place) -> tuple[Pin, ...]:
-        return ()
-
-    async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
-        return []
-
-    def member_names(self, persona: str, place: Place) -> list[str]:
-        return []
+        return tuple(self.message_at(number * ID_STEP) for number in numbers)
 
     def places(self, persona: str, server: int) -> list[Place]:
         return [self.player.place]
-
-    async def may_read_history(self, persona: str, place: Place, member: int) -> bool:
-        return True
-
-    def can_quote(self, source: Place, destination: Place) -> bool:
-        return source == destination

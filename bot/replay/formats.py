@@ -1,4 +1,4 @@
-"""Parses a log file (a DiscordChatExporter export or JSON Lines), with line numbers in errors."""
+"""Parses a log file (a DiscordChatExporter export or JSON Lines), with errors that say where."""
 
 import json
 import re
@@ -13,10 +13,10 @@ MOST_BYTES = 2_000_000_000
 WANTED = "a DiscordChatExporter JSON export, or JSON Lines with one message a line"
 EXPORT_AGAIN = "which lacks the ids and exact times that replay needs. Export the channel again as JSON (-f Json)."
 
-_SPACE = re.compile(r"[\s\ufeff]*")
 _LINE = re.compile(r"[^\s\ufeff][^\r\n]*")  # files joined end to end have a BOM in the middle
-_EXPORT = re.compile(r'\{\s*[\r\n]|[^\r\n]*?"messages"\s*:\s*\[')
-_CSV = re.compile(r"[^\r\n{]*[,;\t]")
+_EXPORT = re.compile(r'\s*(?:\{\s*[\r\n]|\{[^\r\n]*?"messages"\s*:\s*\[)')
+_OTHER_FORMATS = {"<": "an HTML export", "=": "a plain text export"}
+_BULKY = frozenset({"attachments", "embeds", "stickers", "reactions", "roles", "inlineEmojis", "avatarUrl"})
 
 
 class LogFile:
@@ -24,90 +24,50 @@ class LogFile:
         self.path = path
         self.text = _read(path)
         self.header: dict[str, Any] = {}  # what an export says beside its messages
-        self.offset = 0  # how far reading has come
-        self._value_at = 0
-        self._decoder = json.JSONDecoder(strict=False)
 
     def records(self, reader: RecordReader) -> Iterator[LogRow]:
-        first = self._peek()
-        if first and first != "{":
-            raise UserError(self._other_format(first))
-        is_export = _EXPORT.match(self.text, self.offset)
-        values, convert = (self._export(), reader.from_export) if is_export else (self._lines(), reader.from_line)
-        try:
-            yield from filter(None, map(convert, values))
-        except json.JSONDecodeError as error:
-            at = error.pos if is_export else self._value_at
-            cut_short = is_export and error.pos >= len(self.text.rstrip())
-            cause = "the file ends too early" if cut_short else error.msg.removesuffix(" at").removesuffix(" starting")
-            remedy = "Export the channel again." if is_export else "Each line must be one whole JSON object."
-            raise self._problem(at, f"not valid JSON ({cause}). {remedy}") from None
-        except RecursionError:
-            raise self._problem(self._value_at, "the JSON is nested too deeply to be a message") from None
-        except ValueError as error:
-            raise self._problem(self._value_at, str(error)) from None
+        first = next(_LINE.finditer(self.text), ["{"])[0]
+        if not first.startswith("{"):
+            is_csv = first[0] != "[" and any(mark in first for mark in ",;\t")
+            kind = _OTHER_FORMATS.get(first[0], "a CSV export" if is_csv else "")
+            raise UserError(
+                f"{self.path} looks like {kind}, {EXPORT_AGAIN}" if kind else f"{self.path} is not {WANTED}."
+            )
+        return filter(None, self._export(reader) if _EXPORT.match(self.text) else self._lines(reader))
 
-    def _problem(self, offset: int, cause: str) -> UserError:
-        line = self.text.count("\n", 0, offset) + 1
-        return UserError(f"{self.path}, line {line}: {cause}")
-
-    def _other_format(self, first: str) -> str:
-        if first == "<":
-            return f"{self.path} is an HTML export, {EXPORT_AGAIN}"
-        if first == "=":
-            return f"{self.path} is a plain text export, {EXPORT_AGAIN}"
-        if first == "[":
-            return str(self._problem(self.offset, f"a log does not start with '['. Give {WANTED}."))
-        if _CSV.match(self.text, self.offset):
-            return f"{self.path} looks like a CSV export, {EXPORT_AGAIN}"
-        return str(self._problem(self.offset, f"not JSON. Give {WANTED}."))
-
-    def _lines(self) -> Iterator[object]:
+    def _lines(self, reader: RecordReader) -> Iterator[LogRow | None]:
+        decode = json.JSONDecoder(strict=False).decode
         for line in _LINE.finditer(self.text):
-            self._value_at, self.offset = line.span()
-            yield self._decoder.decode(line[0])
+            try:
+                yield reader.from_line(decode(line[0]))
+            except (ValueError, RecursionError) as error:
+                number = self.text.count("\n", 0, line.start()) + 1
+                cause = _cause(error, "Each line must be one whole JSON object.")
+                raise UserError(f"{self.path}, line {number}: {cause}") from None
 
-    def _export(self) -> Iterator[object]:
-        """Yields an export's messages one at a time, so that errors have a line number and memory use stays low."""
-        found = False
-        for _ in self._items("{", "}"):
-            key = str(self._value())
-            self._expect(":")
-            if key == "messages":
-                found = True
-                yield from (self._value() for _ in self._items("[", "]"))
-            else:
-                self.header[key] = self._value()
-        if not found:
-            self._value_at = 0
-            raise ValueError(f'there is no "messages" list. Give {WANTED}.')
-        if self._peek():
-            self._value_at = self.offset
-            raise ValueError("more follows the end of the export. Give each part as a file of its own.")
+    def _export(self, reader: RecordReader) -> Iterator[LogRow | None]:
+        number = 0
+        try:
+            self.header = json.loads(self.text, strict=False, object_pairs_hook=_without_bulk)
+            if not isinstance(messages := self.header.pop("messages", None), list):
+                raise UserError(f'{self.path} has no "messages" list. Give {WANTED}.')
+            for number, message in enumerate(messages, 1):  # noqa: B007 (an error names it)
+                yield reader.from_export(message)
+        except (ValueError, RecursionError) as error:
+            where = f"message {number}" if number else f"line {getattr(error, 'lineno', 1)}"
+            cause = _cause(error, "Export the channel again, and give each part as a file of its own.")
+            raise UserError(f"{self.path}, {where}: {cause}") from None
 
-    def _items(self, opening: str, closing: str) -> Iterator[None]:
-        self._expect(opening)
-        while self._peek() != closing:
-            yield
-            if self._peek() != closing:
-                self._expect(",")
-        self.offset += 1
 
-    def _value(self) -> object:
-        self._peek()
-        self._value_at = self.offset
-        value, self.offset = self._decoder.raw_decode(self.text, self.offset)
-        return value
+def _without_bulk(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Builds a JSON object without the fields that would take most of the memory."""
+    return {key: value for key, value in pairs if key not in _BULKY}
 
-    def _expect(self, mark: str) -> None:
-        if self._peek() != mark:
-            raise json.JSONDecodeError(f"Expecting '{mark}'", self.text, self.offset)
-        self.offset += 1
 
-    def _peek(self) -> str:
-        if space := _SPACE.match(self.text, self.offset):
-            self.offset = space.end()
-        return self.text[self.offset : self.offset + 1]
+def _cause(error: Exception, remedy: str) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg.removesuffix(' at').removesuffix(' starting')}). {remedy}"
+    return "the JSON is nested too deeply to be a message" if isinstance(error, RecursionError) else str(error)
 
 
 def _read(path: Path) -> str:

@@ -55,7 +55,7 @@ async def _with_history(write: Write, archive: LogArchive, lookup: Lookup) -> Br
     """The brief with replied-to messages and excerpts from the log, minus the bot's own lines, which had no text."""
     lines = tuple(line for line in write.brief.lines if not line.persona)
     unseen = {line.reply_to for line in write.brief.focus} - {0, *(line.id for line in lines)}
-    replied_to = archive.player.engine.usable_lines(map(archive.message, sorted(unseen)))
+    replied_to = archive.player.engine.usable_lines(map(archive.message_at, sorted(unseen)))
     findings = await lookup.find(write, await lookup.query(write), Deadline(write.place), reads_history=True)
     excerpts = tuple(Excerpt(passage.source, passage.text) for passage in findings.passages)
     return replace(write.brief, lines=lines, replied_to=tuple(replied_to), excerpts=excerpts)

@@ -19,7 +19,8 @@ from bot.domain.place import Place
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
 from bot.memory.corrections import to_screen
-from bot.memory.memory import CHUNK_LINES, StoredItem
+from bot.memory.items import StoredItem
+from bot.memory.memory import CHUNK_LINES
 from bot.runtime.services import Services
 from bot.store.errors import StoreError
 from bot.text.orders import EVERYTHING

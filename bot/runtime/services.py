@@ -53,11 +53,11 @@ class Services:
                 await (self.reminders.make_personal if keep_reminders else self.reminders.erase_member)(member)
                 await self.memory.erase_member(member)
             case requests.ForgetMessages(place, ids):
-                await self.memory.forget_messages(place, ids)
+                await self.memory.eraser.messages(place, ids)
                 await self.practice.forget_messages(place, ids)
             case requests.ForgetPhrases(persona, member):
                 await self.practice.erase(member, persona)
             case requests.ForgetMemories(key):
-                await self.memory.forget_room(key)
+                await self.memory.eraser.room(key)
             case requests.Expire(now):
                 await self.memory.expire(now)

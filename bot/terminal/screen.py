@@ -1,18 +1,16 @@
 """The `Transport` that prints the bot's messages to the terminal."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 from rich.console import Console
 from rich.text import Text
 
 from bot.config.bundle import Config
-from bot.domain.brief import ChannelInfo
-from bot.domain.events import Message
 from bot.domain.offer import Button
 from bot.domain.place import Place
-from bot.domain.transport import Fetched, MessageLink, Pin, ScheduledEvent, TextFile
+from bot.domain.transport import Transport
 from bot.explain import FormatTime
 
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
@@ -20,7 +18,7 @@ _RELATIVE_TIME = re.compile(r"(?<=>),? \(?<t:\d+:R>\)?")  # beside the time itse
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class Screen:
+class Screen(Transport):
     def __init__(self, config: Config) -> None:
         self.last_sent = 0
         self.message_ids = count(1)
@@ -64,62 +62,3 @@ class Screen:
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         self.typing = ""
         self.note(f"{self._names[persona]} reacted with {emoji}")
-
-    def setting(self, persona: str, place: Place) -> ChannelInfo:
-        return ChannelInfo()
-
-    async def thread_title(self, place: Place) -> Message | None:
-        return None
-
-    async def thread_opening(self, place: Place) -> Fetched | None:
-        return None
-
-    async def quotable_source(self, persona: str, link: MessageLink, destination: Place) -> Place | None:
-        return None
-
-    async def message(self, place: Place, message: int) -> Fetched | None:
-        return None
-
-    async def read_file(self, file: TextFile, most_bytes: int) -> str:
-        return ""
-
-    async def pins(self, place: Place) -> tuple[Pin, ...]:
-        return ()
-
-    async def events(self, persona: str, place: Place) -> list[ScheduledEvent]:
-        return []
-
-    def member_names(self, persona: str, place: Place) -> list[str]:
-        return []
-
-    def places(self, persona: str, server: int) -> list[Place]:
-        return []
-
-    async def may_read_history(self, persona: str, place: Place, member: int) -> bool:
-        return True
-
-    async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
-        return ()
-
-    async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
-        return ()
-
-    async def history(self, place: Place, limit: int, after: int = 0) -> tuple[Message, ...]:
-        return ()
-
-    async def changes(self, place: Place, messages: Collection[int]) -> dict[int, float] | None:
-        return dict.fromkeys(messages, 0)
-
-    def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
-        return persona
-
-    async def ping(
-        self, persona: str, place: Place, member: int, text: str, nonce: str, buttons: Sequence[Button]
-    ) -> None:
-        await self.send(persona, place, text, buttons=buttons)
-
-    async def has_pinged(self, persona: str, place: Place, member: int, texts: set[str], since: float) -> bool:
-        return False
-
-    def can_quote(self, source: Place, destination: Place) -> bool:
-        return source.key == destination.key

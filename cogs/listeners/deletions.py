@@ -9,11 +9,11 @@ from bot.base.tasks import Tasks
 from bot.domain.place import Place
 from cogs.access import is_hidden
 from cogs.application import UNREACHABLE, describe_failure
+from cogs.refusals import UNKNOWN_CHANNEL
 from cogs.shared import Shared
 
 log = logging.getLogger(__name__)
 
-UNKNOWN_CHANNEL = 10003
 PAUSE_S = 0.2  # before each request, as a server can have thousands of archived threads
 RETRY_WAIT_S = 30
 

@@ -7,7 +7,6 @@ from bot.domain.events import Message
 from bot.domain.place import Place, channel_key
 from bot.domain.transport import ScheduledEvent
 from cogs.audience import views_allow_quote
-from cogs.history import with_roles
 from cogs.messages import NO_PERSONAS, spell_out, time_of
 from cogs.roster import Roster
 
@@ -15,10 +14,9 @@ LATE_START_S = HOUR_S
 _NOT_OVER = (discord.EventStatus.scheduled, discord.EventStatus.active)
 
 
-async def read_events(guild: discord.Guild, place: Place, roster: Roster, persona: str) -> list[ScheduledEvent]:
+def read_events(guild: discord.Guild, place: Place, roster: Roster) -> list[ScheduledEvent]:
     events = [event for event in guild.scheduled_events if event.status in _NOT_OVER and _shows(event, place, roster)]
-    written = await with_roles([_as_message(event, place, roster) for event in events], roster, persona)
-    dated = (_dated(event, message, roster) for event, message in zip(events, written, strict=True))
+    dated = (_dated(event, _as_message(event, place, roster), roster) for event in events)
     return sorted((event for event in dated if event.starts), key=lambda event: event.starts[0])
 
 

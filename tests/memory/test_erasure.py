@@ -57,9 +57,9 @@ async def test_the_decrypted_file_holds_no_trace_of_what_was_erased_and_the_rest
             await rig.memory.remember(dm_place("juno", ANA), JUNO, ANA, "ana", "zqxjfact", NOON)
             await rig.memory.erase_member(ANA)
         elif how == "messages":
-            await rig.memory.forget_messages(GAMES, [source for made in hers for source in made.sources])
+            await rig.memory.eraser.messages(GAMES, [source for made in hers for source in made.sources])
         elif how == "room":
-            await rig.memory.forget_room(GAMES.key)
+            await rig.memory.eraser.room(GAMES.key)
         else:
             await rig.memory.expire(NOON + 1)
 
@@ -100,9 +100,9 @@ async def test_a_name_that_is_also_a_word_takes_only_what_names_them(rig):
 async def test_a_deleted_message_takes_only_its_own_item_and_otherwise_writes_nothing(rig):
     await rig.hear(bike := line(ANA, "I got a new bike"), line(ANA, "I got a new kite"))
     changes = await rig.db.fetch("SELECT total_changes()")
-    await rig.memory.forget_messages(GENERAL, [1, 2])
+    await rig.memory.eraser.messages(GENERAL, [1, 2])
     assert await rig.db.fetch("SELECT total_changes()") == changes
-    await rig.memory.forget_messages(GENERAL, [bike.id])
+    await rig.memory.eraser.messages(GENERAL, [bike.id])
     assert await texts(rig) == ["ana said: got a new kite"]
 
 
@@ -110,7 +110,7 @@ async def test_a_room_goes_with_its_threads_and_a_server_without_the_dms(rig):
     places = GENERAL, Place("13", JUNO, 1, 13, parent=10), GAMES, Place("20", JUNO, 2, 20), dm_place("juno", ANA)
     for place in places:
         await rig.memory.keep(place, JUNO, [item(ANA, place.key)], LATE)
-    assert await rig.memory.forget_room(GENERAL.key) == 2
+    assert await rig.memory.eraser.room(GENERAL.key) == 2
     await rig.memory.erase_server(1)
     await rig.memory.erase_server(0)
     assert await texts(rig) == ["ana said 20", f"ana said dm:juno:{ANA}"]
@@ -125,8 +125,8 @@ async def test_what_is_erased_while_the_model_writes_is_not_kept_afterwards(rig,
     await rig.model.wait_for_requests(1)
     await {
         "member": lambda: rig.memory.erase_member(ANA),
-        "message": lambda: rig.memory.forget_messages(GENERAL, [talk[0].id]),
-        "room": lambda: rig.memory.forget_room(GENERAL.key),
+        "message": lambda: rig.memory.eraser.messages(GENERAL, [talk[0].id]),
+        "room": lambda: rig.memory.eraser.room(GENERAL.key),
         "server": lambda: rig.memory.erase_server(1),
     }[how]()
     rig.model.release()
