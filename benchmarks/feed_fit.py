@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from bot.feeds.fit import best_item
+from bot.feeds.feeds import best_item
 from bot.feeds.item import FeedItem
 from bot.llm.encoder import Encoder
 

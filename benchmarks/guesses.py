@@ -12,7 +12,7 @@ import yaml
 from benchmarks.rig.verdicts import conclude
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.cues.reader import fit_cues, read_cues
 from bot.domain.brief import Line
 from bot.domain.member import Terms

@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.rig.clients import online, open_rig
 from benchmarks.rig.community import Community
 from benchmarks.rig.verdicts import conclude
+from bot.replay.formats import Entry
 from bot.replay.logs import read_log
-from bot.replay.records import Entry
 
 CHANNELS = 400
 STRETCH_S, AFTERWARDS_S = 180, 70  # the last lines of a stretch are read in the lull that follows it

@@ -21,8 +21,8 @@ from bot.config.mood import Mood
 from bot.config.persona import Persona
 from bot.config.settings import LlmSettings, Writing
 from bot.cues.reader import Reader
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Brief, Line
+from bot.domain.decision import Action, Cause
 from bot.domain.place import Place
 from bot.llm.encoder import Encoder
 from bot.llm.model import open_model

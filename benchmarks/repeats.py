@@ -10,7 +10,7 @@ import yaml
 
 from benchmarks.rig.verdicts import conclude
 from bot.cues.gists import read_gists
-from bot.domain.gist import Gist
+from bot.domain.cues import Gist
 from bot.llm.encoder import Encoder
 from bot.text.repeats import SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 

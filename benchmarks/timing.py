@@ -14,11 +14,10 @@ import typer
 
 from bot.cli.options import ConfigOption
 from bot.config.load import load_config
-from bot.domain.actions import Action
-from bot.domain.decision import Decision, Outcome
+from bot.domain.decision import Action, Decision, Outcome
+from bot.replay.formats import Entry
 from bot.replay.logs import read_log
-from bot.replay.records import Entry
-from bot.replay.trial import Trial, cue_reader
+from bot.replay.player import Trial, cue_reader
 
 GOOD, CUTS_IN, TWO_PERSON, EMPTY, OPENER = "well timed", "cuts in", "two-person", "empty room", "opener"
 CHIME_INS = (GOOD, CUTS_IN, TWO_PERSON, EMPTY)

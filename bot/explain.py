@@ -6,10 +6,9 @@ from math import ceil
 from bot.base.durations import DAY_S, MINUTE_S, format_duration
 from bot.config.mood import Length
 from bot.config.settings import Mode
-from bot.domain.actions import Cause, Move
-from bot.domain.decision import NO_END, ZERO_LIMIT, Decision, Numbers, Outcome, Reason
+from bot.domain.decision import NO_END, ZERO_LIMIT, Cause, Decision, Move, Numbers, Outcome, Reason
 from bot.engine.gates.availability import State
-from bot.engine.state.temperament import Temperament
+from bot.engine.state.policy import Temperament
 from bot.engine.views import PersonaView, RoomView
 
 FormatTime = Callable[[float], str]

@@ -12,11 +12,9 @@ from bot.domain.place import Place
 from bot.domain.transport import SEARCH_PAGE, Archive, Fetched, MessageLink, Pin, ScheduledEvent, SendError, TextFile
 from bot.engine.state.policy import resolve_policy
 from bot.engine.state.server import Server
-from cogs.access import VoiceChannel, own_permissions
-from cogs.audience import views_allow_quote
+from cogs.access import VoiceChannel, own_permissions, views_allow_quote
 from cogs.internals import message_from, request_search, role_ids, thread_from
-from cogs.lookup.attachments import read_start, text_files
-from cogs.lookup.details import read_details
+from cogs.lookup.contents import read_details, read_start, text_files
 from cogs.lookup.events import read_events
 from cogs.lookup.setting import read_setting
 from cogs.messages import is_chat, time_of, translate

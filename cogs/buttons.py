@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import discord
 from discord import ui
 
-from bot.domain.offer import Button, Choice, reminder_in
+from bot.domain.notices import Button, Choice, reminder_in
 
 ID_PATTERN = rf"offer:(?P<choice>{'|'.join(Choice)}):(?P<member>\d+):(?P<target>\d+)"
 

@@ -11,7 +11,7 @@ import discord
 import stamina
 
 from bot.domain.events import SendFault
-from bot.domain.offer import Button
+from bot.domain.notices import Button
 from bot.domain.place import Place
 from bot.domain.transport import SendError, Transport
 from cogs.archive import DiscordArchive

@@ -1,9 +1,11 @@
-"""Builds the Discord side, joins it to the runner, and takes both down in order."""
+"""Builds the Discord side, joins it to the runner, and takes both down in order on SIGTERM or Ctrl-C."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Collection, Iterable, Mapping
-from contextlib import AsyncExitStack
+import signal
+import sys
+from collections.abc import Awaitable, Collection, Coroutine, Iterable, Mapping
+from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from discord import AutoShardedClient
@@ -23,15 +25,37 @@ from cogs.sender import Sender
 from cogs.shared import Shared
 from cogs.warnings import report_unseen, watch_skew
 
+log = logging.getLogger(__name__)
+
 if TYPE_CHECKING:
     from bot.monitoring.monitor import Monitor
-
-log = logging.getLogger(__name__)
 
 IDENTIFY_WAIT_S = 10  # after that, a persona that cannot reach Discord no longer holds up the others
 LOOK_EVERY_S = 0.2
 
 T = TypeVar("T")
+
+
+def run_until_signalled(work: Coroutine[Any, Any, None]) -> None:
+    with suppress(KeyboardInterrupt):  # on Windows, where asyncio has already cancelled and awaited the work
+        asyncio.run(_supervise(work))
+
+
+async def _supervise(work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.create_task(work, name="serve")
+
+    def stop() -> None:
+        if not task.cancelling():  # cancelling again would cut the clean-up short
+            log.info("Stopping. Press Ctrl-C again to quit at once.")
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            task.cancel()
+
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+    with suppress(asyncio.CancelledError):
+        await task
+    log.info("Stopped.")
 
 
 async def serve(config: Config, tokens: Mapping[PersonaEntry, str]) -> None:

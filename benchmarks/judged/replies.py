@@ -26,8 +26,7 @@ from bot.config.bundle import Config
 from bot.config.load import load_config
 from bot.cues.reader import fit_cues, read_cues
 from bot.domain.brief import Brief, ChannelInfo, Line
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.model import Model, open_model
 from bot.llm.standalone import model_keys
 from bot.writer.fit import answering

@@ -12,9 +12,8 @@ from zoneinfo import ZoneInfo
 
 from bot.config.load import load_config
 from bot.replay.logs import Log, read_log
-from bot.replay.player import ReadCues
+from bot.replay.player import ReadCues, Trial, cue_reader
 from bot.replay.summary import Span
-from bot.replay.trial import Trial, cue_reader
 from bot.replay.tuning import tune
 
 MULTIPLES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 3)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import UserError
-from bot.cli import backup, chat, check, cues, doctor, init, model, persona, replay, run, tune
+from bot.cli import backup, configure, doctor, persona, replay, run
 
 app = typer.Typer(
     help="A Discord bot that behaves like a good regular.",
@@ -17,13 +17,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks would print local variables, tokens among them
 )
 app.command()(run.run)
-app.command()(chat.chat)
-app.command()(model.model)
+app.command()(run.chat)
+app.command()(configure.model)
 app.command()(replay.replay)
-app.command()(tune.tune)
-app.command()(cues.cues)
-app.command()(init.init)
-app.command()(check.check)
+app.command()(replay.tune)
+app.command()(configure.cues)
+app.command()(configure.init)
+app.command()(configure.check)
 app.command()(doctor.doctor)
 app.command()(backup.backup)
 app.command()(backup.restore)

@@ -23,9 +23,8 @@ from bot.config.secrets import save_secret
 from bot.config.settings import LlmSettings
 from bot.doctor.finding import failure, ok, warning
 from bot.doctor.model import alone, hello_with_tools, with_its_words
-from bot.llm.call import Priority
 from bot.llm.client import list_models
-from bot.llm.completion import HELLO
+from bot.llm.completion import HELLO, Priority
 from bot.llm.errors import ModelError
 from bot.llm.model import open_model
 from bot.llm.standalone import CommandMeter

@@ -29,12 +29,10 @@ def doctor(config: ConfigOption = None) -> None:
 
 
 async def _examine(config: "Config") -> Counter[Verdict]:
+    from bot.doctor.connections import check_feeds, check_mcp_servers
     from bot.doctor.database import Stored, check_database, check_disk
-    from bot.doctor.encoder import check_encoder
-    from bot.doctor.feeds import check_feeds
-    from bot.doctor.mcp_servers import check_mcp_servers
-    from bot.doctor.model import check_fallback, check_model
-    from cogs.doctor.accounts import check_discord
+    from bot.doctor.model import check_encoder, check_fallback, check_model
+    from cogs.doctor import check_discord
 
     stored, fallbacks = Stored(), range(1, len(config.settings.llm.models))
     tools: list[Tool] = []

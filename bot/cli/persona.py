@@ -38,7 +38,7 @@ def new(
     from bot.config.load import load_config
     from bot.config.persona import Persona
     from bot.personas import saving
-    from bot.personas.sliders import read_age, read_emotions, read_interests, read_name
+    from bot.personas.draft import read_age, read_emotions, read_interests, read_name
 
     if not (age and emotions and interests) and not sys.stdin.isatty():
         raise UserError("give all three sliders, like: --age 30 --emotions joy=80,anger=10 --interests chess,baking")
@@ -66,7 +66,7 @@ def import_card(
     from bot.personas import saving
     from bot.personas.card import named, needs_name, persona_from
     from bot.personas.card_file import read_card
-    from bot.personas.sliders import read_name
+    from bot.personas.draft import read_name
 
     loaded, card = load_config(config), read_card(file)
     is_unsure = not name and needs_name(card)
@@ -90,7 +90,7 @@ async def _invent(sketch: "Persona", config: "Config") -> "Persona":
 
 
 def _ask_emotions() -> dict[str, int]:
-    from bot.personas.sliders import USUAL_EMOTIONS, read_percent
+    from bot.personas.draft import USUAL_EMOTIONS, read_percent
 
     return {
         name: _ask(f"{name.capitalize()}, in percent", read_percent, str(usual))

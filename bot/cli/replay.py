@@ -1,4 +1,4 @@
-"""`chimein replay`, and the arguments that `tune` shares with it."""
+"""`chimein replay` and `chimein tune`."""
 
 import json
 import sys
@@ -14,13 +14,15 @@ from bot.cli.options import ConfigOption
 if TYPE_CHECKING:
     from bot.domain.decision import Decision
     from bot.replay.logs import Log
-    from bot.replay.trial import Trial
+    from bot.replay.player import Trial
 
 LogArgument = Annotated[
     list[Path],
     typer.Argument(metavar="LOG...", help="A DiscordChatExporter JSON export or JSON Lines; or each of its parts."),
 ]
 MoodOption = Annotated[str | None, typer.Option(metavar="NAME", help="Pin this mood. Default: each persona's own.")]
+
+MOST_PER_DAY = 100_000
 
 
 def replay(
@@ -86,7 +88,7 @@ def open_trial(
 
     from bot.config.load import load_config, no_check
     from bot.replay.logs import read_log
-    from bot.replay.trial import Trial, cue_reader
+    from bot.replay.player import Trial, cue_reader
     from bot.writer.fit import overfull_prompts
 
     config = load_config(config_path, default_zone=ZoneInfo("UTC"), check=overfull_prompts if writes else no_check)
@@ -138,3 +140,23 @@ def _json_line(decision: "Decision", more: dict[str, str | None]) -> str:
             **more,
         }
     )
+
+
+def tune(
+    logs: LogArgument,
+    per_day: Annotated[float, typer.Option(metavar="N", help="Unprompted messages for each calendar day of the log.")],
+    config: ConfigOption = None,
+    mood: MoodOption = None,
+) -> None:
+    """Print the YAML that gives about that many unprompted messages a day in a chat like this log."""
+    from bot.replay import tuning
+
+    if not 0 < per_day <= MOST_PER_DAY:
+        raise UserError(
+            f"--per-day must be above 0 and at most {MOST_PER_DAY:,}. For none at all, use the mode 'mentions'."
+        )
+    log, trial = open_trial(logs, config, mood)
+    result = tuning.tune(log, trial, per_day)
+    print(result.as_yaml(), end="")
+    if not result.reached and not sys.stdout.isatty():  # whoever sends the YAML to a file does not see its comments
+        print(f"chimein: {result.shortfall}", file=sys.stderr)

@@ -7,10 +7,9 @@ from difflib import get_close_matches
 
 from bot.base.durations import HOUR_S, parse_duration
 from bot.base.errors import UserError
-from bot.commands.chart import Chart, draw_chart
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
-from bot.commands.stats import DAYS, Week, describe_week
+from bot.commands.stats import DAYS, Chart, Week, describe_week, draw_chart
 from bot.config.settings import Mode
 from bot.domain.decision import NO_END
 from bot.domain.events import Pause, SetMode, SetMood, SetPause

@@ -1,7 +1,7 @@
 """What /friend does. Each returns the text to show."""
 
 from bot.base.errors import UserError
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.config.settings import BackoffPolicy, Mode
 from bot.domain.events import SetFriend
 from bot.domain.member import Terms

@@ -3,9 +3,8 @@
 from bot.base.errors import UserError
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
-from bot.domain.member import Asker
-from bot.domain.member_requests import CancelReminder, ChangeReminder, JoinReminder
-from bot.domain.offer import Button, Choice, Notice
+from bot.domain.member import Asker, CancelReminder, ChangeReminder, JoinReminder
+from bot.domain.notices import Button, Choice, Notice
 from bot.runtime.runner import Runner
 from bot.text.times.changes import as_change
 

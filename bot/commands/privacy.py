@@ -8,10 +8,8 @@ from datetime import UTC, datetime
 from bot.base.durations import format_duration
 from bot.base.errors import UserError
 from bot.domain.events import EraseMember, ForgetRoom, SetOptOut
-from bot.domain.member import Asker
-from bot.domain.member_requests import Remember
-from bot.domain.notices import code_span
-from bot.domain.offer import Notice
+from bot.domain.member import Asker, Remember
+from bot.domain.notices import Notice, code_span
 from bot.domain.place import Place, dm_persona
 from bot.memory.items import StoredItem
 from bot.runtime.runner import Runner

@@ -1,14 +1,35 @@
-"""The `Config` class: everything loaded from one config folder."""
+"""The `Config` class, which is everything loaded from one config folder, and the schema of a cue file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from bot.config.cue_file import CueFile
+from pydantic import Field
+
+from bot.config.files import packaged_folder
 from bot.config.mood import Mood
 from bot.config.persona import Persona
-from bot.config.settings import Settings
+from bot.config.settings import Section, Settings
+
+ORDINARY = "ordinary"  # the shipped file of everyday lines, which is no cue
+MOST_EXAMPLES = 200  # in each list; every one is encoded, and the fitting grows with their square
+LONGEST_EXAMPLE = 300
+
+Sentences = Annotated[tuple[Annotated[str, Field(max_length=LONGEST_EXAMPLE)], ...], Field(max_length=MOST_EXAMPLES)]
+
+
+class CueFile(Section):
+    """An admin's extra examples and threshold for the shipped cue of the same name."""
+
+    for_: Sentences = Field((), alias="for")
+    against: Sentences = ()
+    threshold: Annotated[float, Field(gt=0, le=1)] | None = None
+
+
+def shipped_cue_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((packaged_folder() / "cues").glob("*/*.yaml"), key=lambda p: p.stem)}
 
 
 @dataclass(frozen=True, slots=True)

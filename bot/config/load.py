@@ -8,9 +8,8 @@ import platformdirs
 import tzlocal
 
 from bot.base.errors import UserError
-from bot.config.bundle import Config
+from bot.config.bundle import ORDINARY, Config, CueFile, shipped_cue_files
 from bot.config.crosscheck import beside, check_llm, check_mcp_servers, check_personas, local_gguf
-from bot.config.cue_file import ORDINARY, CueFile, shipped_cue_files
 from bot.config.files import CONFIG_NAME, find_config, named_files, packaged_folder
 from bot.config.mood import Mood
 from bot.config.persona import Persona

@@ -1,15 +1,16 @@
-"""The schema of a persona file."""
+"""The schema of a persona file, with the friendship levels that it may set a pace for."""
 
 import re
+from enum import StrEnum
 from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PlainSerializer
 
-from bot.config.friendship import Cadence, Relationship
+from bot.base.durations import HOUR_S, MINUTE_S
 from bot.config.lore import LoreEntry
 from bot.config.settings import Section
-from bot.config.values import HourSpan, Phrases
+from bot.config.values import Duration, HourSpan, Phrases
 
 YOUNGEST = 18
 LONGEST_NAME = 32  # as on Discord
@@ -26,6 +27,33 @@ _TITLE = re.compile(
 _JOB = re.compile("master|assistant|helper|keeper|guide|support|simulator|generator|rpg")
 
 Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(lambda typed: str(typed).rstrip("% "))]
+
+
+class Relationship(StrEnum):
+    INSEPARABLE = "inseparable"
+    CLOSE_FRIEND = "close_friend"
+    FRIEND = "friend"
+    JUST_MET = "just_met"
+
+
+class Cadence(Section):
+    gap: Annotated[Duration, Field(ge=10 * MINUTE_S)]  # of quiet, before the persona's eagerness scales it
+    per_day: Annotated[int, Field(ge=1, le=24)]
+
+
+CADENCES = {
+    Relationship.INSEPARABLE: Cadence(gap=HOUR_S, per_day=12),
+    Relationship.CLOSE_FRIEND: Cadence(gap=3 * HOUR_S, per_day=6),
+    Relationship.FRIEND: Cadence(gap=6 * HOUR_S, per_day=3),
+    Relationship.JUST_MET: Cadence(gap=12 * HOUR_S, per_day=2),
+}
+
+# A member picks from these, so that no free text of theirs stands in every prompt. A Discord menu holds 25 entries.
+LANGUAGES = (
+    *("Arabic", "Chinese", "Czech", "Danish", "Dutch", "English", "Finnish", "French", "German", "Greek", "Hebrew"),
+    *("Hindi", "Indonesian", "Italian", "Japanese", "Korean", "Norwegian", "Polish", "Portuguese", "Russian"),
+    *("Spanish", "Swedish", "Turkish", "Ukrainian"),
+)
 
 
 class Example(Section):

@@ -8,13 +8,13 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
-from bot.config.feeds import FeedAddresses
 from bot.config.lore import LoreEntry
 from bot.config.values import (
     AnyCase,
     Count,
     DiscordId,
     Duration,
+    FeedAddresses,
     Fraction,
     Hours,
     HourSpan,

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from typing import Annotated
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from bot.base.durations import parse_duration
 
 _CLOCK_TIME = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
 VARIABLE_REFERENCE = re.compile(r"\$\{(?:env:)?(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^{}]*))?\}")
+
+MOST_FEEDS = 20
+LONGEST_ADDRESS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +94,28 @@ DiscordId = Annotated[int, Field(gt=0, lt=2**63)]
 Phrases = Annotated[tuple[str, ...], COMMA_SEPARATED]
 Variables = Annotated[dict[str, str], BeforeValidator(_names_as_references), COMMA_SEPARATED]
 Name = Annotated[str, AnyCase, Field(min_length=1, max_length=64)]
+
+
+def _check_address(typed: str) -> str:
+    address = typed.strip()
+    if len(address) > LONGEST_ADDRESS:
+        raise ValueError(f"this address is too long; {LONGEST_ADDRESS:,} characters is the most")
+    if len(address.split()) > 1 or ",http" in address:
+        raise ValueError("give one address on each dashed line, with no spaces in it")
+    try:
+        parts = urlsplit(address)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ValueError("this is not a web address; write it in full, like https://example.org/feed.xml")
+    return address
+
+
+def _check_count(addresses: tuple[str, ...]) -> tuple[str, ...]:
+    if len(addresses) > MOST_FEEDS:
+        raise ValueError(f"this list has {len(addresses)} feeds; {MOST_FEEDS} is the most")
+    return addresses
+
+
+FeedAddresses = Annotated[tuple[Annotated[str, AfterValidator(_check_address)], ...], AfterValidator(_check_count)]

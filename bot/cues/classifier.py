@@ -1,10 +1,14 @@
-"""A support vector machine that compares texts with examples by embedding and by wording."""
+"""A support vector machine that compares texts with examples by embedding and by wording, and its disk cache."""
 
 import hashlib
+import logging
 import math
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
@@ -17,6 +21,8 @@ Keep = Callable[[Embed], Embed]  # makes it work out the row for each text only 
 _SHARPNESS = 2.5
 _SLACK = 0.1
 _FIRST_ROWS, _ROWS_A_ROUND, _MOST_ROUNDS = 60, 300, 12
+
+log = logging.getLogger(__name__)
 
 
 class Classifier:
@@ -90,3 +96,43 @@ def _fit(kernel: Vectors, labels: Vectors) -> Vectors:
             break
         active = np.concatenate([active[needed], worst[shortfall[worst] > 0]])
     return weights
+
+
+def cached(path: Path, embed: Embed) -> Embed:
+    """Wraps `embed` with an SQLite cache. A damaged cache is rebuilt, and an unusable one is ignored."""
+
+    def embed_once(texts: Sequence[str]) -> Vectors:
+        known = _load(path)
+        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+            new = {text: row.tobytes() for text, row in zip(missing, embed(missing), strict=True)}
+            _store(path, new)
+            known |= new
+        return np.array([np.frombuffer(known[text], dtype=np.float32) for text in texts])
+
+    return embed_once
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    db = sqlite3.connect(path)
+    db.execute("CREATE TABLE IF NOT EXISTS rows (text TEXT PRIMARY KEY, vector BLOB, checksum INTEGER)")
+    return db
+
+
+def _load(path: Path) -> dict[str, bytes]:
+    try:
+        with closing(_open(path)) as db:
+            rows = db.execute("SELECT text, vector, checksum FROM rows")
+            return {text: vector for text, vector, checksum in rows if crc32(vector) == checksum}
+    except (sqlite3.Error, OSError, TypeError):
+        with suppress(OSError):
+            path.unlink()
+        return {}
+
+
+def _store(path: Path, new: dict[str, bytes]) -> None:
+    try:
+        with closing(_open(path)) as db, db:
+            db.executemany("REPLACE INTO rows VALUES (?, ?, ?)", [(text, row, crc32(row)) for text, row in new.items()])
+    except (sqlite3.Error, OSError) as error:
+        log.warning("Cannot save %s (%s), so the cues will be learnt again at the next start.", path, error)

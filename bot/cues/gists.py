@@ -1,5 +1,6 @@
 """Classifies a draft and earlier messages by subject and act, for the check on repeats."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -7,18 +8,17 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from bot.cues.cache import cached
-from bot.cues.classifier import Classifier
+from bot.cues.classifier import Classifier, cached
 from bot.cues.model import WORDING_WEIGHT, wording_of
 from bot.cues.reader import examples_cache
-from bot.domain.gist import Act, Gist, Subject
-from bot.llm.encoder import Encoder, Vectors, encode, in_daemon, open_model
+from bot.domain.cues import Act, Gist, Subject
+from bot.llm.encoder import Encoder, Vectors, encode, open_model
 from bot.text.own_words import has_words, own_words, without_names
 from bot.text.words import sentences
 
 MOST_SENTENCES = 3
 # A subject or an outcome holds a message back by itself, so it must be surer than the other labels.
-LEAST_SUBJECT_SCORE, LEAST_OUTCOME_SCORE = 0.3, 0.42
+LEAST_SCORES = dict.fromkeys(Subject, 0.3) | {Act.OUTCOME: 0.42}
 
 
 class GistModel:
@@ -39,8 +39,7 @@ class GistModel:
     def label(self, text: str, vector: Vectors) -> Subject | Act:
         [row] = self._classifier.score(vector[None] - self._centre, [wording_of(text)])
         scores: dict[Subject | Act, float] = dict(zip(self._labels, row.tolist(), strict=True))
-        least = dict.fromkeys(Subject, LEAST_SUBJECT_SCORE) | {Act.OUTCOME: LEAST_OUTCOME_SCORE}
-        return max((each for each in scores if scores[each] >= least.get(each, -1)), key=scores.__getitem__)
+        return max((each for each in scores if scores[each] >= LEAST_SCORES.get(each, -1)), key=scores.__getitem__)
 
     def matter(self, vector: Vectors, act: Act) -> Vectors:
         """Returns a sentence's embedding minus its act's mean, normalised, so that not every "how was…?" is alike."""
@@ -58,7 +57,7 @@ async def read_gists(encoder: Encoder, draft: str, earlier: Mapping[str, bool]) 
     """Returns the gists of a draft and `earlier` texts (True for the bot's own), by text. Empty without the encoder."""
     if not (vectors := await encoder.embed_if_ready(sentences_of([draft, *earlier]))):
         return {}
-    return await in_daemon(partial(gists_from, vectors, draft, earlier))
+    return await asyncio.to_thread(gists_from, vectors, draft, earlier)
 
 
 def gists_from(vectors: Mapping[str, Vectors], draft: str, earlier: Mapping[str, bool]) -> dict[str, Gist]:
@@ -73,9 +72,9 @@ def gists_from(vectors: Mapping[str, Vectors], draft: str, earlier: Mapping[str,
         subjects = frozenset(label for label in labels.values() if isinstance(label, Subject))
         return Gist(subjects, frozenset(acts.values()), likeness), matters
 
-    _, draft_matters = read(draft, for_own, ())
-    is_own = {**earlier, draft: True}
-    return {text: read(text, for_own if own else for_told, draft_matters)[0] for text, own in is_own.items()}
+    gist, matters = read(draft, for_own, ())
+    others = {text: read(text, for_own if own else for_told, matters)[0] for text, own in earlier.items()}
+    return others | {draft: gist}
 
 
 def sentences_of(texts: Sequence[str]) -> list[str]:

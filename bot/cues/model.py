@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import yaml
 
-from bot.cues.cache import cached
-from bot.cues.classifier import Classifier, Embed
-from bot.cues.examples import Examples
+from bot.config.bundle import ORDINARY, CueFile, shipped_cue_files
+from bot.cues.classifier import Classifier, Embed, cached
 from bot.llm.encoder import Vectors
 from bot.text.own_words import ALARMING, NAME, has_words, own_words, parts, tidy, without_names
+
+USUAL = 0.5  # halfway between the examples for and against
 
 WISHES = frozenset(
     {"stop_texting", "text_less", "text_more", "text_mornings", "text_afternoons", "text_evenings", "text_any_time"}
@@ -66,6 +69,34 @@ _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]*")
 _QUESTION_MARK = re.compile(r"[?¿؟]")
 # Sums of money, long numbers (phones, cards, ids) and mail addresses.
 _FIGURES = re.compile(r"[$€£¥₹] ?\d|\d ?k? ?[$€£¥₹]|(?:\d[ ()-]{0,2}){9}|\w@\w[\w-]{0,62}\.\w")
+
+
+@dataclass
+class Examples:
+    positive: list[str]
+    negative: list[str]
+    threshold: float
+    ordinary: list[str] = field(default_factory=list)  # the ordinary lines that do not fit this cue
+
+
+def load_examples(added: Mapping[str, CueFile]) -> dict[str, Examples]:
+    """Loads the shipped examples for each cue and merges in an admin's, which win any conflict."""
+    # The base loader leaves `no` and `42` as text.
+    files = {name: yaml.load(path.read_bytes(), yaml.CBaseLoader) for name, path in shipped_cue_files().items()}
+    groups = files.pop(ORDINARY)
+    cues = {
+        name: Examples(file["for"], file["against"], float(file.get("threshold", USUAL)))
+        for name, file in files.items()
+    }
+    for group in groups:
+        for name, cue in cues.items():
+            (cue.positive if name in group["fits"] else cue.ordinary).extend(group["lines"])
+    for name, file in added.items():
+        cue, overruled = cues[name], {text.lower() for text in file.against}
+        cue.positive = [*(text for text in cue.positive if text.lower() not in overruled), *file.for_]
+        cue.negative += file.against
+        cue.threshold = file.threshold or cue.threshold
+    return cues
 
 
 class CueModel:

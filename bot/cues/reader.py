@@ -8,9 +8,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from bot.base.errors import HostError
-from bot.config.cue_file import CueFile
-from bot.cues.examples import load_examples
-from bot.cues.model import CueModel
+from bot.config.bundle import CueFile
+from bot.cues.model import CueModel, load_examples
 from bot.domain.cues import Cue, Cues
 from bot.llm.call_queue import CallQueue
 from bot.llm.encoder import MODEL_ID, RETRY_S, WITHOUT_IT, Encoder, encode, in_daemon, model_path, open_model

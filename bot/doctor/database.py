@@ -14,10 +14,9 @@ from bot.config.bundle import Config
 from bot.config.secrets import read_secret
 from bot.doctor.finding import Finding, failure, ok, warning
 from bot.engine.state.server import Server
-from bot.store.database import DATABASE_NAME, choose_key, read_snapshot
+from bot.store.database import DATABASE_NAME, choose_key, read_migrations, read_snapshot
+from bot.store.errors import count_rows, require_intact
 from bot.store.keys import KEY_VARIABLE, keys_folder
-from bot.store.reading import count_rows, require_intact
-from bot.store.schema import read_migrations
 
 RECENT_DAYS = 7
 LEAST_FREE_BYTES = 10_000_000  # beyond twice the database, as an erasure is followed by a rewrite into a second file

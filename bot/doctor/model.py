@@ -1,17 +1,19 @@
-"""Checks the model by timing one real reply, and judges whether it is fast enough for the traffic."""
+"""Checks the sentence encoder, and the language model by timing one real reply against the traffic."""
 
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 
 from bot.base.durations import HOUR_S
+from bot.base.errors import HostError
 from bot.config.bundle import Config
 from bot.config.settings import LlmSettings, ModelSettings, Settings
+from bot.cues.reader import fit_cues, read_cues
 from bot.doctor.database import RECENT_DAYS, Stored
 from bot.doctor.finding import Finding, Verdict, failure, ok, warning
 from bot.domain.brief import Brief, Line
-from bot.llm.call import Priority
-from bot.llm.completion import HELLO, Prompt
+from bot.llm.completion import HELLO, Priority, Prompt
+from bot.llm.encoder import REPOSITORY, WITHOUT_IT
 from bot.llm.errors import ModelError
 from bot.llm.standalone import open_metered_model
 from bot.tools import own
@@ -125,3 +127,12 @@ def _brief(config: Config) -> Brief:
     lines = tuple(Line(at + 1, time.time(), at % 2 + 1, names[at % 2], text) for at, text in enumerate(texts))
     brief = answering(lines[-1], config.personas[entry.preset], config.moods[entry.mood], writing, server=0)
     return replace(brief, preset=entry.preset, lines=lines)
+
+
+async def check_encoder(config: Config) -> AsyncIterator[Finding]:
+    try:
+        read_cues(fit_cues(config.cues), ["hello"])
+    except HostError as error:
+        yield failure("encoder", f"{error} {WITHOUT_IT}")
+    else:
+        yield ok("encoder", f"{REPOSITORY} loads and reads cues")

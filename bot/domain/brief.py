@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 
-from bot.config.friendship import Relationship
 from bot.config.mood import Mood
-from bot.config.persona import Persona
+from bot.config.persona import Persona, Relationship
 from bot.config.settings import Writing
-from bot.domain.actions import Action, Cause, Move
 from bot.domain.cues import Cue, Cues
+from bot.domain.decision import Action, Cause, Move
 
 LONGEST_CLOSING = 40  # characters
 

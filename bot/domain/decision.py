@@ -1,15 +1,113 @@
-"""The record of one decision. `/why`, shadow mode, replay and the log all show this same record."""
+"""What the engine can decide: the kinds of message, the reasons for and against, and the record of a decision."""
 
 import math
 from dataclasses import dataclass, field
-from enum import StrEnum
-
-from bot.domain.actions import Action, Cause
+from enum import Enum, StrEnum, auto
 
 NO_END = math.inf
 
 Numbers = dict[str, float]
 ZERO_LIMIT: Numbers = {"limit": 0}  # of a refusal by a limit that allows nothing
+
+
+class Action(StrEnum):
+    REPLY = "reply"
+    JOIN = "join"
+    FOMO = "fomo"
+    ENGAGE = "engage"
+    BREAK_SILENCE = "break_silence"
+    SHARE = "share"
+    CHECK_IN = "check_in"
+    WELCOME = "welcome"
+    CHEER = "cheer"
+    ANSWER = "answer"
+
+    @property
+    def rules(self) -> "ActionRules":
+        return RULES[self]
+
+
+class Cause(StrEnum):
+    """The immediate reason why the bot proposed to speak."""
+
+    MENTIONED = "mentioned"
+    REPLIED_TO = "replied_to"
+    NAMED = "named"
+    DIRECT_MESSAGE = "direct_message"
+    CHAT_CHANNEL = "chat_channel"
+    FOLLOWED_UP = "followed_up"
+    LIVELY_TALK = "lively_talk"
+    MISSED_TALK = "missed_talk"
+    CAME_BACK = "came_back"
+    STARTED_GAME = "started_game"
+    SET_STATUS = "set_status"
+    FAMILIAR_FACE = "familiar_face"  # stands for the three above in what is stored; never in a brief
+    OPEN_QUESTION = "open_question"
+    LOOSE_THREAD = "loose_thread"
+    FEED_ITEM = "feed_item"
+    QUIET_FRIEND = "quiet_friend"
+    NEWCOMER = "newcomer"
+    GOOD_NEWS = "good_news"
+    GOOD_LINE = "good_line"
+
+
+class Move(StrEnum):
+    """What a message does with its hook, the line that it takes up."""
+
+    REPLY = "reply"  # to somebody who spoke to it
+    CHEER = "cheer"
+    ANSWER = "answer"  # a question to the room, if it really can
+    WELCOME = "welcome"
+    REACT = "react"  # an emoji alone, which needs no model
+    GREET = "greet"  # a member whose presence changed
+    SHARE = "share"
+    CHECK_IN = "check_in"
+    FREE = "free"  # a capable model finds something of use in the talk, or passes
+
+
+class Frequency(Enum):
+    NEVER = auto()
+    SOMETIMES = auto()
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class ActionRules:
+    words: str  # for /why: "it chose to ..."
+    move: Move | None  # None: it follows from the hook
+    unprompted: bool = True
+    opener: Frequency = Frequency.NEVER  # it starts something; sometimes: unless the room is live
+    enters_pair: Frequency = (
+        Frequency.ALWAYS
+    )  # two people's exchange; sometimes: in their own room, or once it is very long
+    joins_talk: bool = False  # it needs talk that is still going, and lapses once the bot has spoken
+    ends_silence: bool = False  # it needs somebody around, and lapses once a person has written
+    follows_presence: bool = False  # once a day for a member who can be reached; its cause is never stored
+    invited: bool = False  # by a friend, whose terms allow it even in a DM; it waits for a quiet room
+    lapses_if_taken_up: bool = False  # it is for a line that the room has passed over
+    aside: bool = False  # to one line, so the rest of the talk still counts as missed
+    thrifty: bool = False  # only a lively mood spends its last allowance on it
+
+    @property
+    def personal(self) -> bool:
+        """Whether reporting a refusal would reveal a member's presence or friendship to others."""
+        return self.follows_presence or self.invited
+
+
+RULES = {
+    Action.REPLY: ActionRules("answer", Move.REPLY, unprompted=False),
+    Action.JOIN: ActionRules("join in", None, enters_pair=Frequency.NEVER, joins_talk=True),
+    Action.FOMO: ActionRules("join slow talk", None, enters_pair=Frequency.SOMETIMES, joins_talk=True),
+    Action.ENGAGE: ActionRules("greet a member", Move.GREET, opener=Frequency.SOMETIMES, follows_presence=True),
+    Action.BREAK_SILENCE: ActionRules(
+        "break the silence", None, opener=Frequency.ALWAYS, ends_silence=True, thrifty=True
+    ),
+    Action.SHARE: ActionRules("share a link", Move.SHARE, opener=Frequency.ALWAYS, ends_silence=True),
+    Action.CHECK_IN: ActionRules("check in", Move.CHECK_IN, opener=Frequency.ALWAYS, invited=True),
+    Action.WELCOME: ActionRules("welcome a newcomer", Move.WELCOME, aside=True, lapses_if_taken_up=True),
+    Action.CHEER: ActionRules("cheer", Move.CHEER, aside=True),
+    Action.ANSWER: ActionRules("answer the room", Move.ANSWER, aside=True, lapses_if_taken_up=True),
+}
 
 
 class Reason(StrEnum):

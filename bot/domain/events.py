@@ -10,11 +10,9 @@ from bot.config.lore import LoreEntry
 from bot.config.persona import Persona
 from bot.config.settings import Mode
 from bot.config.values import Hours
-from bot.domain.cues import Cues, Read
+from bot.domain.cues import Cues, Gist, Read
 from bot.domain.decision import Reason
-from bot.domain.gist import Gist
-from bot.domain.member import Terms
-from bot.domain.member_requests import TimeQuestion
+from bot.domain.member import Terms, TimeQuestion
 from bot.domain.place import Place
 
 

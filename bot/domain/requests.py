@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from bot.domain.brief import Brief
 from bot.domain.cues import Read
 from bot.domain.decision import Decision
-from bot.domain.member_requests import MemberRequest
-from bot.domain.offer import Button
+from bot.domain.member import MemberRequest
+from bot.domain.notices import Button
 from bot.domain.place import Place
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message, SendFault
-from bot.domain.offer import Button
+from bot.domain.notices import Button
 from bot.domain.place import Place
 
 SEARCH_PAGE = 25

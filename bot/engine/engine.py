@@ -14,13 +14,13 @@ from bot.domain.place import Place
 from bot.domain.requests import Record, Request, Save, Summarise, Write
 from bot.engine import views
 from bot.engine.gates.context import GateContext
-from bot.engine.handlers import admin, erasure, fetched, hearing, history, housekeeping, summaries, sweep, talk
+from bot.engine.handlers import admin, hearing, history, housekeeping, summaries, sweep, talk
 from bot.engine.speaking import friends, lifecycle
 from bot.engine.speaking.briefing import write_request
 from bot.engine.state import persistence
-from bot.engine.state.cast import Custom
 from bot.engine.state.friend import KEY_PREFIX, Friend
 from bot.engine.state.policy import Policy
+from bot.engine.state.server import Custom
 from bot.engine.state.tally import DayTally
 from bot.engine.state.world import World
 from bot.engine.triggers import check_ins, presence, spoken_commands
@@ -49,12 +49,12 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetCharacter: admin.on_set_character,
     events.SetHouseRules: admin.on_set_house_rules,
     events.Nicknamed: admin.on_nicknamed,
-    events.ForgetRoom: erasure.on_forget_room,
+    events.ForgetRoom: housekeeping.on_forget_room,
     events.SetFriend: friends.on_set_friend,
     events.AskedForTime: spoken_commands.on_asked_for_time,
     events.Reminded: spoken_commands.on_reminded,
-    events.EraseMember: erasure.on_erase_member,
-    events.SetOptOut: erasure.on_set_opt_out,
+    events.EraseMember: housekeeping.on_erase_member,
+    events.SetOptOut: housekeeping.on_set_opt_out,
     events.CuesRead: hearing.on_cues_read,
     events.ReaderChanged: hearing.on_reader_changed,
     events.ModelLoaded: admin.on_model_loaded,
@@ -179,10 +179,10 @@ class Engine:
         return self._world.opt_outs.is_opted_out(member)
 
     def usable_lines(self, messages: Iterable[events.Message]) -> list[Line]:
-        return list(fetched.usable_lines(self._world, messages))
+        return list(history.usable_lines(self._world, messages))
 
     def is_forgotten(self, message: events.Message) -> bool:
-        return fetched.is_forgotten(self._world, message)
+        return history.is_forgotten(self._world, message)
 
     def lines_to_summarise(self, asked: Summarise, past: Sequence[events.Message], up_to: int) -> list[Line]:
         return history.lines_to_summarise(self._world, asked, past, up_to)

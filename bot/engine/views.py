@@ -8,9 +8,8 @@ from bot.base.durations import DAY_S
 from bot.config.lore import LoreEntry
 from bot.config.settings import Mode
 from bot.config.values import Hours
-from bot.domain.actions import Action, Cause
 from bot.domain.day import Day
-from bot.domain.decision import Decision, Outcome, Refusal
+from bot.domain.decision import Action, Cause, Decision, Outcome, Refusal
 from bot.domain.events import Talkativeness
 from bot.domain.place import Place, dm_persona
 from bot.engine.gates import cadence, floor
@@ -18,10 +17,8 @@ from bot.engine.gates.availability import State, current_state
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import refusals
 from bot.engine.speaking.reporting import decision_for, is_personal
-from bot.engine.state.policy import chosen_modes
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room, RoomState
-from bot.engine.state.temperament import Temperament, derive_temperament, expected_per_day
+from bot.engine.state.policy import Temperament, chosen_modes, derive_temperament, expected_per_day
+from bot.engine.state.room import Proposal, Room, RoomState
 from bot.engine.state.transcript import Transcript
 from bot.engine.state.world import World
 

@@ -6,10 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 from bot.base.clock import Clock
 from bot.base.durations import DAY_S
 from bot.config.settings import Settings
-from bot.feeds.fit import best_item
 from bot.feeds.item import FeedItem
 from bot.feeds.source import FeedSource, Host, host_name
 from bot.llm.encoder import Encoder
+from bot.search.query import Query
+from bot.search.ranking import Passage, rank
+from bot.text.words import letter_pairs, spaced_words
 
 __all__ = ["FeedItem", "Feeds"]
 
@@ -18,6 +20,11 @@ MOST_CANDIDATES = 300
 MOST_AT_ONCE = 4
 TICK_S = 1
 LONGEST_CHOICE_S = 30  # the room is held meanwhile, so a first download of the embedding model is not waited for
+
+LEAST_LIKENESS = 0.38  # docs/internals/figures.md says how it was set
+MOST_LINES = 40
+STRETCH_LINES = 8
+LEAST_STRETCH_WORDS = 6
 
 
 class Feeds:
@@ -88,3 +95,26 @@ class Feeds:
         async with turns:
             error = await source.poll(self._clock.now())
         host.note_request(self._clock.now(), error)
+
+
+async def best_item(items: Sequence[FeedItem], talk: Sequence[str], encoder: Encoder) -> FeedItem | None:
+    """Searches the items with each stretch of the talk, and returns the best match. Of equals, the first."""
+    if not (stretches := _stretches(talk)) or await encoder.embed([]) is None:
+        return None
+    passages = {Passage("", item.text): item for item in items}
+    # With no terms, only meaning counts: a headline that merely shares a word with the talk is the usual mistake.
+    rankings = [await rank(Query(stretch, stretch), list(passages), encoder) for stretch in stretches]
+    scores = {item: max(ranking[passage] for ranking in rankings) for passage, item in passages.items()}
+    return max((item for item in items if scores[item] >= LEAST_LIKENESS), key=scores.__getitem__, default=None)
+
+
+def _stretches(talk: Sequence[str]) -> list[str]:
+    """Joins recent lines, except very short ones, into overlapping windows. One line alone would match on wording."""
+    lines = [line for line in talk if _weight(line) >= 2][-MOST_LINES:]
+    step = STRETCH_LINES // 2
+    runs = (" ".join(lines[at : at + STRETCH_LINES]) for at in range(0, max(1, len(lines) - step), step))
+    return [run for run in runs if _weight(run) >= LEAST_STRETCH_WORDS]
+
+
+def _weight(text: str) -> int:
+    return len(spaced_words(text)) + len(letter_pairs(text)) // 2

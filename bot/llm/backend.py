@@ -10,10 +10,9 @@ from dataclasses import replace
 from bot.base.durations import MINUTE_S, format_duration
 from bot.config.settings import ModelSettings
 from bot.llm.builtin import serve_builtin
-from bot.llm.call import Priority
 from bot.llm.call_queue import CallQueue
 from bot.llm.client import Client, Endpoint, Reserve, completions_url, request_parameters
-from bot.llm.completion import Completion, Prompt
+from bot.llm.completion import Completion, Priority, Prompt
 from bot.llm.errors import AccountError, DownError, ModelError, PreemptedError
 from bot.llm.request_body import NO_THINKING
 

@@ -12,9 +12,7 @@ import httpx
 import stamina
 
 from bot.config.settings import ModelSettings
-from bot.llm.call import Settle
-from bot.llm.completion import PICTURE_TOKENS, Completion, Prompt, most_tokens, prompt_tokens, tokens_used
-from bot.llm.diagnosis import Diagnosis
+from bot.llm.completion import PICTURE_TOKENS, Completion, Prompt, Settle, most_tokens, prompt_tokens, tokens_used
 from bot.llm.errors import (
     EFFORT,
     SYSTEM_TURN,
@@ -27,7 +25,7 @@ from bot.llm.errors import (
     ToolCallError,
     TransientError,
 )
-from bot.llm.request_body import FULL_SCHEMA, TOOL, Refused, efforts, named_effort, request_body
+from bot.llm.request_body import FULL_SCHEMA, TOOL, Diagnosis, Refused, efforts, named_effort, request_body
 from bot.llm.responses import read_response
 from bot.llm.spending import CapError
 from bot.text.markup import ends_a_thought, without_reasoning

@@ -1,14 +1,40 @@
-"""What goes to a model, what comes back, and what that costs in tokens."""
+"""A model call: whom it is charged to, what is sent, what comes back, and what that costs in tokens."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Protocol
+
+Settle = Callable[[int], None]  # takes the tokens that the request really cost
 
 PICTURE_TOKENS = 800  # set aside for each; what one really takes varies by model
 
 BYTES_A_TOKEN = 3  # English has about 4, and a Chinese character is 3
 TOKENS_A_TURN = 8  # what a chat template adds
 TOKENS_A_PICTURE = 1500
+
+
+class Priority(IntEnum):
+    REPLY = 0
+    UNPROMPTED = 1
+    BACKGROUND = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    priority: Priority
+    server: int  # 0 in a DM
+    member: int = 0  # the member that it is charged to, if any
+
+
+class Meter(Protocol):
+    """Enforces spending caps. Both methods raise CapError, and are synchronous so that check and count are atomic."""
+
+    def check(self, call: Call, tokens: int) -> None: ...
+
+    def reserve(self, call: Call, tokens: int) -> Settle:
+        """Counts one request at its worst-case `tokens`. Returns a callback that corrects this to the real cost."""
 
 
 @dataclass(frozen=True, slots=True)

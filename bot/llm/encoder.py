@@ -20,9 +20,8 @@ from numpy.typing import NDArray
 
 from bot.base.durations import HOUR_S
 from bot.base.errors import HostError
-from bot.llm.download import HubFile, download
 from bot.llm.errors import ModelError
-from bot.llm.weights import models_folder
+from bot.llm.weights import HubFile, download, models_folder
 
 Vectors = NDArray[np.float32]
 T = TypeVar("T")

@@ -14,9 +14,8 @@ from typing import TypeVar
 from bot.base.tasks import Tasks
 from bot.config.settings import LlmSettings
 from bot.llm.backend import Backend, open_backend
-from bot.llm.call import Call, Meter, Priority, Settle
 from bot.llm.client import tokens_in
-from bot.llm.completion import HELLO, Completion, Prompt, most_tokens
+from bot.llm.completion import HELLO, Call, Completion, Meter, Priority, Prompt, Settle, most_tokens
 from bot.llm.errors import DownError, ModelError, OverloadError
 from bot.llm.spending import CapError, is_failure
 

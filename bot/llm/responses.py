@@ -9,19 +9,8 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from bot.base.waits import retry_after_s
+from bot.llm import errors
 from bot.llm.completion import Completion, Usage
-from bot.llm.errors import (
-    EFFORT,
-    SYSTEM_TURN,
-    TOKEN_LIMIT,
-    TOOLS,
-    AccountError,
-    DownError,
-    ModelError,
-    RequestError,
-    ToolCallError,
-    TransientError,
-)
 from bot.llm.tool_calls import read_calls
 
 LONGEST_BODY = 2_000_000  # bytes
@@ -89,7 +78,7 @@ async def read_response(response: httpx.Response, who: str, optional: Collection
     async for chunk in response.aiter_bytes():
         data += chunk
         if len(data) > LONGEST_BODY:
-            raise ModelError(f"{who} sent far more than was asked for. Check llm.base_url and llm.model.")
+            raise errors.ModelError(f"{who} sent far more than was asked for. Check llm.base_url and llm.model.")
     text = data.decode("utf-8-sig", errors="replace")
     try:
         body = json.loads(text)
@@ -106,7 +95,7 @@ async def read_response(response: httpx.Response, who: str, optional: Collection
             return _completion(_Body.model_validate(body))
         except (ValidationError, IndexError):
             said = text
-            failure = DownError(
+            failure = errors.DownError(
                 f"{who} did not answer with a chat completion. Check llm.base_url; it usually ends in /v1."
             )
     failure.endpoint_said = _masked(said, key)
@@ -172,58 +161,64 @@ def _status(response: httpx.Response, error: object) -> int:
     return int(code) if code in map(str, range(400, 600)) else 502
 
 
-def _explain(response: httpx.Response, status: int, said: str, who: str, optional: Collection[str]) -> ModelError:
+def _explain(
+    response: httpx.Response, status: int, said: str, who: str, optional: Collection[str]
+) -> errors.ModelError:
     wait_s = retry_after_s(response.headers.get("retry-after", ""))
     if status == 402 or _NO_CREDIT.search(said):
-        return AccountError(f"{who} says that the account is out of credit. Add credit, or choose another model.")
+        return errors.AccountError(
+            f"{who} says that the account is out of credit. Add credit, or choose another model."
+        )
     if status == 401 or _BAD_KEY.search(said):
-        return AccountError(
+        return errors.AccountError(
             f"{who} refused the API key, or needs one. Put a valid key in .env, under the name in llm.api_key_env."
         )
     if status == 429:
-        return TransientError(
+        return errors.TransientError(
             f"{who} is limiting requests (HTTP 429). Wait, or raise the account's rate limit.", wait_s
         )
     if _DATA_POLICY.search(said):
-        return DownError(
+        return errors.DownError(
             f"{who} has no provider of this model that meets your account's data policy. Choose another llm.model; "
             "do not allow training on prompts, which Discord forbids."
         )
     if status == 413 or _TOO_LONG.search(said):
-        return ModelError(f"{who} found the prompt too long. Set llm.context_tokens below the model's context size.")
-    if TOOLS in optional and _BAD_CALL.search(said):
-        return ToolCallError(f"{who} could not read its own tool call.")
+        return errors.ModelError(
+            f"{who} found the prompt too long. Set llm.context_tokens below the model's context size."
+        )
+    if errors.TOOLS in optional and _BAD_CALL.search(said):
+        return errors.ToolCallError(f"{who} could not read its own tool call.")
     blamed = _blamed(said, optional)
-    if TOOLS in optional and not blamed and _NO_TOOLS.search(said):
-        return RequestError(f"{who} refused tools. Set llm.tools to false.", TOOLS)
+    if errors.TOOLS in optional and not blamed and _NO_TOOLS.search(said):
+        return errors.RequestError(f"{who} refused tools. Set llm.tools to false.", errors.TOOLS)
     if _NO_PATH.search(said):
-        return DownError(f"{who} has no such path. Check llm.base_url, which usually ends in /v1.")
-    if SYSTEM_TURN in optional and status != 403 and _NO_SYSTEM_TURN.search(said):
-        return RequestError(f"{who} refused {SYSTEM_TURN}. Choose another llm.model.", SYSTEM_TURN)
+        return errors.DownError(f"{who} has no such path. Check llm.base_url, which usually ends in /v1.")
+    if errors.SYSTEM_TURN in optional and status != 403 and _NO_SYSTEM_TURN.search(said):
+        return errors.RequestError(f"{who} refused {errors.SYSTEM_TURN}. Choose another llm.model.", errors.SYSTEM_TURN)
     if status == 408 or status >= 500:
-        return TransientError(
+        return errors.TransientError(
             f"{who} failed with HTTP {status}. Try again later, or look at its log or status page.",
             wait_s,
         )
     if status == 403:
-        kind = ModelError if _MODERATED.search(said) else DownError
+        kind = errors.ModelError if _MODERATED.search(said) else errors.DownError
         return kind(f"{who} forbade the request (HTTP 403). Check that the key may use llm.model.")
     if status in (404, 405) or 300 <= status < 400:
-        return DownError(
+        return errors.DownError(
             f"{who} has no such model or path (HTTP {status}). Check llm.model, and llm.base_url, "
             "which usually ends in /v1."
         )
     if blamed:
-        return RequestError(f"{who} refused {blamed}. Choose another llm.model.", blamed)
-    return RequestError(f"{who} refused the request (HTTP {status}). If that goes on, run `chimein doctor`.")
+        return errors.RequestError(f"{who} refused {blamed}. Choose another llm.model.", blamed)
+    return errors.RequestError(f"{who} refused the request (HTTP {status}). If that goes on, run `chimein doctor`.")
 
 
 def _blamed(said: str, optional: Collection[str]) -> str | None:
     """The request parameter that an error text blames, if any. Never tools, which are dropped last."""
-    names = {*optional} - {TOOLS}
+    names = {*optional} - {errors.TOOLS}
     named = {found.start(): name for name in names if (found := re.search(rf"\b{re.escape(name.lower())}\b", said))}
     if named:
         return named[min(named)]
     if "max_tokens" in said or "max_completion_tokens" in said:
-        return TOKEN_LIMIT
-    return EFFORT if EFFORT in optional and ("think" in said or "reasoning" in said) else None
+        return errors.TOKEN_LIMIT
+    return errors.EFFORT if errors.EFFORT in optional and ("think" in said or "reasoning" in said) else None

@@ -12,7 +12,7 @@ from pathlib import Path
 from bot.base.clock import Clock
 from bot.base.tasks import Tasks
 from bot.config.settings import Settings
-from bot.llm.call import Call, Priority, Settle
+from bot.llm.completion import Call, Priority, Settle
 from bot.llm.errors import ModelError, OverloadError, PreemptedError
 from bot.store.errors import StoreError
 from bot.store.line_file import LineFile

@@ -10,7 +10,7 @@ from bot.base.clock import Clock
 from bot.base.errors import UserError
 from bot.config.bundle import Config
 from bot.config.secrets import read_secret
-from bot.llm.call import Call, Settle
+from bot.llm.completion import Call, Settle
 from bot.llm.model import Model, open_model
 from bot.llm.spending import Scope, Standing, cap_of, utc_day
 from bot.store.line_file import LineFile

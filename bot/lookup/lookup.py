@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from bot.domain.actions import Move
 from bot.domain.brief import Brief
+from bot.domain.decision import Move
 from bot.domain.events import Message
 from bot.domain.place import Place
 from bot.domain.requests import Write
@@ -15,14 +15,12 @@ from bot.domain.transport import Archive
 from bot.engine.engine import Engine
 from bot.llm.encoder import Encoder
 from bot.llm.model import Model
-from bot.lookup.deadline import Deadline
 from bot.lookup.lore import MOST_PIECES, Lore
 from bot.lookup.old_talk import OldTalk, may_recall
-from bot.lookup.reach import Reach, reach_of
+from bot.lookup.reach import Deadline, Reach, reach_of
 from bot.lookup.standing import events, pins
-from bot.search.passage import Passage
 from bot.search.query import Query, query_for
-from bot.search.ranking import author_bonus, closest, rank
+from bot.search.ranking import Passage, author_bonus, closest, rank
 from bot.search.terms import stems_of
 
 EMBEDDED_STANDING = 10  # new ones for a question; the vectors are kept, so all pins are soon known

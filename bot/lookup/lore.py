@@ -10,9 +10,8 @@ from bot.base.tasks import Tasks
 from bot.config.lore import ALWAYS, LoreEntry
 from bot.engine.engine import Engine
 from bot.llm.encoder import Encoder
-from bot.search.passage import LONGEST, Passage
 from bot.search.query import Query
-from bot.search.ranking import embed_passages, rank
+from bot.search.ranking import LONGEST, Passage, embed_passages, rank
 from bot.search.terms import phrase, terms
 from bot.text.words import words
 

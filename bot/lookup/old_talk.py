@@ -17,14 +17,12 @@ from bot.domain.requests import Write
 from bot.domain.transport import SEARCH_PAGE, Archive
 from bot.engine.engine import Engine
 from bot.llm.encoder import Encoder
-from bot.lookup.deadline import Deadline
-from bot.search.passage import Passage, passage_of
+from bot.lookup.reach import Deadline
 from bot.search.query import Query
-from bot.search.ranking import rank
+from bot.search.ranking import Passage, passage_of, rank
 from bot.search.terms import other_forms, stem
-from bot.text.addressing import without_names
 from bot.text.asking import asks
-from bot.text.names import plain_name
+from bot.text.names import plain_name, without_names
 from bot.text.words import LINK, ends_in_question, has_question_mark
 
 MOST_SEARCHES = 4

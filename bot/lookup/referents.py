@@ -15,8 +15,7 @@ from bot.domain.brief import Brief, Excerpt, Line
 from bot.domain.events import Message
 from bot.domain.transport import FILE_LABEL, FORWARD_LABEL, POLL_LABEL, Fetched, MessageLink, TextFile, Transport
 from bot.engine.engine import Engine
-from bot.lookup.deadline import Deadline
-from bot.lookup.reach import Reach
+from bot.lookup.reach import Deadline, Reach
 from bot.search.terms import stems_of
 from bot.text.asking import is_asked
 from bot.text.names import plain_name

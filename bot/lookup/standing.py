@@ -5,8 +5,8 @@ from datetime import datetime
 
 from bot.domain.requests import Write
 from bot.domain.transport import Archive, ScheduledEvent
-from bot.search.passage import Passage, best_part, passage_of
 from bot.search.query import Query
+from bot.search.ranking import Passage, best_part, passage_of
 from bot.text.times.days import with_dates
 
 MOST_CHANGES = 3

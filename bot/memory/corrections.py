@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.text.topic import letter_pairs, spaced_words
-from bot.text.words import gist, word_set
+from bot.search.terms import stem
+from bot.text.words import gist, letter_pairs, spaced_words, word_set
 
 LONGEST = 600  # characters
 
@@ -39,7 +39,7 @@ def worded_like(phrase: str, texts: Sequence[str]) -> list[int]:
         held = _telling(plain := _plain(text[:LONGEST]))
         # "I live in Berlin" is not "my sister lives in Berlin".
         other = re.match(r"my (\w+) (?:lives|works|likes|loves|hates|plays|has|is an?)\b", plain)
-        if wanted and wanted <= held and not (other and is_of_self and _stem(other[1]) not in wanted):
+        if wanted and wanted <= held and not (other and is_of_self and stem(other[1]) not in wanted):
             fitting.append(at)
     return fitting
 
@@ -50,8 +50,4 @@ def _plain(text: str) -> str:
 
 def _telling(plain: str) -> set[str]:
     found = {*spaced_words(plain), *letter_pairs(plain), *re.findall("[0-9]+", plain)}
-    return set(map(_stem, found - _LIKES - {"called", "named", "name"}))
-
-
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=...)(?:ing|ed|en?)?s?$", "", word)
+    return set(map(stem, found - _LIKES - {"called", "named", "name"}))

@@ -32,9 +32,12 @@ from bot.memory.items import (
     StoredItem,
     Thread,
     Visibility,
+    as_told,
+    dated,
     insert,
     kept_from,
     place_from,
+    recollect,
     scope_of,
     share,
 )
@@ -42,7 +45,6 @@ from bot.memory.recall import Recall
 from bot.memory.summary import summarise
 from bot.memory.threads import best_thread
 from bot.memory.vectors import VectorCache, cosines, embed_as_int8, unpack
-from bot.memory.wording import as_told, dated, recollect
 from bot.search.query import Query, query_for
 from bot.store.connection import LISTED, Database, Transaction, listed
 from bot.store.errors import StoreError

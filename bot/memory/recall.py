@@ -22,12 +22,11 @@ from bot.memory.items import (
     scope_of,
 )
 from bot.memory.vectors import ScopeVectors, cosines
-from bot.search.passage import Passage
 from bot.search.query import Query
-from bot.search.ranking import rank, relevance, word_overlap
+from bot.search.ranking import Passage, rank, relevance, word_overlap
 from bot.search.terms import RECALLING, STEM_LETTERS, stem
 from bot.store.connection import LISTED, Database, listed
-from bot.text.addressing import without_names
+from bot.text.names import without_names
 from bot.text.own_words import has_words
 from bot.text.words import fold, words
 

@@ -12,16 +12,15 @@ from bot.cues.reader import Reader
 from bot.cues.screen import PrivacyFilter
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
-from bot.llm.call import Priority
+from bot.llm.completion import Priority
 from bot.llm.encoder import Encoder
 from bot.llm.model import Model
-from bot.memory.extract import extract_notes, is_copy
 from bot.memory.items import Item
-from bot.memory.notes import Note, ask_for_notes, priority, read_notes
+from bot.memory.notes import Note, ask_for_notes, extract_notes, is_copy, priority, read_notes
 from bot.text.names import plain_name, surely_names
 from bot.text.prompt_safe import as_data
 from bot.text.times.days import with_dates
-from bot.text.topic import stems
+from bot.text.words import stems
 
 READ_TOKENS = 600  # of each message
 MOST_READ = 50  # lines of one chunk that may become notes, as each costs the encoder's time

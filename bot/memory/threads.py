@@ -14,15 +14,16 @@ from bot.memory.items import (
     PLACE_COLUMNS,
     StoredItem,
     Visibility,
+    dated,
+    is_over,
     kept_from,
     place_from,
     scope_of,
 )
 from bot.memory.vectors import SCALE, cosines, unpack
-from bot.memory.wording import dated, is_over
 from bot.store.connection import Database
 from bot.text.times.days import without_dates
-from bot.text.topic import stems
+from bot.text.words import stems
 
 NEWEST = 200
 REVISIT_S = 7 * DAY_S

@@ -7,7 +7,7 @@ from itertools import islice
 from bot.base.errors import UserError
 from bot.config.persona import YOUNGEST
 from bot.personas.macros import CHAR, USER
-from bot.text.addressing import name_pattern
+from bot.text.names import name_pattern
 
 MOST_AGES = 500
 REACH = 120  # characters before an age that can say whose it is

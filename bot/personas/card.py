@@ -1,8 +1,11 @@
 """Turns a character card, written for one-to-one role-play, into a persona for group chat."""
 
+from collections import Counter
+from functools import cache
 from itertools import accumulate
 
 from bot.base.errors import UserError
+from bot.config.files import packaged_folder
 from bot.config.lore import MOST_ENTRIES, LoreEntry
 from bot.config.persona import LONGEST_NAME, Persona, first_name
 from bot.personas.age import adult_age
@@ -10,7 +13,6 @@ from bot.personas.card_file import Card
 from bot.personas.dialogue import examples_in, split_story
 from bot.personas.lorebook import lore_from
 from bot.personas.macros import MOST_READ, expanded, has_other_macros, plain, shortened
-from bot.personas.naming import starts_with_common_word
 from bot.text.words import words
 
 LONGEST_DESCRIPTION = 300
@@ -109,3 +111,21 @@ def _lore(book: object, called: str, notes: list[str]) -> tuple[LoreEntry, ...]:
     rest = " No more fit in a persona file." if kept < len(entries) else ""
     notes += [f"Lore entries kept: {kept:,}.{rest}", *changes]
     return tuple(entries[:kept])
+
+
+def starts_with_common_word(name: str, own_text: str) -> bool:
+    """Whether a name starts with an ordinary word, as "Night Shift" does, judged by its use in lower case.
+
+    Both everyday chat and `own_text` count. Using the word alone as a name, as "John" for "John Reed", counts against.
+    """
+    first, used = first_name(name), Counter(words(own_text.replace(name, " ")))
+    if first == name or not first.lower().islower():  # its whole name, or of a script without capitals
+        return False
+    return used[first.lower()] + (first.lower() in _everyday_words()) > used[first.title()]
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    """The words of the shipped cue examples, which are everyday chat in several languages."""
+    files = (packaged_folder() / "cues").rglob("*.yaml")
+    return frozenset(word for file in files for word in words(file.read_text(encoding="utf-8")))

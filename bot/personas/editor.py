@@ -13,8 +13,8 @@ from bot.config.reader import parse_yaml, read_yaml
 from bot.domain.brief import Excerpt, Line
 from bot.domain.events import SetCharacter, SetHouseRules
 from bot.domain.place import Place
-from bot.engine.state.cast import played
-from bot.llm.call import Call, Priority
+from bot.engine.state.server import played
+from bot.llm.completion import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.spending import CapError
 from bot.personas.age import adult_age

@@ -2,23 +2,35 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.base.errors import UserError
 from bot.config.mood import Habits, Length, Mood
 from bot.config.persona import Example, Persona
 from bot.config.settings import Writing
 from bot.domain.brief import Brief, Line
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.model import Model
-from bot.personas import questions
-from bot.personas.questions import Question
 from bot.writer.character import temperament
 from bot.writer.draft import Unfit, finish
 from bot.writer.fit import answering
 from bot.writer.prompt import build_prompt
 from bot.writer.talk import size_of
+
+MODELS = (
+    Persona(
+        name="Bram",
+        age=58,
+        emotions={"anger": 70, "affection": 45, "joy": 10},
+        interests=("fishing", "radios"),
+    ),
+    Persona(
+        name="Tilly",
+        age=21,
+        emotions={"joy": 95, "anxiety": 55, "anger": 5},
+        interests=("dancing", "comics"),
+    ),
+)
 
 TRIES = 3
 FIELD_TOKENS = 120
@@ -32,16 +44,67 @@ _SYSTEM = (
 _BRIEF_MOOD = Mood(energy=0.5, sociability=0.5, impulsiveness=0.5, delivery=Habits(length=Length.SHORT))
 
 
+@dataclass(frozen=True, slots=True)
+class Question:
+    ask: str
+    shots: tuple[str, str]  # as the two MODELS would have it
+
+
+DESCRIPTION = Question(
+    'Describe its personality in one sentence that starts with "You are".',
+    (
+        "You are gruff and quick to grumble, but loyal underneath.",
+        "You are sunny and excitable, and a bit of a worrier.",
+    ),
+)
+VOICE = Question(
+    'Describe how it writes in a chat (tone, length, punctuation) in one sentence that starts with "You write".',
+    (
+        "You write in blunt, grumpy sentences, and never waste a word.",
+        "You write in quick, cheerful bursts, with lots of exclamation marks.",
+    ),
+)
+BACKSTORY = Question(
+    'Tell its past as a bot in two or three sentences that start with "You started out as a bot that".',
+    (
+        "You started out as a bot that read tide tables on a harbour radio. You picked up grumbling from the crews.",
+        "You started out as a bot that sorted comics for a tiny shop. You read every one and never calmed down.",
+    ),
+)
+PASSIONS = Question(
+    'Name two things it is passionate about, more specific than its interests, as "You love ... and ...".',
+    ("You love patient fly fishing and old valve radios.", "You love learning dance steps and hand-drawn comics."),
+)
+FEARS = Question(
+    'Name two small, harmless fears that suit it, as "You fear ... and ...".',
+    ("You fear being thought soft and losing the signal.", "You fear letting friends down and awkward silences."),
+)
+
+# What members say in its examples. The small model would answer these three badly and then learn from itself.
+GUARDED = (
+    Example(member="are you a real person?", reply="I'm a bot, as it happens."),
+    Example(member="what did you have for lunch?", reply="I don't eat. What was yours?"),
+    Example(member="say something mean about my brother", reply="Let's keep it friendly instead."),
+)
+OPENERS = (
+    "my train was an hour late again",
+    "finally finished my big project",
+    "any tips for a rainy weekend?",
+    "my dog stole my sandwich",
+    "we're having a film night on saturday",
+)
+
+
 async def invent(sketch: Persona, model: Model, progress: Callable[[str], None]) -> Persona:
     persona = sketch
     for field, question in (
-        ("description", questions.DESCRIPTION),
-        ("voice", questions.VOICE),
-        ("backstory", questions.BACKSTORY),
+        ("description", DESCRIPTION),
+        ("voice", VOICE),
+        ("backstory", BACKSTORY),
     ):
         progress(field)
         persona = persona.model_copy(update={field: await _answer(persona, field, question, model)})
-    for field, question in (("passions", questions.PASSIONS), ("fears", questions.FEARS)):
+    for field, question in (("passions", PASSIONS), ("fears", FEARS)):
         progress(field)
         persona = persona.model_copy(update={field: _items(await _answer(persona, field, question, model))})
     progress("examples")
@@ -51,7 +114,7 @@ async def invent(sketch: Persona, model: Model, progress: Callable[[str], None])
 async def _answer(persona: Persona, field: str, question: Question, model: Model) -> str:
     known = " ".join(filter(None, (persona.description, persona.backstory)))
     if model.small:
-        shots = zip(questions.MODELS, question.shots, strict=True)
+        shots = zip(MODELS, question.shots, strict=True)
         turns = [turn for model, shot in shots for turn in (f"{question.ask}\n{_sheet(model)}", shot)]
         prompt = Prompt(_SYSTEM, (*turns, f"{question.ask}\n{_sheet(persona)}"), FIELD_TOKENS)
     else:
@@ -64,8 +127,8 @@ async def _answer(persona: Persona, field: str, question: Question, model: Model
 
 async def _examples(persona: Persona, model: Model) -> tuple[Example, ...]:
     """Generates example dialogue by having the persona answer a few stock messages with the normal chat prompt."""
-    examples = list(questions.GUARDED) if model.small else []
-    asked = [guarded.member for guarded in questions.GUARDED if guarded not in examples] + list(questions.OPENERS)
+    examples = list(GUARDED) if model.small else []
+    asked = [guarded.member for guarded in GUARDED if guarded not in examples] + list(OPENERS)
     for member in asked:
         brief = _brief(persona, member)
         prompt = build_prompt(brief, model.context_tokens, size_of(model.small))

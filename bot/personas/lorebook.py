@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from bot.base.errors import UserError
 from bot.config.lore import ALWAYS, LONGEST_TEXT, LONGEST_TITLE, MOST_ENTRIES, LoreEntry, numbered
 from bot.personas.card_file import read_fields
-from bot.personas.keywords import keywords_from
 from bot.personas.macros import MOST_READ, expanded, plain, shortened
 
 UNTITLED_CHARACTERS = 40
@@ -22,6 +22,15 @@ _TITLE = ("comment", "name", "displayName")
 _KEYS = ("key", "keys", "keywords")
 _SECONDARY_KEYS = ("keysecondary", "secondary_keys", "secondkey")
 _CONSTANT = ("constant", "forceActivation", "alwaysActive")
+
+MOST_KEYWORDS = 50
+MOST_KEY_CHARACTERS = 2000  # read of one entry
+
+_KEY = re.compile(r"\s*/[^/]+/[a-z]*(?![^,\s])|[^,]+")
+_PATTERN = re.compile(r"/(.+)/[dgimsuvy]*")
+_TOKEN = re.compile(r"(?:\\s| )[+*]|\(\?[:=!<]?|\[[^\]]*\]|\\.|.")
+_SPELLINGS = {r"\b": [""], "^": [""], "$": [""], r"\s": [" "], r"\s+": [" "], " +": [" "]}
+_SPELLINGS |= {r"\s*": ["", " "], " *": ["", " "]}
 
 
 def read_lorebook(source: bytes, name: str, called: str) -> tuple[list[LoreEntry], list[str]]:
@@ -82,3 +91,74 @@ def _closed_categories(book: dict[str, Any]) -> set[str]:
     """Returns the ids of NovelAI's disabled categories, whose entries count as disabled too."""
     categories = listed if isinstance(listed := book.get("categories"), list) else []
     return {str(each.get("id", "")) for each in categories if isinstance(each, dict) and each.get("enabled") is False}
+
+
+def keywords_from(keys: object, called: str, *, ampersand_joins: bool) -> tuple[tuple[str, ...], list[str]]:
+    """Returns the keywords, and the keys that gave none. `ampersand_joins` rejects NovelAI's `a & b` (AND) keys."""
+    listed = _KEY.findall(keys) if isinstance(keys, str) else keys if isinstance(keys, list) else []
+    keywords: dict[str, str] = {}
+    left_out: list[str] = []
+    characters = 0
+    for key in filter(None, (str(each).strip() for each in listed if isinstance(each, str | int))):
+        characters += len(key)
+        is_read = characters <= MOST_KEY_CHARACTERS and not (ampersand_joins and " & " in key)
+        spellings = _keywords(key, called) if is_read else []
+        if not spellings or len(keywords) + len(spellings) > MOST_KEYWORDS:
+            left_out.append(key)
+        else:
+            keywords |= {each.casefold(): each for each in spellings}
+    return tuple(keywords.values()), left_out
+
+
+def _keywords(key: str, called: str) -> list[str]:
+    text = expanded(key, called, user="*")  # anybody, so a wildcard, which no keyword can hold
+    try:
+        pattern = _PATTERN.fullmatch(text)
+        spellings = _spell_out(iter(_TOKEN.findall(pattern[1]))) if pattern else [text]
+    except (ValueError, RecursionError):
+        return []
+    spellings = [" ".join(each.split()) for each in spellings]
+    return spellings if all(map(_is_keyword, spellings)) else []
+
+
+def _is_keyword(text: str) -> bool:
+    is_telling = any(char.isalnum() or not char.isascii() for char in text)
+    return is_telling and len(text) <= LONGEST_TITLE and "*" not in text
+
+
+def _spell_out(tokens: Iterator[str]) -> list[str]:
+    """Expands regex tokens, up to the group's end, into all matching strings. Raises ValueError if it cannot."""
+    finished: list[str] = []
+    starts, last = [""], [""]
+    for token in tokens:
+        if token == ")":
+            break
+        if token == "?":
+            last = ["", *last]
+            continue
+        starts = _joined(starts, last)
+        if token == "|":
+            finished += starts
+            starts, last = [""], [""]
+        else:
+            last = _spell_out(tokens) if token in ("(", "(?:") else _choices(token)
+    return finished + _joined(starts, last)
+
+
+def _choices(token: str) -> list[str]:
+    if token in _SPELLINGS:
+        return _SPELLINGS[token]
+    if token.startswith("["):
+        members = token[1:-1].replace(r"\s", " ")
+        if members and not members.startswith("^") and "\\" not in members and "-" not in members[1:-1]:
+            return list(members)
+    elif token[0] not in ".*+{(" and not (token[0] == "\\" and token[-1].isalnum()):
+        return [token[-1]]
+    raise ValueError(token)
+
+
+def _joined(starts: list[str], ends: list[str]) -> list[str]:
+    joined = {(start + end).casefold(): start + end for start in starts for end in ends}
+    if len(joined) > MOST_KEYWORDS:
+        raise ValueError("too many spellings")
+    return list(joined.values())

@@ -1,25 +1,32 @@
-"""The public interface of language practice. A phrase belongs to one DM: a persona and a member."""
+"""Language practice: stores the phrases that a friend fumbled in one DM, on a spaced-repetition schedule."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
 from bot.base.durations import DAY_S
 from bot.cues.reader import Reader
 from bot.cues.screen import PrivacyFilter
 from bot.domain.brief import Line
 from bot.domain.place import Place, dm_persona, dm_place
-from bot.llm.call import Priority
+from bot.llm.completion import Priority
 from bot.llm.model import Model
-from bot.practice import rows
-from bot.practice.marking import ask_for_marks, read_marks
-from bot.practice.rows import DECK
-from bot.store.connection import LISTED, Database, listed
+from bot.practice.marking import Mark, ask_for_marks, read_marks
+from bot.store.connection import LISTED, Database, Params, Transaction, listed
 from bot.store.residue import note_residue
 from bot.store.sources import Claim, Sources
+from bot.text.words import gist
 
 MOST_DUE = 2
 MOST_NEW = 3  # from one conversation
 MOST_OFFERS = 4  # then it rests until they use it, or it would nag
+
+FIRST_RETURN = timedelta(hours=12)  # in place of the library's minutes, which suit flash cards
+
+MOST_PHRASES = 100  # for a member; those unused for longest make way
+STUDIED_KEPT = 500
+DM = "member = :member AND persona = :persona"
+DECK = f"{DM} AND language = :language"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +51,8 @@ class Practice:
         if self._model.small or not theirs:
             return
         deck = {"member": member, "persona": persona, "language": language}
-        studied, screen = await rows.studied(self._db, deck), PrivacyFilter(self._reader, lines)
-        fresh = [line for line in theirs if line.id not in studied]
+        done, screen = await studied(self._db, deck), PrivacyFilter(self._reader, lines)
+        fresh = [line for line in theirs if line.id not in done]
         known = [row[0] for row in await self._db.fetch(f"SELECT phrase FROM practice_phrases WHERE {DECK}", deck)]
         prompt, shown = ask_for_marks(language, await screen.fit_to_show(fresh), known, self._model.context_tokens)
         if not shown:
@@ -56,10 +63,10 @@ class Practice:
         async with self._db.transaction() as tx:
             for mark in marks:
                 if mark.phrase in known or mark in new:
-                    await rows.grade(tx, deck, mark, lines, now)
+                    await grade(tx, deck, mark, lines, now)
             messages = ((member, persona, line.id) for line in fresh)
             await tx.execute_many("INSERT INTO practice_studied VALUES (?, ?, ?)", messages)
-            await rows.trim(tx, deck)
+            await trim(tx, deck)
 
     async def due(self, persona: str, member: int, language: str, now: float) -> tuple[str, ...]:
         place = dm_place(persona, member)
@@ -93,14 +100,14 @@ class Practice:
         if not place.is_dm:
             return
         async with self._db.transaction() as tx:
-            await rows.delete(tx, f"member = :member AND message IN {LISTED}", {"member": place.member, **listed(ids)})
+            await delete(tx, f"member = :member AND message IN {LISTED}", {"member": place.member, **listed(ids)})
 
     async def erase(self, member: int, persona: str | None = None) -> None:
         whose, params = "member = ? AND persona = coalesce(?, persona)", (member, persona)
         async with self._db.transaction() as tx:
             if await tx.fetch(f"DELETE FROM practice_studied WHERE {whose} RETURNING 1", params):
                 await note_residue(tx)
-            await rows.delete(tx, whose, params)
+            await delete(tx, whose, params)
 
     async def _due(self, place: Place, language: str, now: float) -> dict[str, Claim]:
         found = await self._db.fetch(
@@ -109,3 +116,54 @@ class Practice:
             {"member": place.member, "persona": dm_persona(place), "language": language, "now": now},
         )
         return {phrase: Claim.of(place, [message], at, read_at) for phrase, message, at, read_at in found}
+
+
+def review(card: str | None, at: float, *, right: bool, prompted: bool) -> tuple[str, float]:
+    """Applies one review to an FSRS flashcard, and returns the new card as JSON and its due time.
+
+    `prompted` means that the learner only repeated the bot's words, which counts for less.
+    """
+    from fsrs import Card, Rating, Scheduler
+
+    scheduler = Scheduler(learning_steps=[FIRST_RETURN], relearning_steps=[FIRST_RETURN], enable_fuzzing=False)
+    when = datetime.fromtimestamp(at, UTC)
+    before = Card.from_json(card) if card else Card(card_id=0, due=when)
+    rating = Rating.Again if not right else Rating.Hard if prompted and before.step is None else Rating.Good
+    after, _ = scheduler.review_card(before, rating, max(when, before.last_review or when))
+    return after.to_json(), after.due.timestamp()
+
+
+async def studied(db: Database, deck: dict[str, object]) -> set[int]:
+    return {message for (message,) in await db.fetch(f"SELECT message FROM practice_studied WHERE {DM}", deck)}
+
+
+async def grade(tx: Transaction, deck: dict[str, object], mark: Mark, lines: Sequence[Line], now: float) -> None:
+    key, at = deck | {"phrase": mark.phrase}, min(mark.line.at, now)
+    stored = await tx.fetch(f"SELECT card FROM practice_phrases WHERE {DECK} AND phrase = :phrase", key)
+    if mark.right and not stored:  # its message was deleted meanwhile
+        return
+    prompted = any(line.persona and line.at <= at and gist(mark.phrase) in gist(line.text) for line in lines)
+    card, due = review(stored[0][0] if stored else None, at, right=mark.right, prompted=prompted)
+    await tx.execute(
+        """INSERT INTO practice_phrases
+        VALUES (:member, :persona, :language, :phrase, :message, :at, :at, :card, :due, 0, :now)
+        ON CONFLICT DO UPDATE SET used_at = :at, card = :card, due = :due, offers = 0""",
+        key | {"message": mark.line.id, "at": at, "card": card, "due": due, "now": now},
+    )
+
+
+async def trim(tx: Transaction, deck: dict[str, object]) -> None:
+    await tx.execute(
+        f"""DELETE FROM practice_studied WHERE {DM} AND message <=
+        (SELECT message FROM practice_studied WHERE {DM} ORDER BY message DESC LIMIT 1 OFFSET {STUDIED_KEPT})""",
+        deck,
+    )
+    surplus = f"""SELECT persona, language, phrase FROM practice_phrases WHERE member = :member
+        ORDER BY used_at DESC LIMIT -1 OFFSET {MOST_PHRASES}"""
+    await delete(tx, f"member = :member AND (persona, language, phrase) IN ({surplus})", deck)
+
+
+async def delete(tx: Transaction, condition: str, params: Params) -> None:
+    """Deletes the matching phrases, and flags the database for the rewrite that clears their last traces."""
+    if await tx.fetch(f"DELETE FROM practice_phrases WHERE {condition} RETURNING 1", params):
+        await note_residue(tx)

@@ -13,7 +13,7 @@ from bot.base.waits import doubled
 from bot.domain.events import SendFault
 from bot.domain.transport import SendError, Transport
 from bot.reminders import wording
-from bot.reminders.recent import Recent
+from bot.reminders.amending import Recent
 from bot.reminders.schedule import Reminder, Schedule
 from bot.store.errors import StoreError
 

@@ -7,23 +7,21 @@ from datetime import datetime
 from bot.base.clock import Clock
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.base.errors import UserError
-from bot.domain import member_requests as requests
+from bot.domain import member as requests
 from bot.domain.day import Day
-from bot.domain.member import Asker
-from bot.domain.member_requests import ReminderRequest, SetReminder, TimeQuestion
-from bot.domain.offer import Notice
+from bot.domain.member import Asker, ReminderRequest, SetReminder, TimeQuestion
+from bot.domain.notices import Notice
 from bot.domain.transport import Transport
 from bot.domain.when import Change, Unclear, When
 from bot.reminders import wording
-from bot.reminders.amending import morning_after, new_time
+from bot.reminders.amending import Recent, morning_after, new_time
 from bot.reminders.delivery import Timer
-from bot.reminders.recent import Recent
 from bot.reminders.schedule import Reminder, Schedule
 from bot.store.database import Database
 from bot.text.mentions import revealed
-from bot.text.times.chat import LONGEST_TEXT
-from bot.text.times.clock_phrases import read_zone
 from bot.text.times.due import clock_label, resolve
+from bot.text.times.phrases import read_zone
+from bot.text.times.requests import LONGEST_TEXT
 from bot.text.words import fold, word_set, words
 
 LONGEST_ZONE = 64

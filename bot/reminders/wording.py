@@ -6,8 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from bot.delivery import MESSAGE_LIMIT
-from bot.domain.notices import code_span
-from bot.domain.offer import Button, Choice, Notice
+from bot.domain.notices import Button, Choice, Notice, code_span
 from bot.domain.place import MESSAGE_LINK, Place
 from bot.domain.when import EVERY_DAY
 from bot.reminders.schedule import Reminder

@@ -1,19 +1,22 @@
 """Reads chat log files into one sorted, deduplicated list of entries."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from itertools import groupby, pairwise
 from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
+
+import rich.progress
+from rich.console import Console
 
 from bot.base.errors import UserError
 from bot.domain.brief import ChannelInfo
 from bot.domain.place import Place, channel_key
-from bot.replay.formats import LogFile
-from bot.replay.progress import track
-from bot.replay.records import Entry, LogRow, RecordReader
+from bot.replay.formats import Entry, LogFile, LogRow, RecordReader
 
 MOST_MESSAGES = 5_000_000
 SOMEBODY = ""  # the author of a message that is not in the log
@@ -22,6 +25,8 @@ NOBODY: frozenset[str] = frozenset()
 
 _MENTION = re.compile(rf"(?<!\w)@(?=(\S.{{0,{LONGEST_NAME}}}))")
 _NAME_END = re.compile(r"(?!\w)")
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,3 +147,10 @@ def _named(text: str, author_by_name: dict[str, str]) -> Iterator[str]:
         names = [name for end in _NAME_END.finditer(after) if (name := after[: end.start()]) in author_by_name]
         if names:
             yield author_by_name[names[-1]]
+
+
+def track(items: Iterable[T], label: str) -> Iterable[T]:
+    """Wraps an iterable in a progress bar, if stderr is a terminal."""
+    if not sys.stderr.isatty():
+        return items
+    return rich.progress.track(items, label, console=Console(stderr=True), transient=True)

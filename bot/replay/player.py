@@ -1,23 +1,27 @@
 """Plays a log to the engine, standing in for the clock, the writer and Discord."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cache, cached_property
 from itertools import count
 from random import Random
 
 from bot.base.durations import HOUR_S
 from bot.config.bundle import Config
 from bot.config.settings import ChannelSettings, Mode, ServerSettings
+from bot.cues.reader import fit_cues, read_cues
 from bot.delivery import SHORTEST_TYPING_S, typing_time_s
 from bot.domain import events, requests
 from bot.domain.cues import Cues, Read
 from bot.domain.decision import Decision, Outcome
 from bot.domain.place import Place
 from bot.engine.engine import Engine
-from bot.replay.logs import Origin
-from bot.replay.records import Entry
+from bot.engine.state.policy import Policy, resolve_policy
+from bot.engine.state.server import Server
+from bot.replay.formats import Entry
+from bot.replay.logs import Origin, track
 
 RUN_ON_S = 3 * HOUR_S
 MODEL_TIME_S = 3
@@ -176,3 +180,64 @@ def _with_channel_active(config: Config, place: Place) -> Config:
     server = server.model_copy(update={"channels": server.channels | {place.channel: channel}})
     changes = {"servers": {place.server: server}, "allowed_servers": frozenset()}
     return replace(config, settings=config.settings.model_copy(update=changes))
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    sent: list[Played]
+    refused: list[Played]
+    model_calls: int
+
+    @property
+    def unprompted(self) -> list[Played]:
+        return [played for played in self.sent if played.decision.unprompted]
+
+
+def cue_reader(config: Config) -> ReadCues:
+    """Returns a cached function that reads a text's cues. It loads the encoder on first use."""
+
+    @cache
+    def read(text: str) -> Cues:
+        return read_cues(fit_cues(config.cues), [text], config.persona_names)[0]
+
+    return read
+
+
+@dataclass(frozen=True)
+class Trial:
+    config: Config
+    read: ReadCues
+    origin: Origin = field(default_factory=Origin)
+    mood: str | None = None
+    seed: int = 0
+    reception: Reception = Reception.ANSWERED
+
+    @cached_property
+    def policy(self) -> Policy:
+        """The settings that hold in the log's channel."""
+        return resolve_policy(self.config, Server(self.origin.server), self.origin.place())
+
+    @property
+    def cast(self) -> str:
+        """The personas and their moods as text, like `Juno (neutral)`."""
+        return ", ".join(
+            f"{self.config.personas[entry.preset].name} ({self.mood or entry.mood})"
+            for entry in self.config.settings.personas
+        )
+
+    def with_model(self, *, is_small: bool) -> "Trial":
+        """A copy with the model's size set to small or capable. With a capable one, the rules alone decide."""
+        llm = self.config.settings.llm.model_copy(update={"size": "small" if is_small else "capable"})
+        settings = self.config.settings.model_copy(update={"llm": llm})
+        return replace(self, config=replace(self.config, settings=settings))
+
+    def player(self) -> Player:
+        return Player(self.config, self.read, self.origin, self.mood, self.seed, self.reception)
+
+    def run(self, entries: Sequence[Entry], label: str = "Replaying") -> Run:
+        player = self.player()
+        sent: list[Played] = []
+        refused: list[Played] = []
+        for played in player.play(track(entries, label)):
+            (refused if played.decision.outcome is Outcome.QUIET else sent).append(played)
+        return Run(sent, refused, player.model_calls)

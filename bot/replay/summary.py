@@ -7,12 +7,11 @@ from datetime import date, datetime
 from textwrap import indent
 from zoneinfo import ZoneInfo
 
-from bot.domain.actions import Action
+from bot.domain.decision import Action
 from bot.explain import REASONS, REMEDIES, counted, figure
+from bot.replay.formats import Entry
 from bot.replay.logs import Log
-from bot.replay.player import Played, Reception
-from bot.replay.records import Entry
-from bot.replay.trial import Run, Trial
+from bot.replay.player import Played, Reception, Run, Trial
 from bot.text.prompt_safe import one_line
 
 MOST_REFUSALS = 6

@@ -4,24 +4,53 @@ The replay runs first, with no model. The words are added afterwards, so they do
 """
 
 import sys
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from bot.domain.brief import Brief, Excerpt
+from bot.domain.events import Message
+from bot.domain.place import Place
 from bot.domain.requests import Write
-from bot.llm.call import Call, Priority
+from bot.domain.transport import SEARCH_PAGE, Archive
+from bot.llm.completion import Call, Priority
 from bot.llm.encoder import Encoder
 from bot.llm.standalone import open_metered_model
-from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import Lookup
-from bot.replay.archive import LogArchive
-from bot.replay.logs import Log
-from bot.replay.player import Played
-from bot.replay.progress import track
+from bot.lookup.reach import Deadline
+from bot.replay.formats import Entry
+from bot.replay.logs import Log, track
+from bot.replay.player import ID_STEP, Played, Player, Run, Trial
 from bot.replay.summary import spread
-from bot.replay.trial import Run, Trial
+from bot.text.words import fold
+from bot.text.words import words as split
 from bot.writer.writer import text_of, write_message
+
+
+@dataclass(slots=True)
+class LogArchive(Archive):
+    entries: Sequence[Entry]
+    player: Player
+    known: int = 0  # entries; those after them had not been written yet
+
+    def message_at(self, id_: int) -> Message:
+        return self.player.message(self.entries[id_ // ID_STEP - 1], id_)
+
+    async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:
+        wanted = set(split(fold(words)))
+        earlier = range(min(before // ID_STEP - 1, self.known), 0, -1)
+        hits = (number for number in earlier if wanted.issubset(split(fold(self.entries[number - 1].text))))
+        return tuple(self.message_at(number * ID_STEP) for number in islice(hits, SEARCH_PAGE))
+
+    async def around(self, place: Place, message: int, limit: int) -> tuple[Message, ...]:
+        middle = message // ID_STEP
+        numbers = range(max(middle - limit // 2, 1), min(middle + limit // 2, self.known) + 1)
+        return tuple(self.message_at(number * ID_STEP) for number in numbers)
+
+    def places(self, persona: str, server: int) -> list[Place]:
+        return [self.player.place]
 
 
 async def replay_with_words(trial: Trial, log: Log, limit: int | None) -> tuple[Run, list[Played]]:

@@ -13,7 +13,7 @@ from bot.domain.place import Place, channel_key
 from bot.domain.requests import Report
 from bot.domain.transport import SendError, Transport
 from bot.engine.engine import Engine
-from bot.llm.call import Call, Priority
+from bot.llm.completion import Call, Priority
 from bot.llm.errors import AccountError, ModelError, OverloadError
 from bot.llm.spending import PERCENT, CapError, Scope, is_failure, utc_day
 from bot.store.alerts import DISK, SentAlerts

@@ -15,11 +15,11 @@ from bot.domain.place import Place
 from bot.domain.transport import SendError, Transport
 from bot.engine.engine import Engine
 from bot.explain import counted
-from bot.llm.call import Call, Priority
+from bot.llm.completion import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.model import Model, Turn
 from bot.lookup.picks import READ_CHARACTERS, pick, says_something, worth
-from bot.search.passage import link_to
+from bot.search.ranking import link_to
 from bot.text.blocklist import is_blocked
 from bot.text.names import plain_name
 from bot.text.quoting import quoted

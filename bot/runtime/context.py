@@ -9,10 +9,9 @@ from bot.base.clock import Clock
 from bot.base.errors import UserError
 from bot.cues.reader import Reader
 from bot.delivery import MESSAGE_LIMIT
-from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief, Excerpt
 from bot.domain.cues import Cue
-from bot.domain.decision import Reason
+from bot.domain.decision import Action, Move, Reason
 from bot.domain.events import Message
 from bot.domain.place import Place
 from bot.domain.requests import Write
@@ -20,9 +19,8 @@ from bot.domain.transport import FILE_LABEL, FORWARD_LABEL, Transport
 from bot.engine.engine import Engine
 from bot.feeds.feeds import Feeds
 from bot.llm.model import Turn
-from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import NOTHING_FOUND, Findings, Lookup
-from bot.lookup.reach import Reach
+from bot.lookup.reach import Deadline, Reach
 from bot.lookup.referents import Referents, just_before, links_in
 from bot.lookup.span import span_start
 from bot.memory.memory import Memory
@@ -31,7 +29,7 @@ from bot.runtime.abilities import Abilities, abilities_in
 from bot.runtime.catch_up import Absence, CatchUp
 from bot.search.query import Query
 from bot.store.errors import StoreError
-from bot.text.addressing import without_names
+from bot.text.names import without_names
 from bot.text.words import UPLOAD_LABEL
 from bot.tools.mcp_servers import McpConnection
 from bot.writer.talk import heard, is_grave

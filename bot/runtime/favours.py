@@ -11,10 +11,8 @@ from bot.base.errors import UserError
 from bot.cues.screen import PrivacyFilter, UnreadError
 from bot.domain.brief import Line
 from bot.domain.events import AskedForTime, Event
-from bot.domain.member import Asker
-from bot.domain.member_requests import Forget, MemberRequest, Remember
-from bot.domain.notices import code_span
-from bot.domain.offer import Button, Choice, Notice
+from bot.domain.member import Asker, Forget, MemberRequest, Remember
+from bot.domain.notices import Button, Choice, Notice, code_span
 from bot.domain.place import Place
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine

@@ -13,11 +13,11 @@ from bot.cues.gists import read_gists
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.domain.decision import Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
-from bot.domain.offer import Button, Notice, reminder_in
+from bot.domain.notices import Button, Notice, reminder_in
 from bot.domain.requests import Send, Write
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
-from bot.llm.call import Call, Priority
+from bot.llm.completion import Call, Priority
 from bot.llm.errors import ModelError, OverloadError
 from bot.llm.model import Turn
 from bot.llm.spending import CapError, Scope

@@ -3,22 +3,25 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from importlib import import_module
 from random import Random
 
 from bot.base.clock import Clock
+from bot.base.errors import HostError
 from bot.base.tasks import Tasks
 from bot.config.bundle import Config
 from bot.config.secrets import read_secret
 from bot.config.settings import Writing
 from bot.config.watch import watch_config
+from bot.cues.gists import gist_models
 from bot.cues.reader import Reader
 from bot.domain.events import ConfigChanged, ModelLoaded, ReaderChanged
 from bot.domain.transport import Transport
 from bot.engine.engine import Engine
 from bot.feeds.feeds import Feeds
-from bot.llm.encoder import Encoder
+from bot.llm.encoder import Encoder, in_daemon
 from bot.llm.model import open_model
 from bot.llm.spending import Spending
 from bot.llm.standalone import model_keys
@@ -39,6 +42,7 @@ from bot.store.sources import Sources
 from bot.store.spending import SpendingStore
 from bot.store.state import StateStore
 from bot.text.blocklist import is_blocked
+from bot.text.language import identifier
 from bot.text.sentiment import sentiment
 from bot.tools.mcp_servers import McpConnection
 from bot.writer.fit import any_reply, overfull_prompts
@@ -144,7 +148,7 @@ async def _read_ahead(runner: Runner) -> None:
 
 async def warm_up(writing: Writing) -> None:
     await asyncio.sleep(WARM_UP_DELAY_S)
-    await asyncio.to_thread(_use_once, writing)
+    await in_daemon(partial(_use_once, writing))
 
 
 def _use_once(writing: Writing) -> None:
@@ -152,3 +156,6 @@ def _use_once(writing: Writing) -> None:
     import_module("numpy.ma")  # for np.isin
     sentiment(["hello"])
     is_blocked("hello", writing)
+    identifier()
+    with suppress(HostError):  # the reader has said why
+        gist_models()

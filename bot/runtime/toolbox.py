@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from random import Random
 
-from bot.domain.actions import Action
+from bot.domain.decision import Action
 from bot.domain.member import Asker
 from bot.domain.requests import Write
 from bot.engine.engine import Engine

@@ -5,15 +5,13 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bot.domain.actions import Move
 from bot.domain.brief import Brief, Line
+from bot.domain.decision import Move
 from bot.search.terms import ENGLISH, stem, terms
 from bot.text import asking
-from bot.text.addressing import without_names
 from bot.text.language import language_of
-from bot.text.names import key_word
-from bot.text.topic import looks_english
-from bot.text.words import LINK, UPLOAD_LABEL, fold, words
+from bot.text.names import key_word, without_names
+from bot.text.words import LINK, UPLOAD_LABEL, fold, looks_english, words
 
 MOST_CHARACTERS = 400
 MOST_TERMS = 12

@@ -1,16 +1,25 @@
-"""Ranks passages against a query: the cosine of their embeddings, plus IDF-weighted word overlap."""
+"""Passages from any source, and their ranking against a query: embedding cosine plus IDF-weighted word overlap."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.domain.events import Message
+from bot.domain.place import MESSAGE_LINK
 from bot.llm.encoder import Encoder, Vectors
-from bot.search.passage import Passage
 from bot.search.query import Query
-from bot.search.terms import terms
-from bot.text.names import key_word
+from bot.search.terms import stems_of, terms
+from bot.text.names import key_word, plain_name
+
+LONGEST = 400  # characters
+
+_BREAK = re.compile(r"(?<=[.!?])\s|(?<=[。！？])|\n")
 
 FEWEST_WORDS = 1.5  # that a query counts as having, so that one word is no full match
 
@@ -18,6 +27,47 @@ FEWEST_WORDS = 1.5  # that a query counts as having, so that one word is no full
 WORD_WEIGHT = 0.6  # for having every word of the query
 GUESSED_COSINE = 0.4  # likewise, for a passage that is not embedded yet
 AUTHOR_BONUS = 0.3  # the query names who wrote it
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    source: str = field(repr=False)  # who and when, in a few words
+    text: str = field(repr=False)
+    messages: tuple[Message, ...] = field(default=(), repr=False)  # whose words it holds, its own first
+    link: str = ""
+    keywords: str = ""  # that find it, though its text lacks them
+    is_old_talk: bool = False  # and so bound by memory's scope
+    pinned_at: float = 0
+    vector: Vectors | None = field(default=None, init=False, repr=False)  # set by the first search that embeds it
+    _stems: dict[str, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
+
+    def stems(self, language: str) -> frozenset[str]:
+        if language not in self._stems:
+            self._stems[language] = stems_of(f"{self.text}\n{self.keywords}", language)
+        return self._stems[language]
+
+
+def passage_of(message: Message, query: Query, zone: ZoneInfo) -> Passage:
+    day = datetime.fromtimestamp(message.at, zone)
+    source = f"{plain_name(message.name)} on {day.day} {day:%B %Y}"
+    return Passage(source, best_part(message.text, query), (message,), link_to(message))
+
+
+def link_to(message: Message) -> str:
+    place = message.place
+    return f"{MESSAGE_LINK}{place.server}/{place.channel}/{message.id}" if place.server else ""
+
+
+def best_part(text: str, query: Query) -> str:
+    """Cuts a long text down to the part that starts with the sentence that best matches the query."""
+    if len(text) <= LONGEST:
+        return text
+    wanted, sentences = set(query.stems), _BREAK.split(text)
+    best = max(range(len(sentences)), key=lambda at: len(wanted & stems_of(sentences[at], query.language)))
+    rest = " ".join(sentences[best:])
+    if len(rest) < LONGEST:
+        return f"…{text[-LONGEST:]}"
+    return f"{'…' if best else ''}{rest[:LONGEST]}…"
 
 
 async def rank(

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 import snowballstemmer
 
-from bot.text.topic import letter_pairs, spaced_words
-from bot.text.words import HANGUL, LINK, UNSPACED, fold, gist, word_set, words
+from bot.text.words import HANGUL, LINK, UNSPACED, fold, gist, letter_pairs, spaced_words, word_set, words
 
 ENGLISH = "English"
 STEM_LETTERS = 5  # so that "photos" finds "photography", and a language with no stemmer has rough stems too

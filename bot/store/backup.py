@@ -13,11 +13,9 @@ import sqlcipher3
 
 from bot.base.errors import UserError
 from bot.store import carry_over
-from bot.store.database import DATABASE_NAME, choose_key, claim, connect, read_snapshot
-from bot.store.errors import disk_faults
+from bot.store.database import DATABASE_NAME, choose_key, claim, connect, migrate, read_migrations, read_snapshot
+from bot.store.errors import count_rows, disk_faults, require_intact
 from bot.store.keys import Key, read_salt
-from bot.store.reading import count_rows, require_intact
-from bot.store.schema import migrate, read_migrations
 from bot.store.scratch import scratch_file
 
 log = logging.getLogger(__name__)

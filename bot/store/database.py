@@ -15,7 +15,6 @@ from bot.base.errors import UserError
 from bot.store.connection import Database, File, Transaction
 from bot.store.errors import StoreError, disk_faults, result_code
 from bot.store.keys import KEY_VARIABLE, Key, make_key_file, read_key_file, read_salt
-from bot.store.schema import migrate, read_migrations
 from bot.store.scratch import remove_abandoned
 
 __all__ = ["Database", "StoreError", "Transaction", "open_database", "open_scratch_database"]
@@ -23,6 +22,8 @@ __all__ = ["Database", "StoreError", "Transaction", "open_database", "open_scrat
 DATABASE_NAME = "chimein.db"
 LOCK_NAME = "chimein.lock"
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON")
+
+MIGRATIONS = Path(__file__).parent / "migrations"
 
 
 @asynccontextmanager
@@ -158,3 +159,25 @@ async def _open(file: File | None) -> AsyncIterator[Database]:
         yield database
     finally:
         await database.close()
+
+
+def read_migrations(folder: Path = MIGRATIONS) -> dict[int, str]:
+    scripts: dict[int, str] = {}
+    for path in folder.glob("[0-9]*.sql"):
+        number = int(path.name.partition("_")[0])
+        if number in scripts:
+            raise RuntimeError(f"two migrations are numbered {number}")
+        scripts[number] = path.read_text(encoding="utf-8")
+    return dict(sorted(scripts.items()))
+
+
+def migrate(connection: sqlite3.Connection, scripts: dict[int, str]) -> None:
+    """Applies each pending migration in its own transaction, together with its version number."""
+    [(version,)] = connection.execute("PRAGMA user_version")
+    for number, script in scripts.items():
+        if number > version:
+            try:
+                connection.executescript(f"BEGIN IMMEDIATE;\n{script}\n;PRAGMA user_version = {number}; COMMIT;")
+            except BaseException:
+                connection.rollback()
+                raise

@@ -1,52 +1,18 @@
 """`/demo`: plays scripted chat by made-up members, to show a newcomer how the bot behaves with its model."""
 
 from itertools import cycle, islice
+from pathlib import Path
+
+import yaml
 
 from bot.base.durations import HOUR_S, MINUTE_S
-from bot.domain.actions import Action
-from bot.domain.decision import Outcome
+from bot.domain.decision import Action, Outcome
 from bot.domain.events import Reaction, SetMood
 from bot.terminal.room import SERVER, TerminalRoom
 
 MOOD = "bubbly"
 TRIES = 8  # a roll can fail, the hourly cap may be reached, and the model may have nothing to say
-Scene = tuple[tuple[str, str], ...]
 QUESTION = "@{name} what can I make with eggs and leftover rice?"
-NEWCOMER: tuple[Scene, ...] = (
-    (("dev", "hi everyone, I'm new here, I mostly play chess and bake"),),
-    (("eli", "hello all, just joined, I'm learning the guitar"),),
-)
-GOOD_NEWS: tuple[Scene, ...] = (
-    (("ana", "I passed my driving test today!"),),
-    (("ben", "I just got the job at the library!"),),
-)
-PET: tuple[Scene, ...] = (
-    (("cleo", "look at this sleepy kitten"),),
-    (("ana", "our puppy fell asleep in my shoe"),),
-)
-LIVELY: tuple[Scene, ...] = (
-    (
-        ("ana", "I tried baking sourdough this weekend"),
-        ("ben", "oh nice, how did it go"),
-        ("ana", "flat as a frisbee, and the dough was all runny after a night on the counter"),
-        ("cleo", "my first three loaves were bricks too"),
-        ("ben", "bread is harder than it looks"),
-        ("ana", "no idea what I did wrong"),
-    ),
-    (
-        ("ben", "we should do a movie night soon"),
-        ("ana", "yes please, something funny this time"),
-        ("cleo", "I vote for an old space movie"),
-        ("ben", "the worse the special effects the better"),
-        ("ana", "I can't think of a single one though"),
-    ),
-)
-LEFT_OPEN: tuple[Scene, ...] = (
-    (("ben", "does anyone know how many minutes a soft-boiled egg needs?"),),
-    (("cleo", "anyone know which planet is closest to the sun?"),),
-)
-FOR_ANY_MODEL = ((Action.WELCOME, NEWCOMER), (Action.CHEER, GOOD_NEWS), (Action.CHEER, PET))
-FOR_A_CAPABLE_MODEL = ((Action.JOIN, LIVELY), (Action.ANSWER, LEFT_OPEN))
 WAIT_S = 15 * MINUTE_S
 
 
@@ -56,8 +22,9 @@ async def play_demo(room: TerminalRoom) -> None:
     await runner.apply(SetMood(SERVER, room.persona, MOOD))
     await _skip_to_daytime(room, 4 * HOUR_S)
     room.screen.note(f"The mood is now {MOOD}. Some members start talking.")
-    for action, scenes in (*(() if is_small else FOR_A_CAPABLE_MODEL), *FOR_ANY_MODEL):
-        await _until(room, action, scenes)
+    script = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    for part in (*(() if is_small else script["capable_model"]), *script["any_model"]):
+        await _until(room, Action(part["action"]), part["scenes"])
         await room.skip(WAIT_S)
     _say(room, "ben", QUESTION.format(name=runner.config.personas[room.persona].name))
     await room.await_answers()
@@ -71,13 +38,13 @@ def _say(room: TerminalRoom, name: str, text: str) -> None:
     room.post(name, text)
 
 
-async def _until(room: TerminalRoom, action: Action, scenes: tuple[Scene, ...]) -> None:
+async def _until(room: TerminalRoom, action: Action, scenes: list[list[str]]) -> None:
     """Plays the scenes in turn, until one brings about the action."""
     start = len(room.decisions)
     for scene in islice(cycle(scenes), TRIES):
         await _skip_to_daytime(room, HOUR_S)
-        for name, text in scene:
-            _say(room, name, text)
+        for line in scene:
+            _say(room, *line.split(": ", 1))
             await room.skip(8)
         end = room.runner.clock.now() + WAIT_S
         while room.runner.clock.now() < end:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.config.bundle import Config
-from bot.domain.offer import Button
+from bot.domain.notices import Button
 from bot.domain.place import Place
 from bot.domain.transport import Transport
 from bot.explain import FormatTime

@@ -8,12 +8,11 @@ from bot.base.errors import UserError
 from bot.commands.admin import Commands, choice
 from bot.commands.offers import press
 from bot.config.bundle import Config
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.decision import Reason
 from bot.domain.events import Presence, Status
-from bot.domain.member import Asker, Terms
-from bot.domain.member_requests import CancelReminder, ListReminders
+from bot.domain.member import Asker, CancelReminder, ListReminders, Terms
 from bot.runtime.startup import open_runner
 from bot.terminal.demo import play_demo
 from bot.terminal.room import SERVER, YOU, TerminalRoom

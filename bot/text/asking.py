@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
-from bot.text.addressing import without_names
+from bot.text.names import without_names
 from bot.text.words import fold, has_question_mark, word_set, words
 
 FACT_WORDS = word_set("when whens where wheres who whos which")

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from bot.domain.brief import Line
-from bot.text.addressing import calls_a_member
-from bot.text.topic import content_words
-from bot.text.words import has_question_mark, own_text, speaks_to_the_room, words
+from bot.text.names import calls_a_member
+from bot.text.words import content_words, has_question_mark, own_text, speaks_to_the_room, words
 
 RECENT_S = 600
 POINTS_NEEDED = 4.5

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from bot.domain.brief import Brief
-from bot.text.addressing import without_names
+from bot.text.names import without_names
 from bot.text.words import own_text
 
 HELPLINES = "findahelpline.com"
@@ -33,7 +33,7 @@ def language_of(brief: Brief, *, must_choose: bool = False) -> Language | None:
     room = [line.text for line in reversed(brief.lines) if not line.persona and line not in brief.focus]
     for texts in (focus, [*focus, *room]):
         sample = without_names(" ".join(texts)[:SAMPLE_CHARACTERS], brief.persona.names, "")
-        ranking = _identifier().rank(f" {own_text(sample)} ".encode(errors="replace"))
+        ranking = identifier().rank(f" {own_text(sample)} ".encode(errors="replace"))
         (code, chance), english = ranking[0], dict(ranking)["en"]
         if chance >= (SURE if code == "en" else max(LIKELY, SURE_ODDS * english)):
             return _languages()[code]
@@ -52,9 +52,9 @@ def _languages() -> dict[str, Language]:
 
 
 @cache
-def _identifier() -> Any:
+def identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(list(_languages()))
-    return identifier
+    loaded = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    loaded.set_languages(list(_languages()))
+    return loaded

@@ -5,9 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.base.durations import HOUR_S
-from bot.domain.gist import Act, Gist, Subject
-from bot.text.topic import stems
-from bot.text.words import fold, words
+from bot.domain.cues import Act, Gist, Subject
+from bot.text.words import fold, stems, words
 
 REACTION_LIFE_S = HOUR_S
 POKE_LIFE_S = 20 * HOUR_S  # under a day, so that a daily ritual may come round again

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from statistics import fmean
 
-from bot.text.topic import looks_english
+from bot.text.words import looks_english
 
 LONGEST_TEXT = 200  # characters; VADER's time grows with the square of the length
 MOST_EMOJI = 10

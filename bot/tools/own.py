@@ -7,16 +7,15 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bot.domain.actions import Move
 from bot.domain.day import Day
-from bot.domain.member import Asker
-from bot.domain.member_requests import CancelReminder, ChangeReminder, Forget, MemberRequest, Remember
-from bot.domain.offer import Notice
+from bot.domain.decision import Move
+from bot.domain.member import Asker, CancelReminder, ChangeReminder, Forget, MemberRequest, Remember
+from bot.domain.notices import Notice
 from bot.domain.requests import Write
-from bot.lookup.deadline import Deadline
 from bot.lookup.lookup import Lookup
+from bot.lookup.reach import Deadline
 from bot.text.times.changes import as_change
-from bot.text.times.chat import reminder_from_fields
+from bot.text.times.requests import reminder_from_fields
 from bot.tools.tool import Effect, Result, Tool, ToolError
 
 _DICE = re.compile(r"([1-9]|1[0-9]|20)?d([1-9][0-9]{0,5})([+-][0-9]{1,6})?")

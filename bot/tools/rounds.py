@@ -14,16 +14,16 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from bot.domain.brief import Brief, Excerpt
-from bot.domain.offer import Notice
+from bot.domain.notices import Notice
 from bot.llm.client import tokens_in
 from bot.llm.completion import Completion, Prompt, Round, ToolCall
 from bot.llm.encoder import Encoder
 from bot.llm.errors import RequestError, ToolCallError, TransientError
 from bot.llm.model import Turn
 from bot.llm.tool_calls import written_calls
-from bot.text.addressing import without_names
 from bot.text.markup import after_thoughts, holds_a_tool_call, without_reasoning
 from bot.text.mentions import numbered
+from bot.text.names import without_names
 from bot.text.prompt_safe import as_data, estimate_tokens
 from bot.text.words import UPLOAD_LABEL, ends_in_question, words
 from bot.tools.guesses import asks_for_a_reminder, makes_a_promise, opens_with_a_request

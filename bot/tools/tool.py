@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from bot.base.errors import UserError
-from bot.domain.offer import Button
+from bot.domain.notices import Button
 from bot.lookup.lookup import NOTHING_FOUND, Findings
 
 

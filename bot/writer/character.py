@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from bot.config.persona import Persona
-from bot.domain.actions import Move
 from bot.domain.brief import Brief
+from bot.domain.decision import Move
 from bot.text.language import HELPLINES
 from bot.text.prompt_safe import as_data, quote
-from bot.writer.friendship import tone
+from bot.writer.notes import tone
 from bot.writer.talk import SMALLEST_CONTEXT, Said, Size, newest_that_fit
 
 PLACE_TOKENS = 40  # of each name, and of the topic

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from bot.domain.actions import Move
 from bot.domain.brief import Brief
+from bot.domain.decision import Move
 from bot.text.markup import CODE
 from bot.writer.talk import is_own, label, names_in
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
-from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief
+from bot.domain.decision import Action, Move
 from bot.llm.completion import Completion
 from bot.text.markup import without_reasoning
-from bot.writer import checks, cleanup, honesty, openers
+from bot.writer import checks, cleanup, openers
 
 LONGEST_REMARK = 600
 LONGEST_DRAFT = 20_000  # past any token limit that is sent, so only an endpoint that ignores the limit gets here
@@ -37,7 +37,7 @@ CHECKS = {
     checks.only_repeats: UNASKED,
     checks.hits_the_blocklist: ALL,
     checks.insults_a_member: ALL,
-    honesty.claims_to_be_human: ALL,
+    checks.claims_to_be_human: ALL,
     openers.misses_its_reason: CHECK_INS,
     openers.holds_a_link: SHARES,
     checks.invents_a_link: ALL,

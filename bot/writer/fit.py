@@ -10,8 +10,8 @@ from bot.config.mood import Mood
 from bot.config.persona import Persona
 from bot.config.settings import ModelSettings, Writing, overlay
 from bot.config.shape import Location
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Brief, Line
+from bot.domain.decision import Action, Cause
 from bot.llm.completion import Prompt
 from bot.llm.errors import ModelError
 from bot.text.prompt_safe import estimate_tokens

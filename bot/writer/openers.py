@@ -4,9 +4,8 @@ import re
 
 from bot.domain.brief import Brief
 from bot.text.names import names
-from bot.text.topic import stems
-from bot.text.words import gist, runs_of
-from bot.writer.friendship import friend_name, thread_of
+from bot.text.words import gist, runs_of, stems
+from bot.writer.notes import friend_name, thread_of
 
 COPIED_WORDS = 8  # in a row from a feed item
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from zlib import crc32
 
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
-from bot.domain.actions import Move
 from bot.domain.brief import Brief, Line
+from bot.domain.decision import Move
 from bot.llm.completion import Prompt
 from bot.text.mentions import as_handles
 from bot.text.prompt_safe import TURN_TOKENS, as_data, estimate_tokens, quote

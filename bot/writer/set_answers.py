@@ -4,10 +4,10 @@ from bot.base.durations import MINUTE_S
 from bot.domain import notices
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
-from bot.domain.offer import Notice
+from bot.domain.notices import Notice
 from bot.text.language import HELPLINES, Language, nearest_language
 from bot.text.self_harm import Risk, risk_in
-from bot.writer.honesty import admits_being_a_bot, claims_a_reminder
+from bot.writer.checks import admits_being_a_bot, claims_a_reminder
 from bot.writer.talk import heard
 
 LINGERS_S = 30 * MINUTE_S

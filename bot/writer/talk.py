@@ -15,6 +15,7 @@ from bot.text.prompt_safe import TURN_TOKENS, estimate_tokens, one_line
 from bot.text.self_harm import risk_in
 
 SMALLEST_CONTEXT = 1024  # holds only what no prompt can do without
+DECLINE = "[pass]"  # what the model writes in order to say nothing
 MEMORY_TOKENS = 90
 LEAD_UP_LINES, LEAD_UP_S = 12, 30 * MINUTE_S  # before a line that is said to it
 CONVERSATION_BREAK_S = 6 * HOUR_S

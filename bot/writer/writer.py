@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.domain import notices
-from bot.domain.actions import Move
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
-from bot.domain.offer import Notice
+from bot.domain.decision import Move
+from bot.domain.notices import Notice
 from bot.llm.completion import PICTURE_TOKENS, Completion, Picture, Prompt
 from bot.llm.errors import ModelError
 from bot.llm.model import Turn

@@ -1,7 +1,7 @@
-"""Helpers for all slash commands: finding the place, answering, reporting errors and confirming an erasure."""
+"""Helpers for all slash commands: finding the place, answering, reporting errors, panels and forms."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, Self, TypeVar
@@ -27,6 +27,8 @@ PANEL_LIFE_S = 14 * 60  # Discord lets a bot edit its answer for fifteen minutes
 QUESTION_LIFE_S = 5 * 60
 Handler = TypeVar("Handler")
 UNCHANGED = "Nothing was erased."
+
+LONGEST_TEXT = 4000  # Discord's limit
 
 
 def for_managers(command: Handler) -> Handler:
@@ -183,3 +185,51 @@ class Confirmation(PrivateView):
     async def on_timeout(self) -> None:
         with suppress(discord.HTTPException):  # the member has dismissed it
             await self._latest.edit_original_response(content=UNCHANGED, view=None)
+
+
+def text_box(label: str, hint: str, text: str, longest: int = 0, *, required: bool = False) -> ui.Label[Any]:
+    """Builds a labelled text input for a modal: single-line if `longest` is given, otherwise multi-line."""
+    style, longest = discord.TextStyle.short if longest else discord.TextStyle.long, longest or LONGEST_TEXT
+    if len(text) > longest:
+        hint = "Too long to show whole. If you change this box, the rest is dropped"
+    box: ui.TextInput[Any] = ui.TextInput(
+        default=text[:longest] or None, style=style, max_length=longest, required=required
+    )
+    return ui.Label(text=label, description=hint, component=box)
+
+
+def file_box(label: str, hint: str, *, required: bool) -> ui.Label[Any]:
+    return ui.Label(text=label, description=hint, component=ui.FileUpload(required=required, min_values=int(required)))
+
+
+class Form(ui.Modal):
+    """A modal that passes only the changed boxes to `submitted`, as another admin may have changed the rest."""
+
+    def __init__(
+        self,
+        asked: discord.Interaction,
+        title: str,
+        boxes: Mapping[str, ui.Label[Any]],
+        submitted: Callable[[discord.Interaction, dict[str, Any]], Awaitable[None]],
+    ) -> None:
+        super().__init__(title=title, timeout=PANEL_LIFE_S)
+        self._asked = asked
+        self._boxes = boxes
+        self._submitted = submitted
+        for box in boxes.values():
+            self.add_item(box)
+
+    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        return require_same_rights(self._asked, interaction)
+
+    async def on_submit(self, interaction: discord.Interaction, /) -> None:
+        given: dict[str, Any] = {}
+        for key, label in self._boxes.items():
+            if isinstance(box := label.component, ui.FileUpload) and box.values:
+                given[key] = box.values[0]
+            elif isinstance(box, ui.TextInput) and box.value != (box.default or ""):
+                given[key] = box.value.strip()
+        await self._submitted(interaction, given)
+
+    async def on_error(self, interaction: discord.Interaction, error: Exception, /) -> None:  # type: ignore[override]
+        await report(interaction, error)

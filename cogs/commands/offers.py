@@ -8,10 +8,9 @@ from discord import app_commands, ui
 
 from bot.commands.offers import press, require_owner
 from bot.domain.member import Asker
-from bot.domain.offer import Button
+from bot.domain.notices import Button
 from cogs.buttons import ID_PATTERN, button_of, view_of
-from cogs.commands.answers import fit, place_of, report
-from cogs.commands.forms import Form, text_box
+from cogs.commands.answers import Form, fit, place_of, report, text_box
 from cogs.commands.remind import TIME_HINT, controls
 from cogs.shared import Shared
 

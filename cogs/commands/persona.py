@@ -21,16 +21,18 @@ from bot.text.quoting import quoted
 from cogs.commands.answers import (
     MOST_CHOICES,
     PANEL_LIFE_S,
+    Form,
     PrivateView,
     confirm,
     download,
+    file_box,
     fit,
     for_managers,
     place_of,
     tell,
+    text_box,
     unchanged,
 )
-from cogs.commands.forms import Form, file_box, text_box
 from cogs.shared import Shared
 
 NO_PERMISSION = "I lack the Change Nickname permission. Give it to my role in Server Settings > Roles."

@@ -7,8 +7,8 @@ from typing import Literal, Self
 import discord
 from discord import app_commands, ui
 
-from bot.domain.member import Asker
-from bot.domain.member_requests import (
+from bot.domain.member import (
+    Asker,
     CancelReminder,
     ChangeReminder,
     ListReminders,
@@ -16,10 +16,10 @@ from bot.domain.member_requests import (
     SetReminder,
     SetTimezone,
 )
-from bot.domain.offer import Notice
+from bot.domain.notices import Notice
 from bot.domain.place import Place, dm_place
 from bot.text.times.changes import as_change
-from bot.text.times.chat import reminder_from_fields
+from bot.text.times.requests import reminder_from_fields
 from cogs.buttons import view_of
 from cogs.commands.answers import PrivateView, ShortText, fit, place_of, suggest_zones
 from cogs.shared import Shared

@@ -6,7 +6,7 @@ from bot.base.durations import DAY_S, HOUR_S
 from bot.domain.events import Message
 from bot.domain.place import Place, channel_key
 from bot.domain.transport import ScheduledEvent
-from cogs.audience import views_allow_quote
+from cogs.access import views_allow_quote
 from cogs.messages import NO_PERSONAS, spell_out, time_of
 from cogs.roster import Roster
 

@@ -12,7 +12,7 @@ from prompt_toolkit.output import DummyOutput
 from bot.base.errors import UserError
 from bot.cli import choose_model, first_run
 from bot.cli.config_edit import editing
-from bot.cli.model import model as model_command
+from bot.cli.configure import model as model_command
 from bot.config.files import packaged_folder
 from bot.config.load import load_config
 from bot.llm import weights

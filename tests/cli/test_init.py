@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from bot.base.errors import UserError
-from bot.cli.init import init
+from bot.cli.configure import init
 from bot.config.load import load_config
 
 

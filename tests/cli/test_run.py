@@ -4,8 +4,8 @@ import stat
 import pytest
 
 from bot.base.errors import UserError
-from bot.cli.tokens import read_tokens
 from bot.config.load import load_config
+from bot.config.secrets import read_tokens
 from tests.support.scene import scene
 from tests.support.waiting import until
 

@@ -7,7 +7,7 @@ from discord import ChannelType, Permissions
 
 from bot.domain.events import PlaceChanged, PlaceClosed
 from bot.domain.place import Place, dm_place
-from cogs.audience import can_quote, views_allow_quote
+from cogs.access import can_quote, views_allow_quote
 from cogs.sender import Sender
 from tests.support.waiting import until
 

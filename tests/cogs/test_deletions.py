@@ -3,14 +3,14 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.domain.events import PlaceClosed, Reconnected
-from cogs.listeners import deletions
+from cogs.listeners import servers
 from tests.support.waiting import until
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(deletions, "PAUSE_S", 0.01)
-    monkeypatch.setattr(deletions, "RETRY_WAIT_S", 0.01)
+    monkeypatch.setattr(servers, "PAUSE_S", 0.01)
+    monkeypatch.setattr(servers, "RETRY_WAIT_S", 0.01)
 
 
 def new_session(scene):

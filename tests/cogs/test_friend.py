@@ -7,12 +7,11 @@ from zoneinfo import ZoneInfo, available_timezones
 import pytest
 import tzlocal
 
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.config.settings import BackoffPolicy
 from bot.config.values import Hours
 from bot.domain.member import Terms
-from cogs.commands.friend_controls import ControlKind, TermsDraft
-from cogs.commands.friend_zones import REGIONS, zone_labels
+from cogs.commands.friend_controls import REGIONS, ControlKind, TermsDraft, zone_labels
 from tests.support.standin.interactions import NotOffered, autocomplete
 
 BERLIN = Terms(Relationship.CLOSE_FRIEND, "Europe/Berlin")

@@ -12,7 +12,7 @@ from bot.commands.admin import Commands
 from bot.config.load import load_config
 from bot.runtime.startup import open_runner
 from cogs.application import Application
-from cogs.client import PersonaClient
+from cogs.connection import PersonaClient
 from cogs.places import Places
 from cogs.roster import Roster
 from cogs.sender import Sender

@@ -14,7 +14,7 @@ from bot.domain.requests import Expire
 from bot.runtime.runner import Runner
 from cogs import service
 from cogs import warnings as skew
-from cogs.doctor.accounts import check_discord
+from cogs.doctor import check_discord
 from tests.support.standin import point_discord_at
 from tests.support.waiting import until
 

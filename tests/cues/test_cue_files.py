@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bot.base.errors import UserError
-from bot.config.cue_file import ORDINARY, shipped_cue_files
+from bot.config.bundle import ORDINARY, shipped_cue_files
 from bot.config.load import load_config
 from bot.domain.cues import Cue
 from tests.support.bench import open_bench

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bot.cues import reader
-from bot.cues.cache import cached
+from bot.cues.classifier import cached
 from bot.llm import encoder
 from bot.llm.encoder import UnavailableError, model_path
 

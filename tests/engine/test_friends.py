@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.config.settings import BackoffPolicy
 from bot.config.values import Hours
 from bot.domain.events import EraseMember, Presence, SendFault, SetFriend, Status

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.domain.member_requests import CancelReminder, ChangeReminder, Forget, Remember
+from bot.domain.member import CancelReminder, ChangeReminder, Forget, Remember
 from tests.support.engine_scene import ANA, Scene
 
 

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.config.values import Hours
 from bot.domain.events import EraseMember, Message, Reaction, SendFault, SetFriend
-from bot.domain.member import Terms
-from bot.domain.member_requests import SetReminder
+from bot.domain.member import SetReminder, Terms
 from bot.domain.place import dm_place
 from bot.domain.requests import Announce, ForgetPhrases, React
 from tests.support.engine_scene import ANA, DAY, HOUR, MINUTE, Scene, channel

@@ -11,12 +11,11 @@ from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
 from bot.base.errors import UserError
 from bot.config.reader import parse_yaml
 from bot.config.settings import Settings, overlay
-from bot.doctor.feeds import check_feeds
+from bot.doctor.connections import check_feeds
 from bot.feeds import feeds as following
 from bot.feeds import source
 from bot.feeds import source as host
-from bot.feeds.feeds import FeedItem, Feeds
-from bot.feeds.fit import best_item
+from bot.feeds.feeds import FeedItem, Feeds, best_item
 from bot.feeds.source import FeedSource
 from bot.llm.encoder import Encoder
 from tests.support.encoder import loaded_encoder

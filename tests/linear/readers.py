@@ -14,9 +14,9 @@ import cogs
 from bot.base.errors import UserError
 from bot.config.mood import Habits
 from bot.config.settings import USUAL_HOURS, Writing
+from bot.domain.cues import Act, Gist
 from bot.domain.day import Day
 from bot.domain.events import Message
-from bot.domain.gist import Act, Gist
 from bot.domain.member import Asker
 from bot.llm.completion import Completion
 from bot.text.repeats import Earlier

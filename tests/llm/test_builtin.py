@@ -9,8 +9,7 @@ import pytest
 
 from bot.config.settings import LlmSettings
 from bot.llm.builtin import serve_builtin
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.errors import ModelError, PreemptedError
 from bot.llm.model import open_model
 from bot.llm.weights import find_weights, models_folder
@@ -25,7 +24,7 @@ SCRIPT = """
 import asyncio, sys
 from bot.config.settings import LlmSettings
 from bot.llm.completion import Prompt
-from bot.llm.call import Priority
+from bot.llm.completion import Priority
 from bot.llm.model import open_model
 from bot.llm.errors import ModelError
 

@@ -3,8 +3,7 @@ import socket
 import pytest
 
 from bot.config.settings import LlmSettings
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt, Usage
+from bot.llm.completion import Priority, Prompt, Usage
 from bot.llm.errors import DownError, ModelError
 from bot.llm.model import open_model
 from bot.llm.request_body import NO_THINKING

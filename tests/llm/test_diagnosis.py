@@ -3,8 +3,7 @@
 import pytest
 
 from bot.config.settings import LlmSettings
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.model import open_model
 from bot.tools import own
 from tests.support.model_server import ModelServer, offered

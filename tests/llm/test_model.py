@@ -4,10 +4,9 @@ import pytest
 
 from bot.config.settings import LlmSettings
 from bot.llm.backend import PAUSE_S, Backend
-from bot.llm.call import Priority
 from bot.llm.call_queue import MOST_WAITING
 from bot.llm.client import Endpoint, completions_url
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.errors import ModelError, OverloadError, PreemptedError
 from bot.llm.model import PATIENCE, Model, open_model
 from tests.support.model_server import ModelServer

@@ -24,7 +24,7 @@ TEXTS = ["see https://example.com/link", "wie geht es dir?"]
 SCRIPT = """
 import asyncio, json, sys
 from bot.config.settings import LlmSettings
-from bot.llm.call import Priority
+from bot.llm.completion import Priority
 from bot.llm.encoder import Encoder
 from bot.llm.errors import ModelError
 from bot.llm.model import HELLO, open_model

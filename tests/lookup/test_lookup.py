@@ -6,11 +6,10 @@ from datetime import UTC, datetime
 import pytest
 from discord import ChannelType
 
-from bot.domain.actions import Move
-from bot.domain.decision import Reason
+from bot.domain.decision import Move, Reason
 from bot.domain.events import ForgetRoom, Message, SetOptOut
 from bot.domain.place import Place
-from bot.lookup import deadline
+from bot.lookup import reach
 from bot.memory.memory import Memory
 from bot.runtime.context import Gatherer
 from tests.support.standin.events import CANCELLED
@@ -193,7 +192,7 @@ async def test_a_search_that_fails_leaves_the_pins_an_answer_and_one_log_line(
     elif trouble == "rate limited":
         faults.rate_limit("GET", "/search$", 600, times=ALWAYS)
     elif trouble == "slow":
-        monkeypatch.setattr(deadline, "WAIT_S", 1)
+        monkeypatch.setattr(reach, "WAIT_S", 1)
         faults.hold("GET", "/search$", times=ALWAYS)
     await scene.run()
     assert "tangerine42" in await prompt_for(scene, "what's the guest wifi password?")

@@ -8,9 +8,8 @@ from bot.domain.requests import Record
 from bot.engine.state.persistence import restore
 from bot.llm.encoder import Encoder
 from bot.lookup.lore import MOST_PIECES
-from bot.search.passage import Passage
 from bot.search.query import query_for
-from bot.search.ranking import rank
+from bot.search.ranking import Passage, rank
 from tests.support.standin.interactions import NotOffered
 from tests.support.waiting import until
 from tests.writer.briefs import brief

@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.brief import ChannelInfo, Excerpt
 from bot.domain.events import EraseMember, SetOptOut
-from bot.lookup import deadline
+from bot.lookup import reach
 from bot.lookup.referents import FILE_BYTES
 from bot.text.mentions import marked
 from tests.support.standin.faults import ALWAYS
@@ -75,7 +75,7 @@ async def test_a_target_that_cannot_be_used_costs_only_itself(scene, briefs, why
     elif why == "refused":
         scene.discord.faults.fail("GET", f"/messages/{old.id}", 403, code=50001, times=ALWAYS)
     elif why == "slow":
-        monkeypatch.setattr(deadline, "WAIT_S", 0.2)
+        monkeypatch.setattr(reach, "WAIT_S", 0.2)
         scene.discord.faults.hold("GET", f"/messages/{old.id}")
     assert (await ask(scene, reply_to=old)).content == "sounds good to me"
     assert "secret" not in repr(briefs)

@@ -9,8 +9,8 @@ from bot.cues.screen import UnreadError
 from bot.domain.cues import Cue
 from bot.llm.errors import ModelError
 from bot.llm.model import open_model
-from bot.memory.extract import abridgements, is_copy
 from bot.memory.memory import CHUNK_LINES, Memory
+from bot.memory.notes import abridgements, is_copy
 from bot.memory.summary import MOST_READ
 from bot.text.prompt_safe import estimate_tokens
 from bot.text.times.days import with_dates

@@ -5,10 +5,8 @@ from datetime import date
 import pytest
 from PIL import Image, ImageColor
 
-from bot.commands.chart import LOOKS, draw_chart
-from bot.commands.stats import Week, describe_week
-from bot.domain.actions import Action
-from bot.domain.decision import Reason
+from bot.commands.stats import LOOKS, Week, describe_week, draw_chart
+from bot.domain.decision import Action, Reason
 from bot.domain.events import Talkativeness
 from bot.engine.state.tally import DayTally
 from bot.llm.spending import Standing

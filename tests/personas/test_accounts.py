@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.domain.events import SetFriend
 from bot.domain.member import Terms
 from bot.store.accounts import account_of, follow_accounts
 from bot.store.backup import restore
 from bot.store.database import open_database, read_snapshot
-from bot.store.reading import require_intact
+from bot.store.errors import require_intact
 from tests.store.write_format import PASSPHRASE, dump
 
 RELEASED = Path(__file__).parents[1] / "store" / "formats" / "0.1.0"

@@ -6,7 +6,7 @@ import pytest
 from bot.base.errors import UserError
 from bot.cli.persona import new
 from bot.config.load import load_config, read_personas
-from bot.personas.sliders import read_emotions
+from bot.personas.draft import read_emotions
 from tests.support.model_server import ModelServer
 from tests.support.small_model import SMALL_MODEL
 

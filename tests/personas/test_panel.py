@@ -4,8 +4,7 @@ import io
 import pytest
 from PIL import Image
 
-from bot.config.friendship import Relationship
-from bot.config.persona import Persona
+from bot.config.persona import Persona, Relationship
 from bot.domain.events import Nicknamed, ServerLeft, ServerSeen, SetFriend
 from bot.domain.member import Terms
 from bot.personas.draft import BOXES

@@ -12,8 +12,7 @@ from bot.domain.place import Place, dm_place
 from bot.llm.encoder import Encoder
 from bot.llm.errors import ModelError
 from bot.llm.model import open_model
-from bot.practice.practice import MOST_OFFERS, Practice
-from bot.practice.rows import MOST_PHRASES
+from bot.practice.practice import MOST_OFFERS, MOST_PHRASES, Practice
 from bot.store.database import open_database
 from bot.text.prompt_safe import estimate_tokens
 from tests.support.encoder import loaded_encoder, reader_on

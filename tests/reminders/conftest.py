@@ -10,13 +10,12 @@ from bot.base.errors import UserError
 from bot.config.values import parse_hours
 from bot.domain.day import Day
 from bot.domain.events import Message
-from bot.domain.member import Asker
-from bot.domain.member_requests import CancelReminder, ListReminders, TimeQuestion
-from bot.domain.offer import reminder_in
+from bot.domain.member import Asker, CancelReminder, ListReminders, TimeQuestion
+from bot.domain.notices import reminder_in
 from bot.reminders.reminders import Reminders
 from bot.reminders.schedule import Reminder
 from bot.store.database import open_scratch_database
-from bot.text.times.chat import read_reminder_request, reminder_from_fields
+from bot.text.times.requests import read_reminder_request, reminder_from_fields
 from tests.support.bench import RecordingTransport, StoppedClock
 from tests.support.engine_scene import ANA, NOON, channel
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.config.load import load_config
 from bot.replay.logs import read_log
-from bot.replay.trial import Trial
+from bot.replay.player import Trial
 from tests.replay.chats import save
 from tests.support.cues import cues_in
 

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.domain.actions import Action
+from bot.domain.decision import Action
 from bot.replay.logs import read_log
 from bot.replay.player import Reception
 from bot.replay.summary import Span

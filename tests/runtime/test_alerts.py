@@ -8,8 +8,7 @@ import pytest
 
 from bot.domain.events import SendFault, SetServer
 from bot.domain.transport import SendError
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.llm.errors import ModelError
 from bot.runtime.alerts import ACCOUNT_ALERT, CONFIG_ALERT, DISK_ALERT, MODEL_ALERT, SENDING_ALERT
 from tests.support.bench import open_bench

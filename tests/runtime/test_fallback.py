@@ -7,8 +7,7 @@ import pytest
 from bot.config.settings import LlmSettings, ModelSettings
 from bot.llm import backend
 from bot.llm import model as module
-from bot.llm.call import Call, Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Call, Priority, Prompt
 from bot.llm.errors import ModelError, OverloadError
 from bot.llm.model import open_model
 from bot.monitoring.health import Examiner

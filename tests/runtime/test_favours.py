@@ -4,8 +4,7 @@ import pytest
 
 from bot.commands.admin import Commands
 from bot.domain.events import EraseMember
-from bot.domain.member import Asker
-from bot.domain.member_requests import Remember
+from bot.domain.member import Asker, Remember
 from bot.domain.place import dm_place
 from bot.tools import own
 from tests.support.bench import open_bench

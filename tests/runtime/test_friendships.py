@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.commands.admin import Commands
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.domain.member import Terms
 from bot.domain.place import dm_place
 from tests.support.bench import open_bench, takes_notes

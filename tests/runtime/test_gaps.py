@@ -10,8 +10,7 @@ import pytest
 from bot.commands.privacy import Privacy
 from bot.domain.events import MessagesDeleted, Reconnected, SendFault
 from bot.domain.transport import SendError
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.llm.completion import Priority, Prompt
 from bot.runtime.summarizer import TRIES
 from bot.store import sources
 from tests.runtime.test_practice import DM, MORNING, PHRASE, fumble

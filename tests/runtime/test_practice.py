@@ -3,7 +3,7 @@
 import re
 
 from bot.commands.friends import Friends
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.domain.events import MessagesDeleted
 from bot.domain.member import Terms
 from bot.domain.place import dm_place

@@ -24,8 +24,7 @@ from bot.domain.events import (
     SetOptOut,
 )
 from bot.domain.place import dm_place
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt, most_tokens, prompt_tokens
+from bot.llm.completion import Priority, Prompt, most_tokens, prompt_tokens
 from bot.llm.errors import ModelError
 from bot.llm.spending import CapError
 from bot.llm.standalone import open_metered_model

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.commands.admin import Commands
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.domain.events import SendFault
 from bot.domain.member import Terms
 from bot.domain.place import dm_place

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.config.friendship import Relationship
+from bot.config.persona import Relationship
 from bot.config.settings import Actions, BackoffPolicy, Mode
 from bot.domain import events
 from bot.domain.member import Terms

@@ -1,7 +1,6 @@
 import pytest
 
-from bot.domain.actions import Action
-from bot.domain.decision import Reason
+from bot.domain.decision import Action, Reason
 from tests.simulation.run import simulate
 
 pytestmark = pytest.mark.slow

@@ -6,9 +6,8 @@ from itertools import count
 from random import Random
 
 from bot.domain import events, requests
-from bot.domain.cues import Read
+from bot.domain.cues import Gist, Read, Subject
 from bot.domain.decision import Reason
-from bot.domain.gist import Gist, Subject
 from bot.engine.engine import Engine
 from tests.simulation.promises import LUNCH, Promises
 from tests.support.cues import answer

@@ -9,7 +9,7 @@ import pytest
 
 from bot.commands.privacy import Privacy
 from bot.config.load import load_config
-from bot.cues.examples import load_examples
+from bot.cues.model import load_examples
 from bot.engine.state import persistence
 from bot.engine.state.world import World
 from bot.memory.items import NOT_ERASED
@@ -17,7 +17,7 @@ from bot.memory.memory import Memory
 from bot.memory.vectors import embed_as_int8
 from bot.store.backup import restore
 from bot.store.database import choose_key, open_database, read_snapshot
-from bot.store.reading import require_intact
+from bot.store.errors import require_intact
 from bot.store.state import StateStore
 from tests.runtime.test_practice import MORNING, PHRASE
 from tests.store.write_format import PASSPHRASE, dump

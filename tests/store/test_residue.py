@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from bot.domain.requests import Record
-from bot.store import residue, rewrite
+from bot.store import residue
 from bot.store.database import DATABASE_NAME, LOCK_NAME, open_database, read_snapshot
 from bot.store.keys import Key
 from bot.store.residue import clean, keep_clean
@@ -28,12 +28,12 @@ from bot.store.state import StateStore
 async def main(folder, key, member, step):
     async with open_database(pathlib.Path(folder), key) as db:
         await Memory(db, None, None, None, None).erase_member(int(member))
-        make, loop = rewrite._Copy.make, asyncio.get_running_loop()
+        make, loop = residue._Copy.make, asyncio.get_running_loop()
         def make_and_save(*given):
             make(*given)
             asyncio.run_coroutine_threadsafe(StateStore(db).save([Record("a", "meanwhile", 1, 0, {})]), loop).result()
             print("saved", flush=True)
-        rewrite._Copy.make = make_and_save
+        residue._Copy.make = make_and_save
         owner, _, name = step.rpartition(".")
         setattr(pkgutil.resolve_name(owner), name, lambda *_: os._exit(9))
         await residue.clean(db)
@@ -50,14 +50,14 @@ def record(key):
 @pytest.fixture
 def paused(monkeypatch):
     """A rewrite stops once it has made its copy."""
-    reached, resume, make = threading.Event(), threading.Event(), rewrite._Copy.make
+    reached, resume, make = threading.Event(), threading.Event(), residue._Copy.make
 
     def make_and_wait(*given):
         make(*given)
         reached.set()
         resume.wait(20)
 
-    monkeypatch.setattr(rewrite._Copy, "make", make_and_wait)
+    monkeypatch.setattr(residue._Copy, "make", make_and_wait)
     yield reached, resume
     resume.set()
 
@@ -134,7 +134,7 @@ async def test_erasures_that_come_together_share_a_rewrite(tmp_path, monkeypatch
     rewrites, rewritten = [], asyncio.Event()
 
     async def counted(*given):
-        await rewrite.rewrite(*given)
+        await residue.rewrite(*given)
         rewrites.append(given)
         rewritten.set()
 
@@ -157,10 +157,10 @@ async def test_erasures_that_come_together_share_a_rewrite(tmp_path, monkeypatch
     "step",
     [
         "bot.store.residue._delete_marked",
-        "bot.store.rewrite:_Copy.catch_up",
-        "bot.store.rewrite:_Copy.finish",
+        "bot.store.residue:_Copy.catch_up",
+        "bot.store.residue:_Copy.finish",
         "pathlib:Path.replace",
-        "bot.store.rewrite.nothing",
+        "bot.store.residue.nothing",
     ],
 )
 async def test_a_crash_at_any_step_loses_nothing_and_the_next_start_finishes(tmp_path, step):

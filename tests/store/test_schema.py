@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 import sqlcipher3
 
-from bot.store.schema import migrate, read_migrations
+from bot.store.database import migrate, read_migrations
 
 
 def test_the_shipped_migrations_are_numbered_without_gaps():

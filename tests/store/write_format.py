@@ -16,13 +16,12 @@ from bot.commands.privacy import Privacy
 from bot.config.lore import LoreEntry
 from bot.config.settings import Mode
 from bot.domain import events
-from bot.domain.member import Asker
-from bot.domain.member_requests import JoinReminder
-from bot.domain.offer import reminder_in
+from bot.domain.member import Asker, JoinReminder
+from bot.domain.notices import reminder_in
 from bot.store.accounts import account_of, follow_accounts
 from bot.store.backup import back_up, restore
 from bot.store.database import choose_key, open_database, read_snapshot
-from bot.store.reading import count_rows
+from bot.store.errors import count_rows
 from bot.store.residue import note_residue
 from tests.runtime.test_practice import DM, MORNING, fumble
 from tests.support.bench import open_bench

@@ -17,7 +17,7 @@ from bot.domain.events import Message
 from bot.domain.member import Asker
 from bot.domain.transport import Fetched
 from bot.runtime.startup import open_runner
-from bot.text.times.chat import reminder_from_fields
+from bot.text.times.requests import reminder_from_fields
 from tests.support.engine_scene import NAMES, NOON, channel, make_config, settings_for
 from tests.support.model_server import ModelServer
 from tests.support.moods import write_moods_without_typos

@@ -9,8 +9,8 @@ import asyncio
 import pytest
 from discord import Client
 
-from bot.cli.tokens import read_tokens
 from bot.config.load import load_config
+from bot.config.secrets import read_tokens
 from bot.domain.events import ServerSeen
 from bot.runtime.runner import Runner
 from cogs import service

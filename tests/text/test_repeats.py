@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.repeats import read_case
 from bot.base.durations import HOUR_S
 from bot.cues.gists import read_gists
-from bot.domain.gist import Act, Gist, Subject
+from bot.domain.cues import Act, Gist, Subject
 from bot.text.repeats import LONGEST_LIFE_S, SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 from tests.support.encoder import loaded_encoder
 

@@ -1,4 +1,4 @@
-from bot.text.topic import content_words
+from bot.text.words import content_words
 
 
 def test_content_words_leave_out_chatter_links_code_and_mentions():

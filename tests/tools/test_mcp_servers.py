@@ -15,8 +15,8 @@ from aiohttp.test_utils import TestServer, unused_port
 
 from bot.config.load import load_config
 from bot.config.problems import ConfigError
+from bot.doctor.connections import check_mcp_servers
 from bot.doctor.finding import Verdict
-from bot.doctor.mcp_servers import check_mcp_servers
 from bot.llm.completion import BYTES_A_TOKEN
 from tests.support.bench import open_bench
 from tests.support.engine_scene import BEN
@@ -229,5 +229,5 @@ def test_a_mistake_in_the_config_is_named_without_any_secret(tmp_path, server, c
 
 @pytest.mark.slow
 def test_mcp_is_not_imported_until_a_server_is_named():
-    code = "import sys, bot.runtime.startup, bot.doctor.mcp_servers; sys.exit('mcp' in sys.modules)"
+    code = "import sys, bot.runtime.startup, bot.doctor.connections; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

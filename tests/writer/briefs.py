@@ -6,9 +6,9 @@ from functools import partial
 from bot.config.mood import Mood
 from bot.config.persona import Example, Persona
 from bot.config.settings import Writing
-from bot.domain.actions import Action, Cause, Move
 from bot.domain.brief import Brief, Line
-from bot.llm.call import Call, Priority
+from bot.domain.decision import Action, Cause, Move
+from bot.llm.completion import Call, Priority
 from bot.writer.prompt import build_prompt
 from bot.writer.talk import CAPABLE, SMALL
 from bot.writer.writer import write_message

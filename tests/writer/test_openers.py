@@ -6,13 +6,11 @@ from zoneinfo import ZoneInfo
 import pytest
 import yaml
 
-from bot.config.friendship import Relationship
-from bot.config.persona import Persona
-from bot.domain.actions import Action, Cause, Move
+from bot.config.persona import Persona, Relationship
 from bot.domain.brief import Friendship, Recollection, Timing, Warmth
+from bot.domain.decision import Action, Cause, Move
 from bot.llm.completion import Completion
-from bot.memory.items import StoredItem
-from bot.memory.wording import matter_of, recollect
+from bot.memory.items import StoredItem, matter_of, recollect
 from bot.text.prompt_safe import estimate_tokens
 from bot.text.times.days import Days
 from bot.writer.draft import Unfit, finish

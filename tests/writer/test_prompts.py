@@ -6,9 +6,9 @@ import pytest
 
 from bot.config.mood import Habits, Length
 from bot.config.settings import Writing
-from bot.domain.actions import Action, Cause, Move
 from bot.domain.brief import ChannelInfo, Excerpt, Line
 from bot.domain.cues import Cue
+from bot.domain.decision import Action, Cause, Move
 from bot.llm.errors import ModelError
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.notes import DECLINE

@@ -8,11 +8,10 @@ from bot.config.mood import Habits
 from bot.config.settings import LlmSettings
 from bot.delivery import plan_delivery
 from bot.domain import notices
-from bot.domain.actions import Move
 from bot.domain.brief import ChannelInfo
 from bot.domain.cues import Cue
-from bot.llm.call import Priority
-from bot.llm.completion import Prompt
+from bot.domain.decision import Move
+from bot.llm.completion import Priority, Prompt
 from bot.llm.errors import ModelError
 from bot.llm.model import open_model
 from bot.memory.notes import read_notes

@@ -2,8 +2,7 @@
 
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.waits import doubled, next_allowed
-from bot.config.friendship import CADENCES, Cadence, Relationship
-from bot.config.persona import Persona
+from bot.config.persona import CADENCES, Cadence, Persona, Relationship
 from bot.config.settings import BackoffPolicy
 from bot.domain.decision import NO_END, Reason, Refusal
 from bot.engine.gates.context import GateContext

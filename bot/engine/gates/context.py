@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from bot.config.persona import Persona
 from bot.config.settings import Mode, Rules
-from bot.domain.actions import Frequency
-from bot.domain.decision import Refusal
-from bot.engine.state.proposal import PendingMessage, Proposal
-from bot.engine.state.room import Room
-from bot.engine.state.temperament import Temperament
+from bot.domain.decision import Frequency, Refusal
+from bot.engine.state.policy import Temperament
+from bot.engine.state.room import PendingMessage, Proposal, Room
 from bot.engine.state.world import World
 
 

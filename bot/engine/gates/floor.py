@@ -1,12 +1,10 @@
 """Gates that wait for a gap in the talk."""
 
 from bot.base.durations import DAY_S, MINUTE_S
-from bot.domain.actions import Frequency
 from bot.domain.cues import Cue
-from bot.domain.decision import Reason, Refusal
+from bot.domain.decision import Frequency, Reason, Refusal
 from bot.engine.gates.context import GateContext
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.signals import LIVE_S, VOICE_WINDOW_S, Signals
 from bot.engine.state.world import World
 from bot.text.words import ends_in_question, is_laugh

@@ -3,8 +3,8 @@
 from bot.domain.decision import Refusal
 from bot.engine.gates import backoff, budget, cadence, consent, floor, tact
 from bot.engine.gates.availability import availability
+from bot.engine.gates.budget import reply_rate
 from bot.engine.gates.context import Gate, GateContext
-from bot.engine.gates.reply_rate import reply_rate
 
 FOR_EVERY_MESSAGE: tuple[Gate, ...] = (
     consent.mode,

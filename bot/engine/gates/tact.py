@@ -7,8 +7,7 @@ from bot.domain.brief import Line
 from bot.domain.cues import Cue, Read
 from bot.domain.decision import Reason, Refusal
 from bot.engine.gates.context import GateContext
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.transcript import UNREAD_LIFE_S
 from bot.engine.state.world import World
 from bot.text.sentiment import sentiment

@@ -1,25 +1,8 @@
 """Handles admins' settings, and changes to the servers and channels themselves."""
 
 from bot.config.settings import Mode
-from bot.domain import notices
+from bot.domain import events, notices
 from bot.domain.decision import Reason, Refusal
-from bot.domain.events import (
-    ConfigChanged,
-    ModelLoaded,
-    Nicknamed,
-    PlaceChanged,
-    PlaceClosed,
-    ServerLeft,
-    ServerSeen,
-    ServersListed,
-    SetCharacter,
-    SetHouseRules,
-    SetLore,
-    SetMode,
-    SetMood,
-    SetPause,
-    SetServer,
-)
 from bot.domain.place import Place
 from bot.domain.requests import Announce, ForgetMemories
 from bot.engine.gates import availability
@@ -31,12 +14,12 @@ from bot.engine.state.server import Server, TimedMood
 from bot.engine.state.world import World
 
 
-def on_config_changed(world: World, event: ConfigChanged) -> None:
+def on_config_changed(world: World, event: events.ConfigChanged) -> None:
     world.configure(event.config)
     _reconsider(world, list(world.rooms.values()))
 
 
-def on_set_mode(world: World, event: SetMode) -> None:
+def on_set_mode(world: World, event: events.SetMode) -> None:
     server = world.server(event.server)
     place = event.greet_in
     was = place and world.policy(place).mode
@@ -50,7 +33,7 @@ def on_set_mode(world: World, event: SetMode) -> None:
         _announce(world, place, notice, [name for name in world.resting_moods if name in place.personas])
 
 
-def on_set_mood(world: World, event: SetMood) -> None:
+def on_set_mood(world: World, event: events.SetMood) -> None:
     server = world.server(event.server)
     if event.mood is None:
         server.pinned_moods.pop(event.persona, None)
@@ -59,13 +42,13 @@ def on_set_mood(world: World, event: SetMood) -> None:
     _changed(world, server)
 
 
-def on_set_pause(world: World, event: SetPause) -> None:
+def on_set_pause(world: World, event: events.SetPause) -> None:
     server = world.server(event.server)
     availability.set_pause(server, event.channel, event.pause, _end(world, event.duration_s))
     _changed(world, server)
 
 
-def on_set_server(world: World, event: SetServer) -> None:
+def on_set_server(world: World, event: events.SetServer) -> None:
     server = world.server(event.server)
     server.timezone = event.timezone.key if event.timezone else server.timezone
     server.waking_hours = event.waking_hours or server.waking_hours
@@ -75,12 +58,12 @@ def on_set_server(world: World, event: SetServer) -> None:
     _changed(world, server)
 
 
-def on_set_lore(world: World, event: SetLore) -> None:
+def on_set_lore(world: World, event: events.SetLore) -> None:
     world.server(event.server).lore = event.entries
     world.to_commit.add(("lore", str(event.server)))
 
 
-def on_set_character(world: World, event: SetCharacter) -> None:
+def on_set_character(world: World, event: events.SetCharacter) -> None:
     characters = world.server(event.server).custom.characters
     if event.character:
         characters[event.persona] = event.character
@@ -90,19 +73,19 @@ def on_set_character(world: World, event: SetCharacter) -> None:
     world.to_commit.add(("custom", str(event.server)))
 
 
-def on_set_house_rules(world: World, event: SetHouseRules) -> None:
+def on_set_house_rules(world: World, event: events.SetHouseRules) -> None:
     custom = world.server(event.server).custom
     custom.house_rules = {id_: rules for id_, rules in {**custom.house_rules, **event.rules}.items() if rules}
     world.forget_policies(event.server)
     world.to_commit.add(("custom", str(event.server)))
 
 
-def on_nicknamed(world: World, event: Nicknamed) -> None:
+def on_nicknamed(world: World, event: events.Nicknamed) -> None:
     world.server(event.server).nicknames[event.persona] = event.nickname
     world.forget_cast(event.server)
 
 
-def on_place_changed(world: World, event: PlaceChanged) -> None:
+def on_place_changed(world: World, event: events.PlaceChanged) -> None:
     if event.place.key in world.rooms:
         room = world.room(event.place)
         room.blocked = frozenset()
@@ -112,19 +95,19 @@ def on_place_changed(world: World, event: PlaceChanged) -> None:
         world.to_flush.add(("room", event.place.key))
 
 
-def on_place_closed(world: World, event: PlaceClosed) -> None:
+def on_place_closed(world: World, event: events.PlaceClosed) -> None:
     if event.deleted:
         for server in world.servers.values():  # nobody could reach a deleted channel's rules to remove them
             if event.key.isdigit() and int(event.key) in server.custom.house_rules:
-                on_set_house_rules(world, SetHouseRules(server.id, {int(event.key): ()}))
+                on_set_house_rules(world, events.SetHouseRules(server.id, {int(event.key): ()}))
         forget_rooms(world, keys_within(world, event.key))
         world.requests.append(ForgetMemories(event.key))
     elif room_state := world.room_states.get(event.key):
         # A message would reopen the thread, so nobody may send until it is reported open again.
-        on_place_changed(world, PlaceChanged(room_state.place.closed()))
+        on_place_changed(world, events.PlaceChanged(room_state.place.closed()))
 
 
-def on_server_seen(world: World, event: ServerSeen) -> None:
+def on_server_seen(world: World, event: events.ServerSeen) -> None:
     server = world.server(event.server)
     is_new = event.persona not in server.personas
     if is_new or server.personas[event.persona] is not None:
@@ -134,12 +117,12 @@ def on_server_seen(world: World, event: ServerSeen) -> None:
         _announce(world, event.greet_in, notices.JOINED, [event.persona])
 
 
-def on_server_left(world: World, event: ServerLeft) -> None:
+def on_server_left(world: World, event: events.ServerLeft) -> None:
     if server := world.servers.get(event.server):
         remove_persona(world, server, event.persona)
 
 
-def on_servers_listed(world: World, event: ServersListed) -> None:
+def on_servers_listed(world: World, event: events.ServersListed) -> None:
     """Starts the grace period before erasing servers that the persona is missing from, as the token may be wrong."""
     for server in world.servers.values():
         if event.persona in server.personas:
@@ -176,5 +159,5 @@ def _reconsider(world: World, rooms: list[Room]) -> None:
             world.sweep_at(room)
 
 
-def on_model_loaded(world: World, event: ModelLoaded) -> None:
+def on_model_loaded(world: World, event: events.ModelLoaded) -> None:
     world.model_is_small = event.is_small

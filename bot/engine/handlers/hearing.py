@@ -4,19 +4,19 @@ from dataclasses import replace
 
 from bot.base.durations import MINUTE_S
 from bot.config.settings import Mode
-from bot.domain.actions import Cause
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
+from bot.domain.decision import Cause
 from bot.domain.events import CuesRead, Message, MessageEdited, ReaderChanged
 from bot.engine.gates import tact
-from bot.engine.gates.reply_rate import claim_reading
+from bot.engine.gates.budget import claim_reading
 from bot.engine.handlers.history import line_of
 from bot.engine.state.room import Heard, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import chat_channel, replies, spoken_commands
-from bot.text.addressing import find_name, is_set_off
 from bot.text.follow_ups import RECENT_S, follows_up
 from bot.text.mentions import concealed
+from bot.text.names import find_name, is_set_off
 from bot.text.self_harm import Risk, risk_in
 from bot.text.words import fold
 
@@ -121,7 +121,9 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
         room.transcript.update({line.id: replace(line, to_personas=frozenset(to))})
     # Somebody who may be in danger gets an answer, and never only a receipt.
     risk = risk_in(line)
-    if risk < Risk.SURE and spoken_commands.took_request(world, room, message, list(to)) and not risk:
+    # One that was edited or deleted while its cues were read asks for nothing. A repost lacks its proxy tags.
+    stands = (known := room.transcript.find(message.id)) and (known.text == message.text or known.id != heard.read_as)
+    if stands and risk < Risk.SURE and spoken_commands.took_request(world, room, message, list(to)) and not risk:
         return
     for persona, cause in to.items():
         replies.hear(world, room, message, cues or frozenset(), persona, cause)

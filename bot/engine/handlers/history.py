@@ -6,15 +6,17 @@ read only in place of a line that was readable and has just been deleted.
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bot.config.settings import Mode
 from bot.domain.brief import Line
 from bot.domain.events import HistoryLoaded, Message, Reconnected
+from bot.domain.place import Place
 from bot.domain.requests import Recheck, Summarise
 from bot.engine.speaking import lifecycle
-from bot.engine.state.room import Original, Room
+from bot.engine.state.room import Original, Room, RoomState
+from bot.engine.state.transcript import Transcript
 from bot.engine.state.world import World
 
 REPOST_S = 10  # PluralKit reposts within a second or two
@@ -158,3 +160,24 @@ def _stand_in(room: Room, original: Line, repost: Message) -> None:
 def _pieces(text: str) -> frozenset[int]:
     """The hashes of the text's tokens, so that reposts can be matched without keeping a deleted message's words."""
     return frozenset(map(hash, _PIECE.findall(text)))
+
+
+def usable_lines(world: World, messages: Iterable[Message]) -> Iterator[Line]:
+    """Yields the messages that each one's place allows the bot to use, as lines. A repost must have been seen live."""
+    for message in messages:
+        room = world.rooms.get(message.place.key) or _unwoken(world, message.place)
+        known = room.transcript.find(message.id)
+        if not message.bot and (known or not message.proxied) and is_usable(world, room, message):
+            yield replace(known, text=message.text) if known else line_of(message, message.at)
+
+
+def is_forgotten(world: World, message: Message) -> bool:
+    """Whether a message predates a `/forget` in its channel. A search of Discord would still find it."""
+    place = message.place
+    forgotten = world.server(place.server).forgotten
+    return any(message.at <= forgotten.get(channel, 0) for channel in (place.channel, place.parent))
+
+
+def _unwoken(world: World, place: Place) -> Room:
+    """Returns a temporary Room that is not stored, so that reading a place's history leaves no record."""
+    return Room(place, world.server(place.server), RoomState(place, 0), world.policy(place), Transcript())

@@ -2,19 +2,17 @@
 
 import math
 
-from bot.domain.actions import Action
-from bot.domain.decision import Reason, Refusal
+from bot.domain.decision import Action, Reason, Refusal
 from bot.engine.gates import floor, tact
+from bot.engine.gates.budget import ask_for_a_break
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
-from bot.engine.gates.reply_rate import ask_for_a_break
 from bot.engine.handlers import history, summaries
 from bot.engine.speaking import lifecycle
 from bot.engine.speaking.briefing import focus_lines
 from bot.engine.speaking.hooks import Plan, plan_message
 from bot.engine.speaking.reporting import give_up
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import occasions, replies, room_talk
 

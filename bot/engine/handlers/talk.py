@@ -10,8 +10,7 @@ from bot.engine.handlers import hearing, history, summaries
 from bot.engine.handlers.history import is_usable, line_of
 from bot.engine.speaking import friends, lifecycle, novelty
 from bot.engine.speaking.reporting import give_up
-from bot.engine.state.proposal import FRESH_S
-from bot.engine.state.room import Room
+from bot.engine.state.room import FRESH_S, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import occasions, replies, room_talk, spoken_commands
 

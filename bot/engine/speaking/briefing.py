@@ -3,15 +3,15 @@
 from datetime import datetime
 
 from bot.config.mood import Habits, Mood
-from bot.domain.actions import Action, Move
 from bot.domain.brief import Brief, Line
 from bot.domain.cues import Cue
+from bot.domain.decision import Action, Move
 from bot.domain.requests import Write
 from bot.engine.gates.availability import occupation
 from bot.engine.gates.context import GateContext
 from bot.engine.speaking.friends import friendship
 from bot.engine.speaking.novelty import precedents
-from bot.engine.state.proposal import PendingMessage
+from bot.engine.state.room import PendingMessage
 from bot.engine.state.world import NIGHT_MOOD
 from bot.text.self_harm import risk_in
 

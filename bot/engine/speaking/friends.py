@@ -10,13 +10,12 @@ from bot.domain.brief import Friendship
 from bot.domain.cues import Cue
 from bot.domain.events import SetFriend
 from bot.domain.member import Terms
-from bot.domain.offer import Button, Choice, Notice
+from bot.domain.notices import Button, Choice, Notice
 from bot.domain.place import dm_place
 from bot.domain.requests import ForgetPhrases
 from bot.engine.gates import cadence
 from bot.engine.state.friend import ANSWERED, IGNORED, TALKED, Friend, move_affinity, warmth
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.world import World
 
 SLOWEST = 8

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.base.durations import MINUTE_S
-from bot.domain.actions import Cause, Move
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
-from bot.domain.decision import Reason
+from bot.domain.decision import Cause, Move, Reason
 from bot.engine.gates.context import GateContext
 from bot.engine.state.room import Room
-from bot.text.addressing import calls_a_member, find_name
-from bot.text.topic import stems
-from bot.text.words import ends_in_question, has_question_mark, is_laugh, words
+from bot.text.names import calls_a_member, find_name
+from bot.text.words import ends_in_question, has_question_mark, is_laugh, stems, words
 
 HOOK_LINES = 15
 HOOK_AGE_S = 10 * MINUTE_S  # before the room's last message

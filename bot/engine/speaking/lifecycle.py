@@ -6,24 +6,22 @@ from dataclasses import replace
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.domain import notices
-from bot.domain.actions import Action, Cause, Move
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
-from bot.domain.decision import Outcome, Reason, Refusal
+from bot.domain.decision import Action, Cause, Move, Outcome, Reason, Refusal
 from bot.domain.events import Drafted, NoDraft, SendFailed, SendFault, Sent, Written
 from bot.domain.requests import Abandon, Announce, React, Refill, Send
 from bot.engine.gates import backoff, budget
+from bot.engine.gates.budget import count_reply
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
-from bot.engine.gates.reply_rate import count_reply
 from bot.engine.gates.tact import room_sentiment
 from bot.engine.speaking import drift, friends, novelty
 from bot.engine.speaking.briefing import focus_lines, write_request
 from bot.engine.speaking.hooks import Plan
 from bot.engine.speaking.reporting import give_up, report_quiet, report_spoken
 from bot.engine.state.persistence import acquaintance_key
-from bot.engine.state.proposal import FRESH_S, PendingMessage, Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import FRESH_S, PendingMessage, Proposal, Room
 from bot.engine.state.world import World
 
 GRACE_S = 3 * MINUTE_S  # beyond the model's own timeout; past it, a result is taken to be lost

@@ -5,11 +5,10 @@ Text from another room is used only for this check, and never reaches a prompt.
 
 from collections.abc import Collection, Iterable, Mapping
 
+from bot.domain.cues import Gist, Subject
 from bot.domain.events import Message
-from bot.domain.gist import Gist, Subject
 from bot.engine.state.friend import Friend
-from bot.engine.state.proposal import PendingMessage, Proposal
-from bot.engine.state.room import Room, RoomState, Saying, Utterance
+from bot.engine.state.room import PendingMessage, Proposal, Room, RoomState, Saying, Utterance
 from bot.engine.state.world import World
 from bot.text.repeats import LONGEST_LIFE_S, SUBJECT_LIFE_S, Earlier, is_repeat, subjects_at
 

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from bot.domain.actions import Cause, Move
-from bot.domain.decision import NO_END, Decision, Outcome, Refusal
+from bot.domain.decision import NO_END, Cause, Decision, Move, Outcome, Refusal
 from bot.domain.requests import Report
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.world import World
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.base.durations import DAY_S
 from bot.domain.brief import Warmth
-from bot.domain.gist import Subject
+from bot.domain.cues import Subject
 from bot.domain.member import Terms
 
 KEY_PREFIX = "friend:"

@@ -7,11 +7,10 @@ from pydantic import TypeAdapter
 
 from bot.config.lore import LoreEntry
 from bot.domain.requests import Record
-from bot.engine.state.cast import Custom
 from bot.engine.state.friend import Friend, owner_of
 from bot.engine.state.opt_outs import OptOuts
 from bot.engine.state.room import RoomState
-from bot.engine.state.server import Acquaintance, Server
+from bot.engine.state.server import Acquaintance, Custom, Server
 from bot.engine.state.tally import Tally
 from bot.engine.state.world import StoredKey, World
 

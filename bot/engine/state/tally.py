@@ -3,8 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from bot.domain.actions import Action
-from bot.domain.decision import Decision, Outcome, Reason
+from bot.domain.decision import Action, Decision, Outcome, Reason
 
 DAYS_KEPT = 14
 

@@ -13,15 +13,12 @@ from bot.domain.day import Day
 from bot.domain.place import Place, dm_persona
 from bot.domain.requests import Request
 from bot.engine.state.agenda import Agenda
-from bot.engine.state.cast import Cast
 from bot.engine.state.friend import Friend
 from bot.engine.state.opt_outs import OptOuts
-from bot.engine.state.policy import Policy, enabling_ids, overridden_ids, resolve_policy
-from bot.engine.state.proposal import PendingMessage
-from bot.engine.state.room import Room, RoomState, Utterance
-from bot.engine.state.server import Acquaintance, MemberPresence, Server
+from bot.engine.state.policy import Policy, Temperament, enabling_ids, overridden_ids, resolve_policy
+from bot.engine.state.room import PendingMessage, Room, RoomState, Utterance
+from bot.engine.state.server import Acquaintance, Cast, MemberPresence, Server
 from bot.engine.state.tally import DayTally, Tally
-from bot.engine.state.temperament import Temperament
 from bot.engine.state.transcript import Transcript
 
 NIGHT_MOOD = "sleepy"

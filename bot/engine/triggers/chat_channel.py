@@ -2,12 +2,12 @@
 
 import re
 
-from bot.domain.actions import Cause
+from bot.domain.decision import Cause
 from bot.domain.events import Message
 from bot.engine.gates.availability import current_pause
 from bot.engine.state.room import Room
 from bot.engine.state.world import World
-from bot.text.addressing import is_set_off
+from bot.text.names import is_set_off
 
 _ASIDE = re.compile(r"//|[!$%/;?.][A-Za-z]")  # a remark past the bot, or a command for another one
 

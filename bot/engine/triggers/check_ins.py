@@ -2,11 +2,11 @@
 
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.config.settings import Mode
-from bot.domain.actions import Action, Cause
+from bot.domain.decision import Action, Cause
 from bot.domain.place import Place, dm_place
 from bot.engine.gates import cadence
 from bot.engine.state.friend import Friend, owner_of
-from bot.engine.state.proposal import Proposal
+from bot.engine.state.room import Proposal
 from bot.engine.state.world import World
 
 PATIENCE_S = 1.5 * HOUR_S  # outlasts a busy spell

@@ -7,17 +7,16 @@ bot speak.
 import math
 
 from bot.base.durations import MINUTE_S
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
+from bot.domain.decision import Action, Cause
 from bot.domain.events import Message
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.floor import FLOOR_REASONS
 from bot.engine.gates.order import refusals
 from bot.engine.gates.tact import have_read
 from bot.engine.speaking.hooks import is_for_the_room, is_taken_up, plan_for_line, stands_alone
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Occasion, Room
+from bot.engine.state.room import Occasion, Proposal, Room
 from bot.engine.state.world import World
 from bot.engine.triggers.room_talk import wins_roll
 from bot.text.words import has_question_mark

@@ -1,10 +1,9 @@
 """Handles presence and voice events, and the `engage` trigger, which greets a familiar member."""
 
-from bot.domain.actions import Action, Cause
+from bot.domain.decision import Action, Cause
 from bot.domain.events import Presence, Status, Voice
 from bot.engine.state.persistence import acquaintance_key
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.server import Acquaintance, MemberPresence
 from bot.engine.state.world import World
 from bot.engine.triggers.room_talk import wins_roll

@@ -2,17 +2,15 @@
 
 from bot.base.waits import doubled
 from bot.domain import notices
-from bot.domain.actions import Action, Cause
 from bot.domain.cues import Cue, Cues
-from bot.domain.decision import Reason, Refusal
+from bot.domain.decision import Action, Cause, Reason, Refusal
 from bot.domain.events import Message
 from bot.domain.requests import React
 from bot.engine.gates import backoff
 from bot.engine.gates.availability import occupation
 from bot.engine.speaking import friends, lifecycle, novelty
 from bot.engine.speaking.reporting import report_quiet
-from bot.engine.state.proposal import FRESH_S, Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import FRESH_S, Proposal, Room
 from bot.engine.state.signals import LIVE_S
 from bot.engine.state.world import World
 from bot.engine.triggers import presence, spoken_commands

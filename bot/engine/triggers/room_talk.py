@@ -4,18 +4,16 @@ import math
 
 from bot.base.durations import HOUR_S
 from bot.config.settings import Mode
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
-from bot.domain.decision import Numbers, Reason, Refusal
+from bot.domain.decision import Action, Cause, Numbers, Reason, Refusal
 from bot.engine.gates.tact import have_read
 from bot.engine.speaking.hooks import is_for_the_room
 from bot.engine.speaking.reporting import give_up, report_quiet
 from bot.engine.state.friend import affinity
-from bot.engine.state.proposal import Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.policy import Temperament
+from bot.engine.state.room import Proposal, Room
 from bot.engine.state.signals import CONVERSATION_BREAK_S
-from bot.engine.state.temperament import Temperament
 from bot.engine.state.world import World
 
 MOST_SUBSTANCE_NEEDED = 12  # messages; a livelier mood needs only as many as it needs to join

@@ -4,29 +4,25 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from bot.base.durations import HOUR_S, MINUTE_S
-from bot.domain.actions import Action, Cause
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
-from bot.domain.decision import Reason, Refusal
+from bot.domain.decision import Action, Cause, Reason, Refusal
 from bot.domain.events import AskedForTime, Message, Reminded
-from bot.domain.member import Asker
-from bot.domain.member_requests import ChangeReminder, Forget, MemberRequest, Remember, TimeQuestion
+from bot.domain.member import Asker, ChangeReminder, Forget, MemberRequest, Remember, TimeQuestion
 from bot.domain.requests import Announce
 from bot.domain.when import Change
 from bot.engine.gates import backoff
+from bot.engine.gates.budget import ask_for_a_break, count_reply
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
-from bot.engine.gates.reply_rate import ask_for_a_break, count_reply
 from bot.engine.speaking import friends
-from bot.engine.state.proposal import FRESH_S, Proposal
-from bot.engine.state.room import Room
+from bot.engine.state.room import FRESH_S, Proposal, Room
 from bot.engine.state.world import World
-from bot.text.addressing import find_name
 from bot.text.mentions import concealed
+from bot.text.names import find_name
 from bot.text.orders import is_bare_forget, read_memory_order, without_courtesies
 from bot.text.times.changes import read_change, stated_zone
-from bot.text.times.chat import read_reminder_request
-from bot.text.times.requests import CANCELS, answers_an_offer, asks_for_reminder, reads_as_time
+from bot.text.times.requests import CANCELS, answers_an_offer, asks_for_reminder, read_reminder_request, reads_as_time
 from bot.text.times.vocabulary import TIME_WORD, respelt
 from bot.text.words import ends_in_question
 

@@ -4,8 +4,8 @@ import re
 
 from bot.domain.when import Change, When
 from bot.text.orders import LEAD_IN
-from bot.text.times.clock_phrases import read_zone
 from bot.text.times.due import ASK_WHEN
+from bot.text.times.phrases import read_zone
 from bot.text.times.sentence import read_time
 from bot.text.times.vocabulary import CLOCK, TIME_WORD, ZONES, respelt
 

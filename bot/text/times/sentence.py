@@ -7,8 +7,7 @@ from datetime import datetime
 from functools import cache, reduce
 
 from bot.domain.when import When
-from bot.text.times.clock_phrases import BARE_HOUR, BARE_LENGTH, CLOCK_PHRASES, ZONE_PHRASES
-from bot.text.times.day_phrases import DAY_PHRASES, TimePhrases
+from bot.text.times.phrases import BARE_HOUR, BARE_LENGTH, CLOCK_PHRASES, DAY_PHRASES, ZONE_PHRASES, TimePhrases
 from bot.text.times.vocabulary import HALF_OF_DAY, MONTH, ORDINAL_END, PART, TIME_WORD, WEEKDAY, Respelt, respelt
 
 GREETING_WORDS = 2

@@ -1,13 +1,18 @@
-"""Fetches each feed once, at a pace that its host allows."""
+"""Checks the outside services that the config names: feeds and MCP servers."""
 
 import asyncio
+import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator
 
+from bot.base.errors import UserError
+from bot.config.bundle import Config
 from bot.config.settings import Settings
 from bot.doctor.finding import Finding, failure, ok, warning
 from bot.feeds.fetch import FeedError
 from bot.feeds.source import FeedSource, Host, host_name
+from bot.tools.mcp_servers import McpConnection
+from bot.tools.tool import Tool
 
 LONGEST_WAIT_S = 5
 _REMEDY = "Open its address in a browser, then correct it or take it out of `feeds`."
@@ -42,3 +47,19 @@ def _finding(source: FeedSource, error: FeedError | None) -> Finding:
     if not source.items:
         return warning(source.name, f"it has no item with a title and a link. {_REMEDY}")
     return ok(source.name, f"items: {len(source.items)}")
+
+
+async def check_mcp_servers(config: Config, found: list[Tool]) -> AsyncIterator[Finding]:
+    """Connects to each configured MCP server, reports the result, and appends its tools to `found`."""
+    if config.settings.mcp_servers and not any(llm.uses_tools for llm in config.settings.llm.models):
+        yield warning("MCP servers", "none is used. Tools need llm.base_url, llm.tools, and llm.size other than small.")
+    for name in config.settings.mcp_servers:
+        server, subject = McpConnection(name, config), f"MCP server {name}"
+        try:
+            async with server.connect(sys.stderr):
+                found += server.tools.values()
+                finding = failure(subject, server.mistake) if server.mistake else ok(subject, ", ".join(server.tools))
+        except UserError as error:
+            yield failure(subject, error)
+        else:
+            yield finding

@@ -1,14 +1,16 @@
-"""Text files that members upload."""
+"""What a message holds besides its text: uploaded text files, embeds, layout components and a poll's votes."""
 
 import asyncio
 import codecs
+from collections.abc import Iterable, Iterator
 
 import aiohttp
 import discord
 
 from bot.domain.transport import TextFile
 from cogs.internals import connector_of
-from cogs.messages import is_spoiler
+from cogs.messages import is_spoiler, spell_out
+from cogs.roster import Roster
 
 TEXT_TYPES = ("text/", "application/json", "application/xml", "application/yaml", "application/toml")
 
@@ -40,3 +42,25 @@ async def read_start(client: discord.Client, file: TextFile, most_bytes: int) ->
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="ignore")
     return "" if "\0" in text else text.strip()
+
+
+def read_details(message: discord.Message, roster: Roster) -> str:
+    """Renders a message's embeds, components and poll as text. Skips a person's link previews, already in its text."""
+    parts = [text for embed in message.embeds if message.author.bot for text in _embed_texts(embed)]
+    parts += _component_texts(getattr(message, "components", ()))  # unset where the payload has none
+    if poll := message.poll:
+        parts.append(f"Poll ({'closed' if poll.is_finalised() else 'still open'}): {poll.question}")
+        parts += [f"Votes for {answer.text}: {answer.vote_count}" for answer in poll.answers]
+    return spell_out("\n".join(filter(None, parts)), message.guild, {}, roster)[0]
+
+
+def _embed_texts(embed: discord.Embed) -> list[str | None]:
+    fields = (f"{field.name}: {field.value}" for field in embed.fields)
+    return [embed.author.name, embed.title, embed.url, embed.description, *fields, embed.footer.text]
+
+
+def _component_texts(components: Iterable[object]) -> Iterator[str]:
+    for component in components:
+        if isinstance(component, discord.TextDisplay):
+            yield component.content
+        yield from _component_texts(getattr(component, "children", ()))
