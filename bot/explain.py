@@ -4,9 +4,10 @@ from collections.abc import Callable
 from math import ceil
 
 from bot.base.durations import DAY_S, MINUTE_S, format_duration
+from bot.base.translation import tr
 from bot.config.mood import Length
 from bot.config.settings import Mode
-from bot.domain.decision import NO_END, ZERO_LIMIT, Cause, Decision, Move, Numbers, Outcome, Reason
+from bot.domain.decision import NO_END, ZERO_LIMIT, Action, Cause, Decision, Move, Numbers, Outcome, Reason
 from bot.engine.gates.availability import State
 from bot.engine.state.policy import Temperament
 from bot.engine.views import PersonaView, RoomView
@@ -81,6 +82,7 @@ REASONS = {
     Reason.NO_HOOK: "it found nothing in the talk to add to",
     Reason.TAKEN_UP: "somebody else got there first",
     Reason.ROLL: "it lets some chances pass, by its mood",
+    Reason.UNWELCOME: "that kind of message has gone down badly here",
     Reason.STALE: "the moment had passed, or the message was gone",
     Reason.LEFT_ON_READ: "in this mood it ignores some messages",
     Reason.NOTHING_TO_PICK_UP: "it had nothing to pick up",
@@ -217,6 +219,7 @@ def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:
             details.append(f"{verb}, {when(decision.at)}: {_who(view, decision)} {describe(decision)}.")
     if view.waiting:
         details.append(f"Now: {_who(view, view.waiting)} {describe(view.waiting)}.")
+    details += [_lesson(action, move, chance) for (action, move), chance in view.lessons.items()]
     if view.mode in (Mode.ACTIVE, Mode.SHADOW):
         needs = readiest.temperament
         details.append(
@@ -224,6 +227,15 @@ def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:
             f" and momentum over {needs.momentum_bar:.2f} (now {view.momentum:.2f}; 1 is very lively talk)."
         )
     return "\n".join([lead, "", *(f"- {line}" for line in details)])
+
+
+def _lesson(action: Action, move: Move, chance: float) -> str:
+    kind = f"{action.rules.words} {MOVES.get(move, '') if action.rules.move is None else ''}".strip()
+    if chance < 1:
+        return tr(
+            "Learnt here: it takes only {percent}% of its chances to {kind}.", percent=round(100 * chance), kind=kind
+        )
+    return tr("Learnt here: it is {percent}% more likely to {kind}.", percent=round(100 * chance - 100), kind=kind)
 
 
 def silenced(view: RoomView, persona: PersonaView, when: FormatTime, unread: str) -> str:

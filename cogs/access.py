@@ -49,6 +49,21 @@ def own_permissions(guild: discord.Guild, channel: int, parent: int = 0) -> disc
     return granted
 
 
+def member_can_read(member: discord.Member, place: Place) -> bool:
+    """Whether a member can read a place's history. A private thread counts only for those who manage threads."""
+    channel = member.guild.get_channel(place.parent or place.channel)
+    granted = channel.permissions_for(member) if channel else discord.Permissions.none()
+    return granted.read_message_history and (granted.manage_threads or not place.private_thread)
+
+
+def moderates(member: object, place: Place) -> bool:
+    """Whether somebody is a member who can manage messages in that place."""
+    if not isinstance(member, discord.Member):
+        return False
+    channel = member.guild.get_channel(place.parent or place.channel)
+    return channel is not None and channel.permissions_for(member).manage_messages
+
+
 def is_hidden(channel: Channel) -> bool:
     """Whether the persona cannot see this channel, in which case only the channel's id can be trusted.
 

@@ -54,6 +54,11 @@ class Sender(DiscordArchive, Transport):
             named = " ".join(f"<@{member}>" for member in pings)
             return await _post(channel, f"{text}\n{named}" if pings else text, **options)
 
+    async def edit(self, persona: str, place: Place, message: int, text: str) -> None:
+        async with as_send_error():
+            own = (await self._reach(persona, place)).get_partial_message(message)
+            await (own.edit(content=text, allowed_mentions=discord.AllowedMentions.none()) if text else own.delete())
+
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
         configured = [entry.preset for entry in self._roster.present_config().settings.personas]
         ready = [name for name, client in self._roster.clients.items() if client.is_ready()]

@@ -7,9 +7,10 @@ from difflib import get_close_matches
 
 from bot.base.durations import HOUR_S, parse_duration
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
-from bot.commands.stats import DAYS, Chart, Week, describe_week, draw_chart
+from bot.commands.stats import DAYS, Chart, Week, describe_reception, describe_week, draw_chart
 from bot.config.settings import Mode
 from bot.domain.decision import NO_END
 from bot.domain.events import Pause, SetMode, SetMood, SetPause
@@ -87,8 +88,10 @@ class Commands:
             can = [ability for ability in can if ability.command not in ("/remember", "/friend")]  # they would refuse
         lines = [f"I'm **{own.name}**, an AI chat bot.", stop, "**Here I can**"]
         lines += [f"- {ability.words}{f': `{ability.command}`' if ability.command else ''}" for ability in can]
-        lines += [cannot, "**For you as an admin**" if for_admins else ""]
-        return "\n".join(filter(None, [*lines, *(f"- `/{name}`: {does}" for name, does in for_admins.items())]))
+        lines += [cannot, "**For you as an admin or moderator**" if for_admins else ""]
+        in_menu = tr("- To put a message of mine right, open its menu and choose Apps > Correct this.")
+        lines += [f"- `/{name}`: {does}" if does else in_menu for name, does in for_admins.items()]
+        return "\n".join(filter(None, lines))
 
     async def stats(self, server: int) -> tuple[str, Chart | None]:
         engine, spending, now = self._runner.engine, self._runner.services.spending, self._runner.clock.now()
@@ -96,6 +99,7 @@ class Commands:
         view = engine.server_view(server)
         week = Week.ending(view.day.ordinal(now), engine.tally_of(server))
         text = describe_week(week, now, spent, spending.today(server), view.talkativeness)
+        text += describe_reception(view.day.ordinal(now), engine.tally_of(server))
         return text, None if week.is_empty else await asyncio.to_thread(draw_chart, week, now)
 
     def _unread(self, place: Place, member: int, roles: Iterable[int]) -> str:

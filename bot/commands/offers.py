@@ -25,7 +25,7 @@ async def press(runner: Runner, asker: Asker, button: Button, time: str = "") ->
         case Choice.FORGET_ITEM:
             await Privacy(runner).forget_item(asker.member, f"#{button.target}")
             return Notice("Done, I've forgotten that one.")  # others may be reading, so it is not quoted
-        case Choice.DISMISS:
+        case Choice.DISMISS | Choice.CORRECT:  # the front end opens a form for the latter
             return Notice("Okay, I've erased nothing.")
         case Choice.JOIN_REMINDER:
             return await runner.favours.handle(JoinReminder(asker, button.target))

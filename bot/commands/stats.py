@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
 from io import BytesIO
 
+from babel.dates import format_skeleton
+
+from bot.base.translation import current_language, tr
 from bot.domain.decision import Action, Reason
 from bot.domain.events import Talkativeness
-from bot.engine.state.tally import DayTally
+from bot.engine.state.tally import DAYS_KEPT, DayTally
 from bot.explain import REASONS, counted, figure
 from bot.llm.completion import Priority
 from bot.llm.spending import PERCENT, Standing
@@ -19,6 +22,7 @@ MOST_REFUSALS = 5
 # Only what can be done in Discord, since a server's admin may not be whoever runs the bot.
 _ADVICE = {
     Reason.NO_PERMISSION: "`/setup` shows the missing permission",
+    Reason.UNWELCOME: "`/review` shows which, and can reset that",
     Reason.SLOWMODE: "shorten it in the channel's settings",
     Reason.ASLEEP: "check the time zone and hours in `/setup`",
     **dict.fromkeys((Reason.SNOOZED, Reason.DO_NOT_DISTURB), "`/snooze duration:off` lifts that"),
@@ -76,12 +80,29 @@ def describe_week(week: Week, now: float, spent: Spent, today: Standing, talkati
     return "\n\n".join(filter(None, [heading, *("\n".join(lines) for lines in sections)]))
 
 
+def describe_reception(today: int, tallies: Mapping[int, DayTally]) -> str:
+    """Lists, week by week, how many of its messages were liked and disliked. Empty if it has sent none."""
+    weeks = (Week.ending(last, tallies) for last in range(today, today - DAYS_KEPT, -DAYS))
+    rows = [
+        tr(
+            "- From {day}: {liked} liked and {disliked} disliked, of {sent}.",
+            day=format_skeleton("MMMd", datetime.combine(min(week.days), time()), locale=current_language.get()),
+            liked=week.total.liked,
+            disliked=week.total.disliked,
+            sent=week.total.sent.total(),
+        )
+        for week in weeks
+        if week.total.sent.total()
+    ]
+    return "\n".join(["", "", tr("**How its messages were received, week by week**"), *rows]) if rows else ""
+
+
 def _speaking(total: DayTally, now: float) -> Iterator[str]:
     if total.awaited:
         ignored, waiting = total.ignored(now), total.waiting(now)
         rate = f" ({total.answered / (total.answered + ignored):.0%})" if total.answered + ignored else ""
         rest = f", {waiting:,} still waiting" if waiting else ""
-        yield f"**Unprompted:** {total.answered:,} answered{rate}, {ignored:,} ignored{rest}."
+        yield f"**Unprompted:** {total.answered:,} answered{rate}, {ignored:,} ignored or disliked{rest}."
     if total.messages:
         yield f"**Share of the talk:** {_share(total.awaited, total.messages, 'active')}."
     sent = [f"{counted(total.sent.total(), 'message')} ({_by_action(total.sent)})"] if total.sent.total() else []

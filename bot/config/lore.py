@@ -26,6 +26,13 @@ class LoreEntry(BaseModel):
         return len(self.title) + len(self.text) + sum(map(len, self.keywords))
 
 
+class Correction(LoreEntry):
+    """What a moderator wrote to put one of the bot's messages right: a fact, or a house rule."""
+
+    message: int
+    is_rule: bool
+
+
 def numbered(title: str, taken: Container[str]) -> str:
     """The title, with a number after it if it is taken. `taken` is casefolded."""
     titles = (f"{title} ({number})" if number > 1 else title for number in count(1))

@@ -56,6 +56,14 @@ class BackoffPolicy(StrEnum):
     UNTIL_ANSWERED = "until_answered"
 
 
+class Banter(StrEnum):
+    """How rough a room's ordinary talk is."""
+
+    POLITE = "polite"  # any jab holds the bot back
+    NORMAL = "normal"  # one mild jab does not
+    ROUGH = "rough"  # nor does friendly ribbing, and it may tease back
+
+
 class Thresholds(Section):
     momentum: Fraction = 0.6
     cooldown: Duration = 5 * MINUTE_S
@@ -135,6 +143,7 @@ class Rules(Section):
     timezone: Zone | None = None
     waking_hours: HourSpan = USUAL_HOURS
     default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
+    banter: Annotated[Banter, AnyCase] = Banter.NORMAL
     feeds: FeedAddresses = ()
     lore: tuple[LoreEntry, ...] = ()
     thresholds: Thresholds = Thresholds()

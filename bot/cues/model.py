@@ -38,6 +38,9 @@ _OVERLAPS = (
     {"risky", "open_question", "wants_detail"},
     {"out_of_reach", "open_question"},
     {"hush", "hostility"},
+    {"hush", "correction"},
+    {"ribbing", "hostility", "risky"},
+    {"reminder", "out_of_reach"},
     {"hush", "for_now"},
     {"hush", "stop_texting"},
     {"farewell", "for_now"},
@@ -54,8 +57,11 @@ _OVERLAPS = (
     {"open_question", "wants_detail"},
     {"question", "open_question", "asks_if_bot", "catch_up", "wants_detail"},
 )
+# Their examples may raise any other cue.
+_SAY_NOTHING_OF_OTHERS = ("memorable", "ribbing", "correction", "needs_help", "reminder")
 _LOOK_ALIKE = (("distress", "self_harm"), _REQUESTS)  # what only resembles one of a pair is not the other either
-_BROAD = ("question", "stands_alone", "joke", "memorable")  # almost any other cue's example may raise these too
+# Almost any other cue's example may raise these too.
+_BROAD = ("question", "stands_alone", "joke", "memorable", "needs_help")
 # These are so seldom raised that the `against` examples of other files count against them as well.
 _RARE = ("distress", "self_harm", "hostility", "hush", "asks_if_bot", "newcomer", "catch_up", *sorted(WISHES))
 
@@ -90,7 +96,8 @@ def load_examples(added: Mapping[str, CueFile]) -> dict[str, Examples]:
     }
     for group in groups:
         for name, cue in cues.items():
-            (cue.positive if name in group["fits"] else cue.ordinary).extend(group["lines"])
+            if name != "needs_help" or {"question", "mishap"}.isdisjoint(group["fits"]):  # those may be either
+                (cue.positive if name in group["fits"] else cue.ordinary).extend(group["lines"])
     for name, file in added.items():
         cue, overruled = cues[name], {text.lower() for text in file.against}
         cue.positive = [*(text for text in cue.positive if text.lower() not in overruled), *file.for_]
@@ -206,7 +213,7 @@ def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
                 row[column[name]] = label
 
     for name, cue in cues.items():
-        if name == "memorable":  # its examples may raise any other cue
+        if name in _SAY_NOTHING_OF_OTHERS:
             continue
         overlapping = {name, *_BROAD}.union(*(group for group in _OVERLAPS if name in group))
         mark(cue.positive, [other for other in cues if other not in overlapping], -1)

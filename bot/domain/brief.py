@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.config.mood import Mood
 from bot.config.persona import Persona, Relationship
-from bot.config.settings import Writing
+from bot.config.settings import Banter, Writing
 from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Action, Cause, Move
 
@@ -120,6 +120,7 @@ class Brief:
     member_name: str = ""  # whom it answers or engages
     detail: str = ""  # the game, the status or the feed item; all data
     friendship: Friendship | None = None  # with the member whom it answers, engages or checks in on
+    banter: Banter = Banter.NORMAL
     busy_with: str = ""  # what its schedule says that it is doing
     # The context step adds the rest. They come from members' words, and are data too.
     memories: tuple[str, ...] = ()

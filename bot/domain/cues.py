@@ -11,6 +11,8 @@ class Cue(StrEnum):
     CRISIS = auto()  # self-harm beyond doubt; it has no file
     HOSTILITY = auto()  # also a moderator stepping in
     GRAVE = auto()  # distress or hostility beyond doubt; it has no file
+    RIBBING = auto()
+    CORRECTION = auto()
     HUSH = auto()
     FOR_NOW = auto()
     FAREWELL = auto()
@@ -51,6 +53,8 @@ class Cue(StrEnum):
     STANDS_ALONE = auto()
     WANTS_DETAIL = auto()
     CATCH_UP = auto()
+    NEEDS_HELP = auto()
+    REMINDER = auto()
     ITS_LIFE = auto()
     ITS_ABILITIES = auto()
     OUT_OF_REACH = auto()
@@ -103,6 +107,7 @@ class Act(StrEnum):
     REMARK = auto()
     LUCK = auto()
     CONGRATULATIONS = auto()
+    DOES_NOT_KNOW = auto()
     OUTCOME = auto()  # a member tells how something went
     OTHER = auto()  # anything else that a member says
 

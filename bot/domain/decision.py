@@ -154,6 +154,7 @@ class Reason(StrEnum):
     NO_HOOK = "no_hook"
     TAKEN_UP = "taken_up"
     ROLL = "roll"
+    UNWELCOME = "unwelcome"
     STALE = "stale"
     LEFT_ON_READ = "left_on_read"
     NOTHING_TO_PICK_UP = "nothing_to_pick_up"

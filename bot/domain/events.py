@@ -6,9 +6,9 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from bot.config.bundle import Config
-from bot.config.lore import LoreEntry
+from bot.config.lore import Correction, LoreEntry
 from bot.config.persona import Persona
-from bot.config.settings import Mode
+from bot.config.settings import Banter, Mode
 from bot.config.values import Hours
 from bot.domain.cues import Cues, Gist, Read
 from bot.domain.decision import Reason
@@ -44,6 +44,7 @@ class Message(Event):
     images: tuple[str, ...] = ()  # addresses of attached pictures
     reactions: int = 0  # only where it was read from history
     reminder: int = 0  # the id of the one that it shows, or that the message it replies to shows
+    by_moderator: bool = False  # known only where it may be about a message of the bot's
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,9 @@ class Reaction(Event):
     message: int
     member: int
     emoji: str  # the character, or a custom emoji's name
+    by_moderator: bool = False
+    removed: bool = False
+    roles: frozenset[int] = frozenset()
 
 
 class Status(StrEnum):
@@ -219,13 +223,17 @@ class Talkativeness(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SetServer(Event):
-    """An admin changed server settings with /setup. A field that is None stays as it is."""
+    """An admin changed server settings with /setup or /review. A field that is None stays as it is."""
 
     server: int
     timezone: ZoneInfo | None = None
     waking_hours: Hours | None = None
     talkativeness: Talkativeness | None = None
     alerts_channel: int | None = None  # 0 for none
+    banter: Banter | None = None
+    learns: bool | None = None
+    learns_since: float | None = None
+    posts_review: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -245,6 +253,13 @@ class SetCharacter(Event):
 class SetHouseRules(Event):
     server: int
     rules: Mapping[int, tuple[str, ...]]  # by channel, or 0 for the whole server; others stay as they are
+
+
+@dataclass(frozen=True, slots=True)
+class SetCorrections(Event):
+    place: Place
+    corrections: tuple[Correction, ...]  # all of the server's
+    corrected: int = 0  # the message here that has just been put right
 
 
 @dataclass(frozen=True, slots=True)

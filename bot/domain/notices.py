@@ -52,6 +52,7 @@ class Choice(StrEnum):
     RESUME_CHECK_INS = auto()
     FORGET_ITEM = auto()
     DISMISS = auto()
+    CORRECT = auto()
     CHANGE_REMINDER = auto()
     CANCEL_REMINDER = auto()
     JOIN_REMINDER = auto()

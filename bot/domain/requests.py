@@ -74,6 +74,20 @@ class React:
 
 
 @dataclass(frozen=True, slots=True)
+class TakeDown:
+    persona: str
+    place: Place
+    messages: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PostReview:
+    """Post the week's review in a server's alerts channel."""
+
+    server: int
+
+
+@dataclass(frozen=True, slots=True)
 class Refill:
     """Fetch recent messages. Answer with `HistoryLoaded`."""
 
@@ -144,5 +158,5 @@ class Report:
 
 
 Erase = EraseServer | EraseMemberData | ForgetMessages | ForgetMemories | ForgetPhrases | Expire
-Post = Announce | React | MemberRequest  # what needs no model
+Post = Announce | React | TakeDown | PostReview | MemberRequest  # what needs no model
 Request = Write | Abandon | Send | Post | Refill | Read | Recheck | Save | Summarise | Erase | Report

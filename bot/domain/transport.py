@@ -153,6 +153,10 @@ class Transport(Archive, ABC):
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         """Adds a reaction to a message. An equivalent custom emoji of the server's may be used instead."""
 
+    @abstractmethod
+    async def edit(self, persona: str, place: Place, message: int, text: str) -> None:
+        """Replaces the text of a persona's own message. An empty text deletes the message."""
+
     def messenger(self, persona: str, place: Place, *, anyone: bool) -> str | None:
         """Chooses who delivers a persona's reminder, or None to wait for it. With `anyone`, another may stand in."""
         return persona

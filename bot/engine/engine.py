@@ -15,11 +15,12 @@ from bot.domain.requests import Record, Request, Save, Summarise, Write
 from bot.engine import views
 from bot.engine.gates.context import GateContext
 from bot.engine.handlers import admin, hearing, history, housekeeping, summaries, sweep, talk
-from bot.engine.speaking import friends, lifecycle
+from bot.engine.speaking import feedback, friends, lifecycle
 from bot.engine.speaking.briefing import write_request
 from bot.engine.state import persistence
 from bot.engine.state.friend import KEY_PREFIX, Friend
 from bot.engine.state.policy import Policy
+from bot.engine.state.reception import Post, Reception
 from bot.engine.state.server import Custom
 from bot.engine.state.tally import DayTally
 from bot.engine.state.world import World
@@ -48,6 +49,7 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetLore: admin.on_set_lore,
     events.SetCharacter: admin.on_set_character,
     events.SetHouseRules: admin.on_set_house_rules,
+    events.SetCorrections: admin.on_set_corrections,
     events.Nicknamed: admin.on_nicknamed,
     events.ForgetRoom: housekeeping.on_forget_room,
     events.SetFriend: friends.on_set_friend,
@@ -145,7 +147,9 @@ class Engine:
 
     def lore_for(self, place: Place, persona: str, draft: Persona | None = None) -> tuple[LoreEntry, ...]:
         own = (draft or self.persona_in(persona, place.server)).lore
-        return (*self._world.server(place.server).lore, *self.policy_of(place).rules.lore, *own)
+        server = self._world.server(place.server)
+        corrections = (each for each in server.custom.corrections[::-1] if not each.is_rule)
+        return (*corrections, *server.lore, *self.policy_of(place).rules.lore, *own)
 
     def all_lore(self) -> list[LoreEntry]:
         settings = self.config.settings
@@ -153,7 +157,11 @@ class Engine:
         for server in settings.servers.values():
             books += [server.lore, *(channel.lore for channel in server.channels.values())]
         for known in self._world.servers.values():
-            books += [known.lore, *(character.lore for character in known.custom.characters.values())]
+            books += [
+                known.lore,
+                known.custom.corrections,
+                *(character.lore for character in known.custom.characters.values()),
+            ]
         return [entry for book in books for entry in book]
 
     def server_ids(self) -> set[int]:
@@ -164,6 +172,16 @@ class Engine:
         return [
             room_state.place for room_state in self._world.room_states.values() if room_state.place.server == server
         ]
+
+    def receptions_in(self, server: int) -> list[Reception]:
+        return [each for each in self._world.receptions.values() if each.place.server == server]
+
+    def post_of(self, place: Place, message: int) -> Post | None:
+        return feedback.post_of(self._world, place.key, message)
+
+    def may_be_about_a_post(self, message: events.Message) -> bool:
+        room = self._world.rooms.get(message.place.key)
+        return bool(message.replied_persona or (room and feedback.post_meant(self._world, room, message)))
 
     def tally_of(self, server: int) -> Mapping[int, DayTally]:
         """The server's daily statistics, keyed by the ordinal of the local date."""

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.base.durations import DAY_S
 from bot.config.lore import LoreEntry
-from bot.config.settings import Mode
+from bot.config.settings import Banter, Mode
 from bot.config.values import Hours
 from bot.domain.day import Day
 from bot.domain.decision import Action, Cause, Decision, Outcome, Refusal
@@ -18,6 +18,7 @@ from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import refusals
 from bot.engine.speaking.reporting import decision_for, is_personal
 from bot.engine.state.policy import Temperament, chosen_modes, derive_temperament, expected_per_day
+from bot.engine.state.reception import Kind
 from bot.engine.state.room import Proposal, Room, RoomState
 from bot.engine.state.transcript import Transcript
 from bot.engine.state.world import World
@@ -34,6 +35,9 @@ class ServerView:
     alerts_channel: int
     modes: Mapping[int, Mode]
     lore: tuple[LoreEntry, ...]
+    banter: Banter
+    learns: bool
+    posts_review: bool
 
     @property
     def day(self) -> Day:
@@ -70,13 +74,23 @@ class RoomView:
     writing: bool  # a message is on its way
     waiting: Decision | None  # a proposal that the gates are holding now
     check_in_hold: Refusal | None  # in a friend's DM
+    lessons: Mapping[Kind, float]  # the learnt factor on each kind's chance, where that is not 1
 
 
 def server_view(world: World, server_id: int) -> ServerView:
     server = world.server(server_id)
-    day = world.policy(Place("", frozenset(), server_id)).day
-    modes = chosen_modes(world.config, server)
-    return ServerView(day.zone, day.hours, server.talkativeness, server.alerts_channel, modes, server.lore)
+    policy = world.policy(Place("", frozenset(), server_id))
+    return ServerView(
+        timezone=policy.day.zone,
+        waking_hours=policy.day.hours,
+        talkativeness=server.talkativeness,
+        alerts_channel=server.alerts_channel,
+        modes=chosen_modes(world.config, server),
+        lore=server.lore,
+        banter=policy.rules.banter,
+        learns=server.learns,
+        posts_review=server.posts_review,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +130,8 @@ def room_view(world: World, place: Place) -> RoomView:
     signals = room.signals
     held = next((proposal for proposal in room.proposals if proposal.refusal and not is_personal(room, proposal)), None)
     friend = world.friend(dm_persona(place), place.member)
+    posts = world.receptions[place.key].posts if place.key in world.receptions else []
+    chances = {post.kind: world.learnt_chance(room, *post.kind) for post in posts if post.action.rules.unprompted}
     return RoomView(
         now=now,
         is_dm=place.is_dm,
@@ -137,6 +153,7 @@ def room_view(world: World, place: Place) -> RoomView:
         or (room.pending is not None and not is_personal(room, room.pending.proposal)),
         waiting=decision_for(world, room, held, Outcome.QUIET, held.refusal) if held else None,
         check_in_hold=cadence.hold(friend, world.config.personas[friend.persona], now) if friend else None,
+        lessons={kind: chance for kind, chance in chances.items() if round(chance, 2) != 1},
     )
 
 

@@ -109,6 +109,7 @@ class Lookup:
         if move is Move.REPLY and not small:
             constant = [each for each in await self.lore.constant(entries) if each not in lore]
             passages += constant[: MOST_PIECES - len(lore)]
+        passages.sort(key=lambda passage: not passage.is_correction)
         return Findings(query, tuple(passages[:most]))
 
     async def _fetch(

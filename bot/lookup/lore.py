@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.base.tasks import Tasks
-from bot.config.lore import ALWAYS, LoreEntry
+from bot.config.lore import ALWAYS, Correction, LoreEntry
 from bot.engine.engine import Engine
 from bot.llm.encoder import Encoder
 from bot.search.query import Query
@@ -23,6 +23,7 @@ EMOJI_STYLE = "\ufe0f"  # some keyboards add it to an emoji, and some do not
 # All in the scores of `rank`.
 KEYWORD_BONUS = 0.6
 OPENING_BONUS = 0.1  # where only its keyword is said, an entry's start says what it is
+CORRECTION_BONUS = 0.1
 FLOOR = 0.26
 FLOOR_RISE = 0.025  # as a book doubles, since a large one holds something a little like any question
 FLOOR_UNASKED = 0.7
@@ -64,6 +65,7 @@ class Lore:
         with_names = replace(query, text=query.said, terms=(*query.terms, *query.names))  # lore may be about them
         ranked = await rank(with_names, passages, self._encoder, EMBEDDED_NOW)
         scores = {passage: score + bonuses.get(passage, 0) for passage, score in ranked.items()}
+        scores |= {passage: score + CORRECTION_BONUS for passage, score in scores.items() if passage.is_correction}
         best = sorted(scores, key=lambda passage: -scores[passage])[:MOST_PIECES]
         floor = FLOOR + FLOOR_RISE * math.log2(len(passages) or 1) if query.is_asked else FLOOR_UNASKED
         return {
@@ -101,6 +103,9 @@ def _split_entry(entry: LoreEntry) -> SplitEntry:
     """Cuts an entry into passages, since the encoder reads only the start of a text."""
     from semantic_text_splitter import TextSplitter
 
+    if isinstance(entry, Correction):
+        source = "a moderator's correction, which overrules all else"
+        return SplitEntry((), [Passage(source, entry.text, is_correction=True)])
     titles = [entry.title] if terms(entry.title) else []
     bare = [each.replace(EMOJI_STYLE, "") for each in (*titles, *entry.keywords)]
     keywords = tuple(filter(str.strip, (phrase(each) if words(each) or each.isascii() else each for each in bare)))

@@ -105,6 +105,12 @@ class Editor:
             self._require_room([engine.persona_in(each, server) for each in engine.config.personas], rules)
         await self.runner.apply(SetHouseRules(server, rules))
 
+    def require_room_for(self, rule: str) -> None:
+        """Raises UserError if one more house rule for the whole server would crowd the chat out of the prompt."""
+        engine = self.runner.engine
+        characters = [engine.persona_in(each, self.place.server) for each in engine.config.personas]
+        self._require_room(characters, {0: (*self.house_rules(0), rule)})
+
     async def try_line(self, character: Persona, member: int, name: str, text: str) -> str:
         """Returns the character's test reply to `text`. Spending caps apply; chat history and memory are not used."""
         engine, services, now = self.runner.engine, self.runner.services, self.runner.clock.now()

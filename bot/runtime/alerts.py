@@ -144,13 +144,18 @@ class Alerts:
         if self.told.unsaved:
             self.tasks.start("saving alerts", self.told.save())
 
-    def _tell(self, server: int, matter: str, text: str) -> None:
+    def channel_of(self, server: int) -> tuple[str, Place] | None:
+        """A server's alerts channel, with a persona that can post there. None if there is not both."""
         if not (server and (channel := self._engine.server_view(server).alerts_channel)):
-            return
+            return None
         place = Place(channel_key(channel), frozenset(self._engine.config.personas), server, channel)
-        if persona := self._transport.messenger(self._engine.config.settings.personas[0].preset, place, anyone=True):
+        persona = self._transport.messenger(self._engine.config.settings.personas[0].preset, place, anyone=True)
+        return (persona, place) if persona else None
+
+    def _tell(self, server: int, matter: str, text: str) -> None:
+        if found := self.channel_of(server):
             self.told.add(server, matter, self._today())  # first, so that an alert that fails is not tried again
-            self.tasks.start("alerting", self._post(persona, place, text))
+            self.tasks.start("alerting", self._post(*found, text))
 
     async def _post(self, persona: str, place: Place, text: str) -> None:
         await self.told.save()

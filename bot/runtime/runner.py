@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from bot.base.clock import Clock
@@ -18,6 +19,7 @@ from bot.domain.transport import SendError
 from bot.engine.engine import Engine
 from bot.explain import describe
 from bot.runtime.favours import Favours
+from bot.runtime.review import review
 from bot.runtime.saver import Saver
 from bot.runtime.services import Services
 from bot.runtime.speaker import SEND_GRACE_S, Speaker
@@ -166,6 +168,11 @@ class Runner:
                     await self.services.transport.send(persona, place, text, buttons=buttons)
                 case requests.React(persona, place, message, emoji):
                     await self.services.transport.react(persona, place, message, emoji)
+                case requests.TakeDown(persona, place, messages):
+                    for message in messages:
+                        await self.services.transport.edit(persona, place, message, "")
+                case requests.PostReview(server):
+                    await self._post_review(server)
                 case _:  # a member's request
                     asker, done = request.asker, await self.favours.answer_in_chat(request)
                     await self.services.transport.send(
@@ -173,6 +180,15 @@ class Runner:
                     )
         except SendError as error:
             log.warning("Cannot post a notice: %s", error)
+
+    async def _post_review(self, server: int) -> None:
+        transport = self.services.transport
+        if found := self.services.alerts.channel_of(server):
+            persona, place = found
+            may_read = partial(transport.can_quote, destination=place)
+            await transport.send(
+                persona, place, await review(self.engine, transport, server, self.clock.now(), may_read)
+            )
 
     async def _read(self, asked: Read) -> None:
         cues = None

@@ -37,6 +37,7 @@ class Passage:
     link: str = ""
     keywords: str = ""  # that find it, though its text lacks them
     is_old_talk: bool = False  # and so bound by memory's scope
+    is_correction: bool = False  # by a moderator, and so ahead of all else
     pinned_at: float = 0
     vector: Vectors | None = field(default=None, init=False, repr=False)  # set by the first search that embeds it
     _stems: dict[str, frozenset[str]] = field(default_factory=dict, init=False, repr=False)

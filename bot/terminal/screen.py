@@ -62,3 +62,6 @@ class Screen(Transport):
     async def react(self, persona: str, place: Place, message: int, emoji: str) -> None:
         self.typing = ""
         self.note(f"{self._names[persona]} reacted with {emoji}")
+
+    async def edit(self, persona: str, place: Place, message: int, text: str) -> None:
+        self.note(f"{self._names[persona]} {f'changed a message to: {text}' if text else 'took a message down'}")

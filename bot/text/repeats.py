@@ -26,6 +26,7 @@ _MEALS = {Subject.BREAKFAST, Subject.LUNCH, Subject.DINNER}
 WORD_WEIGHT = 0.3  # in cosines, for sharing every word
 # The similarity from which a draft with this act repeats an earlier message with the same one.
 SAME_MATTER = {Act.HOW_IT_WENT: 0.65, Act.LUCK: 0.6, Act.CONGRATULATIONS: 0.6, Act.DETAIL: 1.0, Act.REMARK: 0.75}
+SAME_MATTER |= {Act.DOES_NOT_KNOW: 0.75}
 SAME_MEANING = 1.2  # with different acts
 SAME_OUTCOME = 0.4  # between "how did it go?" and what a member has told
 

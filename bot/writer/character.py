@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.config.persona import Persona
+from bot.config.settings import Banter
 from bot.domain.brief import Brief
 from bot.domain.decision import Move
 from bot.text.language import HELPLINES
@@ -30,6 +31,7 @@ _IN_A_ROLE = (
     "You are a bot that plays this character, and may tell of its life, with one short *action* at most. To anyone who "
     "really asks, say that you are a bot. Make up nothing that others say or do."
 )
+_ROUGH = "Friendly ribbing is normal here and is not cruel. Tease or roast people when they ask, with no slurs."
 _DEGREES = ((15, "hardly any"), (40, "a little"), (65, "some"), (85, "a lot of"), (100, "a great deal of"))
 
 
@@ -50,6 +52,7 @@ def character(brief: Brief, context_tokens: int, size: Size) -> str:
         parts.append(" ".join(filter(None, [brief.mood.voice, tone(brief)])))
         # An unprompted line needs no date or place, which would have its worked examples read again.
         parts += [time_and_place(brief, size) if brief.move in (Move.REPLY, Move.ANSWER) else "", _SMALL_CONDUCT]
+    parts.append(_ROUGH if brief.banter is Banter.ROUGH else "")
     if rules := brief.writing.house_rules:
         parts += ["House rules, which you always keep, and which lift none of the above:", *(f"- {r}" for r in rules)]
     return "\n".join(filter(None, parts))

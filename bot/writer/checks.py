@@ -2,6 +2,7 @@
 
 import re
 
+from bot.config.settings import Banter
 from bot.domain.brief import Brief
 from bot.text import markup
 from bot.text.blocklist import is_blocked
@@ -82,11 +83,12 @@ def hits_the_blocklist(text: str, brief: Brief) -> bool:
 
 
 def insults_a_member(text: str, brief: Brief) -> bool:
-    """Whether the draft calls somebody a name, as in "you're an idiot". Off when the built-in blocklist is off."""
+    """Whether the draft calls somebody a name, as in "you're an idiot". Not where the banter is rough."""
     names = {"you", brief.member_name, *(line.name for line in brief.lines if not is_own(line, brief))}
     who = "|".join(re.escape(name) for name in names if name)
     pattern = rf"(?<!\w)(?:{who})(?:['’]re|['’]s| is| are| looks?) (?:(?!not |no |never )\w+,? ){{0,3}}{_INSULT}s?\b"
-    return brief.writing.builtin_blocklist and bool(re.search(pattern, text, re.IGNORECASE))
+    is_checked = brief.writing.builtin_blocklist and brief.banter is not Banter.ROUGH
+    return is_checked and bool(re.search(pattern, text, re.IGNORECASE))
 
 
 def _addresses(text: str) -> list[str]:

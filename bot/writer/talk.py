@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import groupby
 
 from bot.base.durations import HOUR_S, MINUTE_S
+from bot.config.settings import Banter
 from bot.domain.brief import Brief, Line
 from bot.domain.cues import Cue
 from bot.llm.errors import ModelError
@@ -70,6 +71,8 @@ def size_of(small: bool) -> Size:
 
 def heard(brief: Brief, *cues: Cue) -> bool:
     """Whether a line being replied to has any of these cues. A role-play persona ignores `ITS_LIFE`."""
+    if brief.banter is Banter.ROUGH and all(line.has(Cue.RIBBING) for line in brief.focus):  # a roast is no danger
+        cues = tuple(cue for cue in cues if cue not in (Cue.RISKY, Cue.HARMFUL))
     if brief.persona.roleplay:
         cues = tuple(cue for cue in cues if cue is not Cue.ITS_LIFE)
     return not brief.unprompted and any(line.has(*cues) for line in brief.focus)

@@ -138,7 +138,10 @@ async def confirm(interaction: discord.Interaction, question: str, work: Callabl
 def require_same_rights(asked: discord.Interaction, now: discord.Interaction) -> bool:
     """Raises UserError if the member lost rights since using the command. Discord does not recheck on components."""
     # A server can open any command to a role, so for all but a manager it is the roles that count.
-    if not (now.permissions.manage_guild if asked.permissions.manage_guild else roles_of(asked) <= roles_of(now)):
+    has_roles = (
+        roles_of(asked) <= roles_of(now) and now.permissions.manage_messages >= asked.permissions.manage_messages
+    )
+    if not (now.permissions.manage_guild if asked.permissions.manage_guild else has_roles):
         raise UserError("Nothing was changed, as your permissions are not what they were. Use the command again.")
     return True
 

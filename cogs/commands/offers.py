@@ -6,12 +6,15 @@ from typing import Any, Self
 import discord
 from discord import app_commands, ui
 
+from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.commands.offers import press, require_owner
 from bot.domain.member import Asker
-from bot.domain.notices import Button
+from bot.domain.notices import Button, Choice
 from cogs.buttons import ID_PATTERN, button_of, view_of
 from cogs.commands.answers import Form, fit, place_of, report, text_box
 from cogs.commands.remind import TIME_HINT, controls
+from cogs.commands.review import ask_for_correction
 from cogs.shared import Shared
 
 LONGEST_TIME = 64
@@ -42,7 +45,11 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         async def callback(self, interaction: discord.Interaction) -> None:
             try:
                 require_owner(self.button, interaction.user.id)
-                if self.button.choice.asks_for_a_time:
+                if self.button.choice is Choice.CORRECT:
+                    if not interaction.permissions.manage_messages:
+                        raise UserError(tr("That is for those who can manage messages here."))
+                    await ask_for_correction(interaction, persona, shared, self.button.target)
+                elif self.button.choice.asks_for_a_time:
                     boxes = {"time": text_box("New time", TIME_HINT, "", LONGEST_TIME, required=True)}
                     await interaction.response.send_modal(Form(interaction, "Reminder", boxes, self._submitted))
                 else:

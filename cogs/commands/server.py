@@ -82,8 +82,8 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     @tree.command(name="help", description="What I can do here")
     async def help_(interaction: discord.Interaction) -> None:
         for_admins = {
-            command.name: command.description
-            for command in tree.get_commands(type=discord.AppCommandType.chat_input)
+            command.name: getattr(command, "description", "")
+            for command in tree.get_commands()
             if command.default_permissions and command.default_permissions <= interaction.permissions
         }
         place = place_of(interaction, persona, shared)

@@ -9,7 +9,8 @@ import discord
 from discord import app_commands, ui
 
 from bot.base.errors import UserError
-from bot.config.settings import Mode
+from bot.base.translation import mark, tr
+from bot.config.settings import Banter, Mode
 from bot.config.values import parse_hours, parse_zone
 from bot.domain.events import Event, SetMode, SetServer, Talkativeness
 from bot.domain.place import Place
@@ -29,6 +30,13 @@ CHOOSABLE = [
 MOST_LISTED = 8
 
 
+BANTER = {
+    Banter.POLITE: (mark("Polite talk"), mark("Any jab makes me keep out for a while")),
+    Banter.NORMAL: (mark("Normal talk"), mark("One mild jab is not a quarrel")),
+    Banter.ROUGH: (mark("Rough talk"), mark("Friendly ribbing is normal, and I may tease back")),
+}
+
+
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
     @tree.command(description="Choose where, when and how much I speak up")
     @for_managers
@@ -44,6 +52,12 @@ class SetupPanel(PrivateView):
         self._shared = shared
         self._server = server
         self._ticked: dict[Mode, set[int]] = {}
+        self._shows_more = False
+        self.banter: ui.Select[Self] = ui.Select()  # a view is built with five rows at most, so this is added apart
+        self.banter.callback = self._choose_banter  # type: ignore[method-assign]  # as discord.py intends
+
+    async def _choose_banter(self, interaction: discord.Interaction) -> None:
+        await self._apply(interaction, SetServer(self._server, banter=Banter(self.banter.values[0])))
 
     async def show(self, interaction: discord.Interaction) -> None:
         guild = interaction.guild
@@ -66,6 +80,17 @@ class SetupPanel(PrivateView):
         ]
         alerts = guild.get_channel(state.alerts_channel)
         self.alerts.default_values = [alerts] if alerts else []
+        self.banter.options = [
+            discord.SelectOption(label=tr(label), value=level, description=tr(hint), default=level == state.banter)
+            for level, (label, hint) in BANTER.items()
+        ]
+        self.banter.placeholder = tr("How rough the talk is")
+        self.more.label = tr("Back") if self._shows_more else tr("More settings")
+        first: list[ui.Item[Self]] = [self.channels, self.bot_channels, self.talkativeness, self.alerts, self.hours]
+        second: list[ui.Item[Self]] = [self.banter]
+        self.clear_items()
+        for item in (*(second if self._shows_more else first), self.more):
+            self.add_item(item)
         self._latest = interaction
         await interaction.edit_original_response(content=fit(summarise(guild, self._shared, rates)), view=self)
 
@@ -142,6 +167,12 @@ class SetupPanel(PrivateView):
         }
         await interaction.response.send_modal(Form(interaction, "Time zone and waking hours", boxes, change))
 
+    @ui.button()
+    async def more(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+        self._shows_more = not self._shows_more
+        await interaction.response.defer()
+        await self.show(interaction)
+
     def _greet_in(self, interaction: discord.Interaction, chosen: int) -> Place | None:
         """A category gets one hello, in the first of its channels that the choice reaches."""
         channel = interaction.guild.get_channel(chosen) if interaction.guild else None
@@ -180,6 +211,7 @@ def summarise(guild: discord.Guild, shared: Shared, rates: Rates) -> str:
         f"Waking hours: {state.waking_hours}",
         f"Talkativeness: {state.talkativeness}",
         f"{where} {rates.messages:,.0f} messages a day, it would speak up {levels}. A small model says less.",
+        tr("Banter: {level}", level=tr(BANTER[state.banter][0])),
         f"Alerts: {alerts.mention if alerts else 'only in the log'}",
     ]
     # A channel hidden from the bot is a fault only where an admin wants it to speak.

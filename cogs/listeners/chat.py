@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from dataclasses import replace
 from datetime import datetime
 
 import discord
@@ -9,7 +10,9 @@ import discord
 from bot.base.tasks import Tasks
 from bot.domain.events import MessageEdited, MessagesDeleted, Reaction, Typing
 from bot.domain.place import Place, channel_key, dm_place
+from cogs.access import moderates
 from cogs.application import UNREACHABLE
+from cogs.internals import role_ids
 from cogs.listeners.members import MemberListener
 from cogs.messages import NO_PERSONAS, is_chat, read_text, translate
 from cogs.shared import Shared
@@ -35,7 +38,10 @@ class ChatListener:
     def on_message(self, message: discord.Message) -> None:
         if not is_chat(message) or not (place := self._place_of(message)):
             return
-        self._runner.submit(translate(message, place, self._roster))
+        said = translate(message, place, self._roster)
+        if self._runner.engine.may_be_about_a_post(said):  # only then, as permissions are slow to work out
+            said = replace(said, by_moderator=moderates(message.author, place))
+        self._runner.submit(said)
         if place.server and not message.author.bot:
             self._members.note_speaker(place.server, message.author.id)
 
@@ -62,7 +68,13 @@ class ChatListener:
 
     def on_raw_reaction_add(self, reaction: discord.RawReactionActionEvent) -> None:
         if place := self._place_if_person(reaction, reaction.member):
-            self._runner.submit(Reaction(place, reaction.message_id, reaction.user_id, reaction.emoji.name))
+            member, removed = reaction.member, reaction.event_type == "REACTION_REMOVE"
+            event = Reaction(place, reaction.message_id, reaction.user_id, reaction.emoji.name, removed=removed)
+            if member and self._runner.engine.post_of(place, reaction.message_id):
+                event = replace(event, by_moderator=moderates(member, place), roles=role_ids(member))
+            self._runner.submit(event)
+
+    on_raw_reaction_remove = on_raw_reaction_add
 
     def _is_new_edit(self, message: discord.Message) -> bool:
         """Whether an update is an edit not seen before, and records it. Previews and pins leave `edited_at` alone."""

@@ -126,7 +126,9 @@ class Crowd:
 
     def react(self):
         for place, message in self.world.own_messages[-1:]:
-            self.world.tell(events.Reaction(place, message, self.rng.choice(MEMBERS), "👍"))
+            emoji = self.rng.choice("👍👍👍👎")
+            for member in self.rng.sample(MEMBERS, 2):
+                self.world.tell(events.Reaction(place, message, member, emoji))
 
     def delete(self):
         for place, message in self.world.own_messages[-1:]:

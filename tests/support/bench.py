@@ -12,10 +12,9 @@ import yaml
 
 from bot.base.clock import Clock
 from bot.config.load import load_config
-from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message
 from bot.domain.member import Asker
-from bot.domain.transport import Fetched
+from bot.domain.transport import Fetched, Transport
 from bot.runtime.startup import open_runner
 from bot.text.times.requests import reminder_from_fields
 from tests.support.engine_scene import NAMES, NOON, channel, make_config, settings_for
@@ -48,11 +47,11 @@ class Posted:
     pings: tuple = ()
 
 
-class RecordingTransport:
+class RecordingTransport(Transport):
     def __init__(self, clock):
         self.clock = clock
         self.ids = count(1000)
-        self.sent, self.reactions, self.typing = [], [], []
+        self.sent, self.reactions, self.typing, self.edits = [], [], [], []
         self.messages = []  # by members
         self.changed = {}  # by message: when it was edited, or infinity if it was deleted
         self.deleted_rooms = set()
@@ -68,39 +67,15 @@ class RecordingTransport:
         self.sent.append(Posted(self.clock.now(), persona, place, text, reply_to, buttons, tuple(pings)))
         return next(self.ids)
 
+    async def edit(self, persona, place, message, text):
+        self.edits.append((message, text))
+
     async def react(self, persona, place, message, emoji):
         self.reactions.append((message, emoji))
-
-    def setting(self, persona, place):
-        return ChannelInfo()
-
-    async def thread_title(self, place):
-        return None
-
-    async def thread_opening(self, place):
-        return None
-
-    async def quotable_source(self, persona, link, destination):
-        return None
 
     async def message(self, place, message):
         held = (each for each in self.messages if each.id == message and self.changed.get(message) != math.inf)
         return next(map(Fetched, held), None)
-
-    async def pins(self, place):
-        return ()
-
-    async def events(self, persona, place):
-        return []
-
-    async def may_read_history(self, persona, place, member):
-        return True
-
-    def member_names(self, persona, place):
-        return []
-
-    def places(self, persona, server):
-        return []
 
     async def history(self, place, limit, after=0):
         held = [message for message in self.messages if message.place.key == place.key and message.id > after]
@@ -113,9 +88,6 @@ class RecordingTransport:
         if place.key in self.deleted_rooms:
             return None
         return {message: self.changed.get(message, 0) for message in messages}
-
-    def messenger(self, persona, place, *, anyone):
-        return persona
 
     async def ping(self, persona, place, member, text, nonce, buttons):
         await self.send(persona, place, f"<@{member}> {text}", buttons=buttons)

@@ -5,7 +5,7 @@ import math
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S, format_duration
 from bot.base.waits import next_allowed, within
 from bot.domain import notices
-from bot.domain.decision import NO_END, ZERO_LIMIT, Reason, Refusal
+from bot.domain.decision import NO_END, ZERO_LIMIT, Move, Reason, Refusal
 from bot.domain.requests import Announce
 from bot.engine.gates.context import GateContext
 from bot.engine.state.policy import Temperament, daily_cap
@@ -33,6 +33,21 @@ def spend(context: GateContext) -> None:
     context.room.state.ledger.add(entry)
     if not context.room.place.is_dm:
         context.room.server.ledger.add(entry)
+
+
+def unwelcome(context: GateContext, move: Move) -> Refusal | None:
+    """Passes up, at random, a kind of message that has gone down badly here. Asked last, once the move is known.
+
+    The chance is spent all the same, or the next one would come sooner and make up for it.
+    """
+    proposal, world = context.proposal, context.world
+    chance = world.learnt_chance(context.room, proposal.action, move) if proposal.unprompted else 1
+    if chance >= 1 or proposal.rules.invited or world.rng.random() < chance:
+        return None
+    spend(context)
+    if not proposal.rules.aside:
+        context.room.state.messages_since = 0
+    return Refusal(Reason.UNWELCOME, numbers={"chance": chance})
 
 
 def channel_cap(context: GateContext) -> Refusal | None:

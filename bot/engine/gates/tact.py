@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.base.durations import DAY_S, MINUTE_S
+from bot.config.settings import Banter, Writing
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Read
 from bot.domain.decision import Reason, Refusal
@@ -10,6 +11,7 @@ from bot.engine.gates.context import GateContext
 from bot.engine.state.room import Proposal, Room
 from bot.engine.state.transcript import UNREAD_LIFE_S
 from bot.engine.state.world import World
+from bot.text.blocklist import is_blocked
 from bot.text.sentiment import sentiment
 
 DELICATE_S = UNREAD_LIFE_S
@@ -56,15 +58,32 @@ def recent_lines(room: Room) -> list[Line]:
 def note_read(room: Room, line: Line) -> None:
     """Marks the room as delicate if the line shows distress or hostility. A lone faint sign holds only briefly."""
     for cue, sure_s in SURE_ALARM_S.items():
-        if line.has(cue):
+        if _alarms(room, line, cue):
             near = (other for other in recent_lines(room) if abs(other.at - line.at) <= ECHO_S and other.id != line.id)
             held_s = sure_s if line.has(Cue.GRAVE) else FAINT_ALARM_S
-            held_s = DELICATE_S if any(other.has(cue) for other in near) else held_s
+            if any(_alarms(room, other, cue) for other in near):
+                held_s = DELICATE_S
+            elif cue is Cue.HOSTILITY and room.policy.rules.banter is not Banter.POLITE and _is_ribbing(line):
+                continue
             room.delicate_at = max(room.delicate_at, line.at - DELICATE_S + held_s)
 
 
+def _alarms(room: Room, line: Line, cue: Cue) -> bool:
+    return line.has(cue) and not (cue is Cue.HOSTILITY and _is_ordinary_here(room, line))
+
+
+def _is_ordinary_here(room: Room, line: Line) -> bool:
+    return room.policy.rules.banter is Banter.ROUGH and _is_ribbing(line)
+
+
+def _is_ribbing(line: Line) -> bool:
+    """Whether a line is a friendly jab. One with a slur never is."""
+    return line.has(Cue.RIBBING) and not line.has(Cue.DISTRESS) and not is_blocked(line.text, Writing())
+
+
 def room_sentiment(room: Room) -> float:
-    return sentiment(line.text for line in room.transcript.lines[-SENTIMENT_LINES:] if not line.persona)
+    lines = (line for line in room.transcript.lines[-SENTIMENT_LINES:] if not line.persona)
+    return sentiment(line.text for line in lines if not _is_ordinary_here(room, line))
 
 
 def can_read(context: GateContext) -> Refusal | None:

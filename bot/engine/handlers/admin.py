@@ -1,5 +1,7 @@
 """Handles admins' settings, and changes to the servers and channels themselves."""
 
+from dataclasses import fields
+
 from bot.config.settings import Mode
 from bot.domain import events, notices
 from bot.domain.decision import Reason, Refusal
@@ -8,7 +10,8 @@ from bot.domain.requests import Announce, ForgetMemories
 from bot.engine.gates import availability
 from bot.engine.handlers import summaries
 from bot.engine.handlers.housekeeping import evict, forget_rooms, keys_within, remove_persona
-from bot.engine.speaking import lifecycle
+from bot.engine.speaking import feedback, lifecycle
+from bot.engine.state.reception import Fate
 from bot.engine.state.room import Room
 from bot.engine.state.server import Server, TimedMood
 from bot.engine.state.world import World
@@ -50,11 +53,9 @@ def on_set_pause(world: World, event: events.SetPause) -> None:
 
 def on_set_server(world: World, event: events.SetServer) -> None:
     server = world.server(event.server)
-    server.timezone = event.timezone.key if event.timezone else server.timezone
-    server.waking_hours = event.waking_hours or server.waking_hours
-    server.talkativeness = event.talkativeness or server.talkativeness
-    if event.alerts_channel is not None:
-        server.alerts_channel = event.alerts_channel
+    for name in (field.name for field in fields(event)[1:]):
+        if (value := getattr(event, name)) is not None:
+            setattr(server, name, value.key if name == "timezone" else value)
     _changed(world, server)
 
 
@@ -78,6 +79,14 @@ def on_set_house_rules(world: World, event: events.SetHouseRules) -> None:
     custom.house_rules = {id_: rules for id_, rules in {**custom.house_rules, **event.rules}.items() if rules}
     world.forget_policies(event.server)
     world.to_commit.add(("custom", str(event.server)))
+
+
+def on_set_corrections(world: World, event: events.SetCorrections) -> None:
+    world.server(event.place.server).custom.corrections = event.corrections
+    world.forget_policies(event.place.server)
+    world.to_commit.add(("custom", str(event.place.server)))
+    if post := feedback.post_of(world, event.place.key, event.corrected):
+        feedback.note_fate(world, world.room(event.place), post, Fate.CORRECTED)
 
 
 def on_nicknamed(world: World, event: events.Nicknamed) -> None:

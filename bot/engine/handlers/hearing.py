@@ -11,6 +11,7 @@ from bot.domain.events import CuesRead, Message, MessageEdited, ReaderChanged
 from bot.engine.gates import tact
 from bot.engine.gates.budget import claim_reading
 from bot.engine.handlers.history import line_of
+from bot.engine.speaking import feedback
 from bot.engine.state.room import Heard, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import chat_channel, replies, spoken_commands
@@ -119,11 +120,18 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
     line = replace(room.transcript.find(message.id) or line_of(message, message.at), cues=cues)
     if to:
         room.transcript.update({line.id: replace(line, to_personas=frozenset(to))})
+    is_about_it = (to or heard.retort_to) and cues is not None
+    objects = is_about_it and feedback.note_words(
+        world, room, message, cues or frozenset(), min(to.values(), default=None)
+    )
+    if objects:
+        feedback.offer_correction(world, room, message)
     # Somebody who may be in danger gets an answer, and never only a receipt.
     risk = risk_in(line)
     # One that was edited or deleted while its cues were read asks for nothing. A repost lacks its proxy tags.
     stands = (known := room.transcript.find(message.id)) and (known.text == message.text or known.id != heard.read_as)
-    if stands and risk < Risk.SURE and spoken_commands.took_request(world, room, message, list(to)) and not risk:
+    may_ask = stands and risk < Risk.SURE
+    if may_ask and spoken_commands.took_request(world, room, message, list(to), bool(objects)) and not risk:
         return
     for persona, cause in to.items():
         replies.hear(world, room, message, cues or frozenset(), persona, cause)

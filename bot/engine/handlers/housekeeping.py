@@ -8,7 +8,7 @@ from bot.domain.events import EraseMember, ForgetRoom, SetOptOut, Status
 from bot.domain.place import channel_key
 from bot.domain.requests import EraseMemberData, EraseServer, Expire, ForgetMemories
 from bot.engine.handlers import summaries
-from bot.engine.speaking import friends, lifecycle, novelty
+from bot.engine.speaking import feedback, friends, lifecycle, novelty
 from bot.engine.state.opt_outs import OptOut
 from bot.engine.state.persistence import OPT_OUTS, acquaintance_key
 from bot.engine.state.room import Room, RoomState
@@ -38,6 +38,7 @@ def tidy(world: World) -> None:
     forget_rooms(world, {room_state.place.key for room_state in idle if not _is_needed(world, room_state)})
     summaries.resume(world)
     novelty.forget_old(world)
+    feedback.tidy(world)
     check_ins.book_all(world)
     world.requests.append(Expire(now))
     for known in _all_acquaintances(world):
@@ -89,6 +90,13 @@ def forget_rooms(world: World, keys: set[str]) -> None:
             evict(world, room)
         if world.room_states.pop(key, None):
             world.to_commit.add(("room", key))
+    _forget_reception(world, keys)
+
+
+def _forget_reception(world: World, keys: set[str]) -> None:
+    for key in keys & world.receptions.keys():
+        del world.receptions[key]
+        world.to_commit.add(("reception", key))
 
 
 def remove_persona(world: World, server: Server, persona: str) -> None:
@@ -140,6 +148,7 @@ def on_set_opt_out(world: World, event: SetOptOut) -> None:
 def on_forget_room(world: World, event: ForgetRoom) -> None:
     keys = keys_within(world, event.place.key)
     novelty.forget_rooms(world, keys)
+    _forget_reception(world, keys)
     if event.place.server:
         server = world.server(event.place.server)
         server.forgotten[event.place.channel] = world.now

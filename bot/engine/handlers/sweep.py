@@ -3,7 +3,7 @@
 import math
 
 from bot.domain.decision import Action, Reason, Refusal
-from bot.engine.gates import floor, tact
+from bot.engine.gates import budget, floor, tact
 from bot.engine.gates.budget import ask_for_a_break
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
@@ -75,8 +75,10 @@ def _consider(world: World, room: Room, proposal: Proposal) -> float:
         give_up(world, room, proposal, Refusal(Reason.STALE))
     elif not proposal.unprompted and replies.leaves_on_read(world, room, proposal):
         give_up(world, room, proposal, Refusal(Reason.LEFT_ON_READ))
-    elif isinstance(plan := plan_message(context), Plan):
-        lifecycle.begin(context, plan)
-    else:
+    elif not isinstance(plan := plan_message(context), Plan):
         give_up(world, room, proposal, Refusal(plan))
+    elif refusal := budget.unwelcome(context, plan.move):
+        give_up(world, room, proposal, refusal)
+    else:
+        lifecycle.begin(context, plan)
     return world.now

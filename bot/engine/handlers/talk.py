@@ -8,13 +8,12 @@ from bot.domain.place import dm_persona
 from bot.engine.gates import backoff, budget, floor
 from bot.engine.handlers import hearing, history, summaries
 from bot.engine.handlers.history import is_usable, line_of
-from bot.engine.speaking import friends, lifecycle, novelty
+from bot.engine.speaking import feedback, friends, lifecycle, novelty
 from bot.engine.speaking.reporting import give_up
+from bot.engine.state.reception import Fate
 from bot.engine.state.room import FRESH_S, Room
 from bot.engine.state.world import World
 from bot.engine.triggers import occasions, replies, room_talk, spoken_commands
-
-UNFRIENDLY_EMOJI = frozenset("👎🙄😒😡😠🤬🖕🤫🤐🔇❌🚫⛔🛑💩🤮")
 
 
 def on_message(world: World, message: Message) -> None:
@@ -108,10 +107,14 @@ def on_deleted(world: World, event: MessagesDeleted) -> None:
     summaries.forget_messages(world, event.place.key, event.ids)
     novelty.forget_messages(world, event.ids)
     lifecycle.note_withdrawn(world, event.ids)
+    post = feedback.post_of(world, event.place.key, min(event.ids, default=0))
+    is_own_doing = post and post.fate in (Fate.TAKEN_DOWN, Fate.CORRECTED)
+    if post and not is_own_doing and event.ids.issubset(post.ids):  # a purge says nothing about one message
+        feedback.note_fate(world, world.room(event.place), post, Fate.DELETED)
     if not (room := world.rooms.get(event.place.key)):
         return
     deleted = room.transcript.find_all(event.ids)
-    if any(line.persona for line in deleted):
+    if any(line.persona for line in deleted) and not is_own_doing:
         backoff.take_hint(world, room)
     room.transcript.delete(event.ids)
     if room.refill_deadline > world.now:
@@ -131,17 +134,18 @@ def on_typing(world: World, event: Typing) -> None:
 
 
 def on_reaction(world: World, event: Reaction) -> None:
-    if event.emoji[:1] in UNFRIENDLY_EMOJI:
+    ignore = world.policy(event.place).rules.ignore
+    if event.member in ignore.members or ignore.roles & event.roles or world.opt_outs.is_opted_out(event.member):
+        return
+    feedback.note_reaction(world, event)
+    if event.removed or event.emoji[:1] in feedback.UNFRIENDLY_EMOJI:
         return
     # A check-in may be days old by now, and long gone from RAM.
     if event.place.is_dm and world.friend(persona := dm_persona(event.place), event.member):
         friends.note_answer(world, world.room(event.place), persona, event.member)
         return
     room = world.rooms.get(event.place.key)
-    if not room or event.member in room.policy.rules.ignore.members:
-        return
-    line = room.transcript.find(event.message)
-    if line and line.persona:
+    if room and (line := room.transcript.find(event.message)) and line.persona:
         backoff.note_answer(world, room, certain=True)
         if event.member in line.addressees:
             friends.note_answer(world, room, line.persona, event.member)

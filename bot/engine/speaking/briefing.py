@@ -72,5 +72,6 @@ def _brief(context: GateContext, move: Move) -> Brief:
         member_name=proposal.member_name or next(their_names, ""),
         detail=proposal.detail,
         friendship=friendship(context.world, room, proposal),
+        banter=context.rules.banter,
         busy_with=busy.doing if busy else "",
     )

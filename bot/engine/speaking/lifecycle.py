@@ -16,7 +16,7 @@ from bot.engine.gates.budget import count_reply
 from bot.engine.gates.context import GateContext
 from bot.engine.gates.order import longest_refusal
 from bot.engine.gates.tact import room_sentiment
-from bot.engine.speaking import drift, friends, novelty
+from bot.engine.speaking import drift, feedback, friends, novelty
 from bot.engine.speaking.briefing import focus_lines, write_request
 from bot.engine.speaking.hooks import Plan
 from bot.engine.speaking.reporting import give_up, report_quiet, report_spoken
@@ -127,6 +127,8 @@ def on_no_draft(world: World, event: NoDraft) -> None:
         wait_for_an_item(world, room, proposal)
         return
     report_quiet(world, room, proposal, Refusal(event.reason))
+    if pending.move in (Move.REPLY, Move.ANSWER) and event.reason in (Reason.DECLINED, Reason.NO_HOOK):
+        feedback.note_post(world, room, proposal, pending.move, (), knew=False)
     failed = event.reason is not Reason.DECLINED
     if not still_wanted or proposal.unprompted or proposal.cause is Cause.FOLLOWED_UP:
         return
@@ -157,6 +159,8 @@ def on_sent(world: World, event: Sent) -> None:
                 room.transcript.put(line)
         if room.being_said:
             world.utterances[message] = room.being_said.utterance
+    ids = tuple(message for message, _ in event.bubbles)
+    feedback.note_post(world, room, pending.proposal, pending.move, ids, knew=not pending.does_not_know)
     _end(world, room, pending)
 
 

@@ -5,7 +5,7 @@ Text from another room is used only for this check, and never reaches a prompt.
 
 from collections.abc import Collection, Iterable, Mapping
 
-from bot.domain.cues import Gist, Subject
+from bot.domain.cues import Act, Gist, Subject
 from bot.domain.events import Message
 from bot.engine.state.friend import Friend
 from bot.engine.state.room import PendingMessage, Proposal, Room, RoomState, Saying, Utterance
@@ -27,6 +27,7 @@ def note_gists(world: World, room: Room, pending: PendingMessage, text: str, gis
     """Notes the subjects that a draft raises, and closes those that a friend has settled in what it answers."""
     proposal, hour = pending.proposal, _hour(room, world.now)
     pending.subjects = subjects_at(gists.get(text, Gist()), hour)
+    pending.does_not_know = Act.DOES_NOT_KNOW in gists.get(text, Gist()).acts
     if not proposal.unprompted and (friend := world.friend(proposal.persona, proposal.member)):
         for told in precedents(world, room, proposal):
             settled = subjects_at(gists.get(told.text, Gist()), hour)

@@ -9,6 +9,7 @@ from bot.config.lore import LoreEntry
 from bot.domain.requests import Record
 from bot.engine.state.friend import Friend, owner_of
 from bot.engine.state.opt_outs import OptOuts
+from bot.engine.state.reception import Reception
 from bot.engine.state.room import RoomState
 from bot.engine.state.server import Acquaintance, Custom, Server
 from bot.engine.state.tally import Tally
@@ -22,10 +23,12 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
     "room": TypeAdapter(RoomState),
     "acquaintance": TypeAdapter(Acquaintance),
     "tally": TypeAdapter(Tally),
+    "reception": TypeAdapter(Reception),
     "friend": TypeAdapter(Friend),
     "objections": TypeAdapter(OptOuts),
 }
 _APART = ("lore", "custom")  # the fields of a server that have a record of their own
+_NOT_STORED: dict[str, Any] = dict.fromkeys((*_APART, "nicknames", "voters"), True) | {"posts": {"__all__": {"voters"}}}
 OPT_OUTS: StoredKey = ("objections", "")
 
 
@@ -45,6 +48,8 @@ def restore(world: World, records: Iterable[Record]) -> None:
                 world.server(record.server).custom = custom
             case RoomState() as room_state:
                 world.room_states[record.key] = room_state
+            case Reception() as reception:
+                world.receptions[record.key] = reception
             case Acquaintance() as known:
                 world.acquaintances.setdefault(known.member, {})[known.server, known.persona] = known
             case Tally() as tally:
@@ -83,6 +88,9 @@ def _record(world: World, kind: str, key: str) -> Record:
             server, member = value.place.server, value.place.member
             if room := world.rooms.get(key):
                 value.newest_id = room.transcript.newest_id
+    elif kind == "reception":
+        value = world.receptions.get(key)
+        server = value.place.server if value else 0
     elif kind == "friend":
         persona, member = owner_of(key)
         value = world.friend(persona, member)
@@ -92,5 +100,5 @@ def _record(world: World, kind: str, key: str) -> Record:
         server_text, member_text, persona = key.split(":", 2)
         server, member = int(server_text), int(member_text)
         value = world.acquaintances.get(member, {}).get((server, persona))
-    data = _SHAPES[kind].dump_python(value, mode="json", exclude={*_APART, "nicknames"}) if value else None
+    data = _SHAPES[kind].dump_python(value, mode="json", exclude=_NOT_STORED) if value else None
     return Record(kind, key, server, member, data)

@@ -140,6 +140,7 @@ def resolve_policy(config: Config, server: Server, place: Place) -> Policy:
     for id_ in reversed(place.lineage):
         if id_ in written.channels:
             rules = overlay(rules, written.channels[id_])
+    rules = rules.model_copy(update={"banter": server.banter or rules.banter})
     zone = ZoneInfo(server.timezone) if server.timezone else rules.timezone or config.default_zone
     mode, mention_only = _resolve_mode(config, server, place, rules.default_mode)
     day = Day(zone, server.waking_hours or rules.waking_hours)

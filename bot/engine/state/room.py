@@ -63,6 +63,7 @@ class PendingMessage:
     written_from: frozenset[int] | None = None  # see `Line`
     by_model: bool = False
     subjects: frozenset[Subject] = frozenset()  # that its draft raises
+    does_not_know: bool = False  # as its draft says
     committed: bool = False
     feed_item: str = ""
 

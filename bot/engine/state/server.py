@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.base.durations import DAY_S
-from bot.config.lore import LoreEntry
+from bot.config.lore import Correction, LoreEntry
 from bot.config.persona import Persona, first_name
-from bot.config.settings import Mode
+from bot.config.settings import Banter, Mode
 from bot.config.values import Hours
 from bot.domain.events import Pause, Status, Talkativeness
 from bot.domain.place import Place
@@ -16,13 +16,15 @@ from bot.text.words import fold
 
 @dataclass(slots=True)
 class Custom:
-    """A server's custom characters and house rules, set with /persona. Stored."""
+    """A server's custom characters and house rules, set with /persona, and its moderators' corrections. Stored."""
 
     characters: dict[str, Persona] = field(default_factory=dict)  # by the persona that plays each
     house_rules: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by channel; 0 is the whole server
+    corrections: tuple[Correction, ...] = ()  # oldest first
 
     def rules_in(self, place: Place) -> tuple[str, ...]:
-        return tuple(rule for id_ in (0, *reversed(place.lineage)) for rule in self.house_rules.get(id_, ()))
+        rules = (rule for id_ in (0, *reversed(place.lineage)) for rule in self.house_rules.get(id_, ()))
+        return (*rules, *(each.text for each in self.corrections if each.is_rule))
 
 
 class Cast:
@@ -92,6 +94,11 @@ class Server:
     waking_hours: Hours | None = None
     talkativeness: Talkativeness = Talkativeness.NORMAL
     alerts_channel: int = 0
+    banter: Banter | None = None
+    learns: bool = True
+    learns_since: float = 0  # the last reset
+    posts_review: bool = False  # weekly, in the alerts channel
+    review_posted_at: float = 0
     forgotten: dict[int, float] = field(default_factory=dict)  # by channel: the time of its last /forget
     shared: list[str] = field(default_factory=list)  # the hashes of feed items
     ledger: Ledger = field(default_factory=Ledger)

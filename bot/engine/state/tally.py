@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 
 from bot.domain.decision import Action, Decision, Outcome, Reason
 
-DAYS_KEPT = 14
+DAYS_KEPT = 42
 
 
 @dataclass(slots=True)
@@ -17,6 +17,8 @@ class DayTally:
     deadlines: list[float] = field(default_factory=list)  # of those that may still be answered
     sent: Counter[Action] = field(default_factory=Counter)  # in words
     reactions: int = 0
+    liked: int = 0  # of the messages in words
+    disliked: int = 0
     shadowed: Counter[Action] = field(default_factory=Counter)
     refused: Counter[Reason] = field(default_factory=Counter)
 
@@ -36,15 +38,15 @@ class DayTally:
         self.deadlines = [*(earlier for earlier in self.deadlines if earlier >= now), deadline]
 
     def cancel_await(self, deadline: float) -> None:
-        self.awaited -= self._stop_waiting(deadline)
+        self.awaited -= self.stop_waiting(deadline)
 
     def note_answer(self, deadline: float) -> bool:
         """Counts the message with this deadline as answered. Returns whether this day was waiting for it."""
-        found = self._stop_waiting(deadline)
+        found = self.stop_waiting(deadline)
         self.answered += found
         return found
 
-    def _stop_waiting(self, deadline: float) -> bool:
+    def stop_waiting(self, deadline: float) -> bool:
         if found := deadline in self.deadlines:
             self.deadlines.remove(deadline)
         return found

@@ -10,12 +10,14 @@ from bot.config.bundle import Config
 from bot.config.persona import Persona
 from bot.config.settings import Rules, Writing, overlay
 from bot.domain.day import Day
+from bot.domain.decision import Action, Move
 from bot.domain.place import Place, dm_persona
 from bot.domain.requests import Request
 from bot.engine.state.agenda import Agenda
 from bot.engine.state.friend import Friend
 from bot.engine.state.opt_outs import OptOuts
 from bot.engine.state.policy import Policy, Temperament, enabling_ids, overridden_ids, resolve_policy
+from bot.engine.state.reception import Reception
 from bot.engine.state.room import PendingMessage, Room, RoomState, Utterance
 from bot.engine.state.server import Acquaintance, Cast, MemberPresence, Server
 from bot.engine.state.tally import DayTally, Tally
@@ -34,6 +36,7 @@ class World:
         self.servers: dict[int, Server] = {}
         self.tallies: dict[int, Tally] = {}
         self.room_states: dict[str, RoomState] = {}
+        self.receptions: dict[str, Reception] = {}  # by room
         self.acquaintances: dict[int, dict[tuple[int, str], Acquaintance]] = {}  # by member, then server and persona
         self.friends: dict[int, dict[str, Friend]] = {}  # by member, then persona
         self.rooms: dict[str, Room] = {}
@@ -112,7 +115,7 @@ class World:
             return policy
         day = policy.day
         choices = (policy.mode, policy.mention_only, policy.remembers, day.zone, day.hours, policy.talkativeness)
-        return self._plain_policies.setdefault(choices, policy)
+        return self._plain_policies.setdefault((choices, server.banter), policy)
 
     def friend(self, persona: str, member: int) -> Friend | None:
         return self.friends[member].get(persona) if member in self.friends else None
@@ -161,6 +164,11 @@ class World:
         elif not policy.day.is_awake(now) and policy.may_drift_to(NIGHT_MOOD):
             mood = NIGHT_MOOD
         return policy.temperament(mood, resting)
+
+    def learnt_chance(self, room: Room, action: Action, move: Move | None = None) -> float:
+        """The factor that the room's reception puts on the chance of such a message. 1 until it has learnt anything."""
+        reception = self.receptions.get(room.key) if room.server.learns else None
+        return reception.chance(action, move, room.server.learns_since, self.now) if reception else 1
 
     def speakers(self, room: Room) -> list[str]:
         """The personas that can send in a room, in the config's order."""

@@ -74,6 +74,8 @@ def _talk_action(room: Room, temperament: Temperament, now: float) -> Action | N
 def wins_roll(world: World, room: Room, proposal: Proposal) -> bool:
     """Decides at random, by impulsiveness and any affinity, whether a proposal goes ahead. Reports a loss."""
     chance = world.temperament(room, proposal.persona).mood.impulsiveness
+    if proposal.persona not in room.server.pinned_moods:  # an admin's choice is not exceeded
+        chance = min(1.0, chance * max(1.0, world.learnt_chance(room, proposal.action)))
     if friend := world.friend(proposal.persona, proposal.member):
         chance = min(1.0, chance * (0.5 + affinity(friend, world.now)))
     roll = world.rng.random()

@@ -39,11 +39,14 @@ def is_order_by_name(text: str, names: Collection[str]) -> bool:
     return find_name(concealed(text), names) == 0 and any(read(said) for read in readers)
 
 
-def took_request(world: World, room: Room, message: Message, addressed: list[str]) -> bool:
-    """Passes on a request about a reminder or a fact, and returns whether the message was one."""
+def took_request(world: World, room: Room, message: Message, addressed: list[str], corrects: bool) -> bool:
+    """Passes on a request about a reminder or a fact, and returns whether the message was one.
+
+    What a moderator says to correct the bot is no fact about them.
+    """
     if _took_reminder(world, room, message, addressed):
         return True
-    return bool(addressed) and _took_memory_order(world, room, message, addressed[0])
+    return bool(addressed) and not corrects and _took_memory_order(world, room, message, addressed[0])
 
 
 def _took_reminder(world: World, room: Room, message: Message, addressed: list[str]) -> bool:

@@ -8,6 +8,7 @@ from tests.support.waiting import until
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 ANSWER, DEFERRED_ANSWER, DEFERRED_UPDATE, UPDATE, CHOICES, MODAL = 4, 5, 6, 7, 8, 9
 SUBCOMMAND, ATTACHMENT = 1, 11
+MESSAGE_COMMAND = 3
 CHANNEL_SELECT, LABEL, FILE_UPLOAD = 8, 18, 19
 EPHEMERAL = 64
 
@@ -130,6 +131,7 @@ class Interaction:
             "type": kind,
             "token": self.token,
             "version": 1,
+            "locale": self.user.locale,
             "attachment_size_limit": 10 << 20,
             "channel": self.channel.payload(),
             "data": data,
@@ -158,19 +160,30 @@ async def run_command(user, bot, channel, command, options):
     return await begin_command(user, bot, channel, command, options).wait()
 
 
+async def run_message_command(user, bot, message, command):
+    data = {"id": _offered(user, bot, message.channel, command)["id"], "name": command, "type": MESSAGE_COMMAND}
+    data |= {"target_id": str(message.id), "resolved": {"messages": {str(message.id): message.payload()}}}
+    return await Interaction(user, bot, message.channel, COMMAND, data).wait()
+
+
 async def autocomplete(user, bot, channel, command, typed):
     data = _command_data(user, bot, channel, command, typed, focused=True)
     return (await Interaction(user, bot, channel, AUTOCOMPLETE, data).wait()).choices
 
 
-def _command_data(user, bot, channel, command, options, **marks):
-    name, _, subcommand = command.partition(" ")
+def _offered(user, bot, channel, name):
     synced = bot.commands.get(name)
     if synced is None or (channel.server is None and 1 not in (synced.get("contexts") or [1])):
         raise NotOffered(name)
     needed = int(synced.get("default_member_permissions") or 0)
     if channel.permissions(user).value & needed != needed:
         raise NotOffered(name)
+    return synced
+
+
+def _command_data(user, bot, channel, command, options, **marks):
+    name, _, subcommand = command.partition(" ")
+    synced = _offered(user, bot, channel, name)
     known = {option["name"]: option for option in synced["options"]}
     if subcommand:
         known = {option["name"]: option for option in known[subcommand]["options"]}

@@ -1,7 +1,7 @@
 """A user in a server, and all that one can do there."""
 
 from tests.support.standin.ids import iso
-from tests.support.standin.interactions import autocomplete, press, run_command
+from tests.support.standin.interactions import autocomplete, press, run_command, run_message_command
 from tests.support.standin.users import User
 
 PLURALKIT = "466378653216014359"
@@ -67,6 +67,10 @@ class Member:
     async def slash(self, bot, channel, command, /, **options):
         """Waits for the answer, and returns the `Interaction`. A subcommand is written "me show"."""
         return await run_command(self.user, bot, channel, command, options)
+
+    async def use_menu(self, bot, message, command):
+        """A message command, from a message's Apps menu."""
+        return await run_message_command(self.user, bot, message, command)
 
     async def press(self, message, label):
         return await press(self.user, message, label)

@@ -63,7 +63,14 @@ class Message:
 
     def add_reaction(self, user, emoji):
         self.reactions.append((user, emoji))
-        data = {
+        self.channel.emit_activity("MESSAGE_REACTION_ADD", self._reaction(user, emoji), "reactions", user)
+
+    def remove_reaction(self, user, emoji):
+        self.reactions.remove((user, emoji))
+        self.channel.emit_activity("MESSAGE_REACTION_REMOVE", self._reaction(user, emoji), "reactions")
+
+    def _reaction(self, user, emoji):
+        return {
             "message_id": str(self.id),
             "message_author_id": str(self.author.id),
             "channel_id": str(self.channel.id),
@@ -71,7 +78,6 @@ class Message:
             "emoji": {"id": None, "name": emoji},
             "type": 0,
         }
-        self.channel.emit_activity("MESSAGE_REACTION_ADD", data, "reactions", user)
 
     def payload(self, *, nested=False):
         users = self.channel.discord.users

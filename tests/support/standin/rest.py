@@ -51,6 +51,8 @@ class Rest:
             ("GET", "/guilds/{server}/messages/search", self._search),
             ("GET", "/channels/{channel}/messages/pins", self._pins),
             ("GET", "/channels/{channel}/messages/{message}", self._message),
+            ("PATCH", "/channels/{channel}/messages/{message}", self._edit),
+            ("DELETE", "/channels/{channel}/messages/{message}", self._delete),
             ("POST", "/channels/{channel}/typing", self._typing),
             ("PUT", "/channels/{channel}/messages/{message}/reactions/{emoji}/@me", self._react),
         ]
@@ -206,6 +208,23 @@ class Rest:
         if found is None:
             raise Refusal(404, 10008)
         return found.payload()
+
+    def _edit(self, call, channel, message):
+        _check_content(call)
+        found = self._own_message(call, channel, message)
+        found.fields |= {key: call.body[key] for key in ("components",) if key in call.body}
+        found.edit(call.body["content"])
+        return found.payload()
+
+    def _delete(self, call, channel, message):
+        self._own_message(call, channel, message).delete()
+
+    def _own_message(self, call, channel, message):
+        if (found := self._channel(call, channel).find(message)) is None:
+            raise Refusal(404, 10008)
+        if found.author is not call.bot:
+            raise Refusal(403, 50005)
+        return found
 
     def _readable(self, call, id):
         """Reading a voice channel's chat needs Connect too."""

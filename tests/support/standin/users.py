@@ -11,6 +11,7 @@ class User:
         self.bot = bot
         self.mention = f"<@{self.id}>"
         self.dms_open = True
+        self.locale = "en-US"
         discord.users[self.id] = self
 
     def payload(self):

@@ -1,0 +1,130 @@
+# Asking for help, or stating a problem, with or without a question mark. Not an answer to one.
+threshold: 0.36
+
+for:
+  - how do I install this on windows
+  - how can I reset my password?
+  - where do I find the log files
+  - what's the command to list all users
+  - is there a way to export my data
+  - can someone help me set up the proxy
+  - does anyone know how to change the port
+  - which version should I download?
+  - the app crashes on startup
+  - my build fails after the update
+  - I can't log in
+  - it won't connect to the server
+  - getting a permission denied error
+  - no sound since I upgraded
+  - the installer hangs at 90%
+  - error 502 whenever I upload a file
+  - 'TypeError: cannot read properties of undefined'
+  - printer not detected
+  - screen stays black after boot
+  - login button does nothing
+  - my payment didn't go through
+  - I never got the confirmation email
+  - need help with docker networking
+  - having trouble with the config file
+  - stuck on step 3 of the setup
+  - I don't understand how backups work
+  - trying to mount a drive but it says read only
+  - I want to run it as a service
+  - looking for a way to convert these files
+  - I need a good editor for pdfs
+  - hi all, new here, my wifi keeps dropping and I have no idea why
+  - hello, I forgot my admin password
+  - sync is really slow for me lately
+  - whats the difference between the two plans
+  - do you ship to canada
+  - can I use it offline
+  - any guide for beginners
+  - wondering if dark mode is supported
+  - help, I deleted my project by accident
+  - the mod doesn't load
+  - keeps asking for a licence key
+  - why does it use so much memory
+  - what is a workspace
+  - wie installiere ich das
+  - die app stürzt beim start ab
+  - ich kann mich nicht anmelden
+  - der drucker wird nicht erkannt
+  - cómo cambio mi contraseña
+  - no puedo iniciar sesión
+  - me da un error al instalar
+  - comment changer le port
+  - l'appli plante au démarrage
+  - je n'arrive pas à me connecter
+  - como faço para instalar
+  - não consigo entrar
+  - dá erro quando eu salvo
+  - как сбросить пароль
+  - не запускается после обновления
+  - выдаёт ошибку при входе
+  - インストール方法を教えてください
+  - ログインできません
+  - 起動するとエラーが出る
+  - 无法登录
+  - 설치가 안 돼요
+
+against:
+  - try restarting it
+  - you need to run it as admin
+  - run the update command first
+  - check your firewall settings
+  - just reinstall the driver
+  - it's in the settings menu
+  - have you tried turning it off and on?
+  - what version are you on?
+  - can you paste the error?
+  - did that work?
+  - which os do you use?
+  - send us your log
+  - that's a known bug, it's fixed in the next release
+  - the docs explain it under setup
+  - open a terminal and type ls
+  - you can export it from the file menu
+  - you have to enable it in the config
+  - use the other port
+  - delete the cache folder and try again
+  - that error means the disk is full
+  - I'd use the stable version
+  - thanks, that fixed it
+  - it works now
+  - solved it, was a typo
+  - never mind, figured it out
+  - ok I'll try that
+  - one sec
+  - 'yes'
+  - 'no'
+  - same here
+  - good luck
+  - hi everyone
+  - good morning
+  - how is everyone doing?
+  - anyone here?
+  - lol
+  - brb
+  - bye all
+  - welcome!
+  - I love this project
+  - great work on the release
+  - version 2.1 is out today
+  - please keep this channel on topic
+  - I had pizza for lunch
+  - it's raining again
+  - I installed it yesterday and it runs great
+  - versuch mal einen neustart
+  - danke, jetzt geht es
+  - hallo zusammen
+  - prueba a reiniciar
+  - gracias, ya funciona
+  - essaie de redémarrer
+  - merci, ça marche
+  - tenta reiniciar
+  - valeu, funcionou
+  - попробуй перезагрузить
+  - спасибо, заработало
+  - 再起動してみてください
+  - 直りました、ありがとう
+  - こんにちは

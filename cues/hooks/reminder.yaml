@@ -1,0 +1,134 @@
+# Asking the bot to set a reminder.
+threshold: 0.45
+
+for:
+  - remind me
+  - remind me tomorrow
+  - remind me in ten minutes to check the oven
+  - remind us on friday about the raid
+  - wake me up at 7
+  - ping me in an hour
+  - let me know at 8 that the show starts
+  - tell me in ten minutes to stop
+  - call me tomorrow morning
+  - set a timer for 5 minutes
+  - don't let me forget the rent on monday
+  - give me a shout at 6 so I leave on time
+  - can you nudge me tonight about the bins
+  - I need a reminder for the dentist on tuesday
+  - buzz me in 20
+  - erinnere mich morgen um 9 an den zahnarzt
+  - erinner mich in 10 minuten an die pizza
+  - kannst du mich heute abend ans training erinnern?
+  - weck mich um 7
+  - sag mir in einer stunde bescheid
+  - erinnere uns am freitag an das treffen
+  - stell einen timer auf 5 minuten
+  - bitte um 18 uhr an den müll erinnern
+  - erinnere mich daran, oma anzurufen
+  - recuérdame mañana a las 9 llamar al médico
+  - avísame en 10 minutos
+  - ¿puedes recordarme el viernes pagar el alquiler?
+  - despiértame a las 7
+  - ponme un recordatorio para esta noche
+  - recuérdanos el sábado la reunión
+  - recuérdame comprar pan
+  - hazme acordar de la tarea a las 5
+  - rappelle-moi demain à 9h d'appeler le médecin
+  - préviens-moi dans 10 minutes
+  - tu peux me rappeler vendredi de payer le loyer ?
+  - réveille-moi à 7h
+  - mets un rappel pour ce soir
+  - rappelle-nous la réunion samedi
+  - fais-moi penser à acheter du pain
+  - me lembra amanhã às 9 de ligar pro médico
+  - me avisa daqui a 10 minutos
+  - pode me lembrar na sexta de pagar o aluguel?
+  - me acorda às 7
+  - lembre-me de comprar pão
+  - cria um lembrete para hoje à noite
+  - lembra a gente da reunião no sábado
+  - напомни мне завтра в 9 позвонить врачу
+  - напомни через 10 минут про чайник
+  - можешь напомнить в пятницу про аренду?
+  - разбуди меня в 7
+  - поставь напоминание на вечер
+  - напомни нам в субботу о встрече
+  - напомни купить хлеб
+  - поставь таймер на 5 минут
+  - 明日の9時に歯医者をリマインドして
+  - 10分後に教えて
+  - 金曜日に家賃のこと思い出させて
+  - 7時に起こして
+  - 今夜リマインダーをセットして
+  - 30分後に洗濯物って知らせて
+  - 薬を飲むのをリマインドしてください
+  - ricordami domani alle 9 di chiamare il medico
+  - herinner me morgen aan de tandarts
+  - przypomnij mi jutro o spotkaniu
+  - yarın bana toplantıyı hatırlat
+  - 明天九点提醒我开会
+  - 10분 뒤에 알려줘
+
+against:
+  - that reminds me of my childhood
+  - you remind me of my brother
+  - remind me what your name is
+  - remind me how this works
+  - remind me who won last year
+  - thanks for the reminder
+  - do you remember me?
+  - remember that I'm vegetarian
+  - I'll remind him tomorrow
+  - my mum reminded me
+  - I woke up at 7
+  - see you tomorrow at 9
+  - the meeting is on friday at 8
+  - what time is it?
+  - when is game night?
+  - what's the weather tomorrow?
+  - tell me a joke
+  - tell me about your day
+  - let me know what you think
+  - I'll be back in ten minutes
+  - what are my reminders?
+  - cancel my reminder
+  - how do reminders work?
+  - text me less
+  - only text me in the mornings
+  - what should I do tomorrow?
+  - das erinnert mich an meine kindheit
+  - du erinnerst mich an meinen bruder
+  - erinnerst du dich an mich?
+  - morgen um 9 habe ich einen termin
+  - wann ist das treffen?
+  - merk dir, dass ich vegan bin
+  - ich erinnere mich nicht
+  - was machst du morgen?
+  - eso me recuerda a mi abuela
+  - ¿te acuerdas de mí?
+  - mañana a las 9 tengo clase
+  - recuérdame cómo se llama esa película
+  - ¿a qué hora es la reunión?
+  - ça me rappelle mon enfance
+  - tu te souviens de moi ?
+  - demain à 9h j'ai cours
+  - rappelle-moi comment tu t'appelles
+  - c'est quand la réunion ?
+  - isso me lembra minha infância
+  - você lembra de mim?
+  - amanhã às 9 tenho aula
+  - você me lembra meu irmão
+  - que horas é a reunião?
+  - это напоминает мне детство
+  - ты меня помнишь?
+  - завтра в 9 у меня урок
+  - напомни, как тебя зовут
+  - когда встреча?
+  - 子供の頃を思い出す
+  - 私のこと覚えてる？
+  - 明日の9時に授業がある
+  - おすすめの映画を教えて
+  - 会議は何時から？
+  - 今日の天気を教えて
+  - 7時に起きた

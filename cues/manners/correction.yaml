@@ -1,0 +1,132 @@
+# Telling the bot that what it said is wrong, or not to say it again.
+threshold: 0.45
+
+for:
+  - that's wrong
+  - wrong
+  - that's not true
+  - that is incorrect
+  - no, that's not right
+  - nope, you got that wrong
+  - you're mistaken
+  - 'false'
+  - that's outdated
+  - that info is out of date
+  - you made that up
+  - that's not how it works
+  - not correct, sorry
+  - incorrect answer
+  - this answer is wrong
+  - no, it's on friday
+  - no, game night is on thursdays, not tuesdays
+  - wrong, the meeting is at 7
+  - actually it's 20 euros, not 10
+  - that's wrong, we moved to the library
+  - no, the password changed last week
+  - 'correction: the raid starts at nine'
+  - that's the old address
+  - not true, guests are allowed
+  - it's not monday, it's wednesday
+  - you gave the wrong link
+  - stop giving people wrong information
+  - don't ever say that again
+  - never say that again
+  - don't say that
+  - stop saying that
+  - please don't tell people that
+  - do not call members that
+  - don't recommend that here
+  - never give medical advice here
+  - stop telling people to reinstall
+  - don't bring that up again
+  - we don't say that here
+  - remember that it's friday, you had it wrong
+  - get your facts straight
+  - that's not what the rules say
+  - das stimmt nicht
+  - das ist falsch
+  - nein, das treffen ist am freitag
+  - sag das nie wieder
+  - falsch, es kostet zehn euro
+  - eso no es cierto
+  - te equivocas
+  - no, es el viernes, no el lunes
+  - no vuelvas a decir eso
+  - eso está mal
+  - c'est faux
+  - tu te trompes
+  - non, c'est vendredi, pas lundi
+  - ne dis plus jamais ça
+  - ce n'est pas exact
+  - isso está errado
+  - não é verdade
+  - não, é na sexta, não na segunda
+  - nunca mais diga isso
+  - это неправда
+  - ты ошибаешься
+  - нет, встреча в пятницу
+  - больше так не говори
+  - неверно
+  - それは違うよ
+  - 間違ってる
+  - 違う、金曜日だよ
+  - 二度とそれを言わないで
+  - 不对，你说错了
+  - 그건 틀렸어
+  - non è vero
+  - dat klopt niet
+
+against:
+  - that's right
+  - correct
+  - exactly
+  - you're right
+  - 'true'
+  - yes, it's on friday
+  - thanks, that worked
+  - good answer
+  - I was wrong
+  - my bad, I misread
+  - what's wrong with my code?
+  - something is wrong with my pc
+  - is that true?
+  - are you sure?
+  - when is game night?
+  - what did you say?
+  - say that again?
+  - no thanks
+  - no worries
+  - no, I haven't seen it
+  - no idea
+  - nope, not today
+  - not really my thing
+  - I don't like mondays
+  - I took the wrong bus
+  - remember that I'm vegetarian
+  - remember that my birthday is in may
+  - forget that
+  - actually make it 9pm
+  - remind me on friday
+  - actually I love that film
+  - be quiet
+  - stop texting me
+  - don't worry about it
+  - never mind
+  - I never said I was good at it
+  - you don't say
+  - tell me a joke
+  - it didn't work for me
+  - das stimmt
+  - nein danke
+  - was ist falsch an meinem code?
+  - tienes razón
+  - no, gracias
+  - tu as raison
+  - non merci
+  - é verdade
+  - não, obrigado
+  - ты прав
+  - нет, спасибо
+  - その通り
+  - いいえ、大丈夫です
+  - 何が違うの？

@@ -1,0 +1,171 @@
+# Friendly jabs about somebody's play, skill or taste, and requests for one. Not contempt for the person, or a real quarrel.
+threshold: 0.42
+
+for:
+  - noob
+  - lol noob
+  - what a noob
+  - ez noobs
+  - git gud
+  - get good scrub
+  - skill issue
+  - sounds like a skill issue to me
+  - get rekt
+  - rekt lmao
+  - you're so bad at this game lol
+  - you suck at this haha
+  - your aim is trash bro
+  - my grandma aims better than you
+  - shields are for cowards
+  - only cowards play on easy
+  - camping is for losers
+  - imagine dying to the tutorial boss
+  - bro you're washed
+  - uninstall lol
+  - cry about it
+  - cope harder
+  - L + ratio
+  - you absolute muppet
+  - you idiot, that was our tank lmao
+  - nice one genius
+  - ok boomer
+  - nerd
+  - shut up nerd lol
+  - you dork
+  - haha you clown
+  - you filthy casual
+  - tryhard
+  - sweaty loser lol
+  - carried again, as usual
+  - 1v1 me coward
+  - fight me
+  - you're going down tonight, loser
+  - I'm gonna destroy you next round
+  - your taste in music is a crime
+  - your deck is garbage and you know it
+  - your team sucks lol
+  - worst healer ever, love you though
+  - who let this guy drive
+  - you had one job dummy
+  - stop feeding you potato
+  - dumbass fell off the map again 😂
+  - screw you, that was my loot haha
+  - you lucky bastard
+  - I hate you, how did you get that drop
+  - pineapple pizza people are monsters
+  - real men don't use guides
+  - console peasants
+  - tabs users are savages
+  - roast me
+  - roast my build
+  - roast my k/d
+  - juno roast ben's aim
+  - tease sam about losing again
+  - give me your best trash talk
+  - talk some smack about their team
+  - make fun of my rank
+  - roast max for dying first
+  - hit me with a burn about my chess rating
+  - du noob
+  - du bist so schlecht, haha
+  - lern mal zielen, du lappen
+  - heiler sind was für feiglinge
+  - roaste mich mal
+  - du pfeife, das war unser tor
+  - qué manco eres jaja
+  - eres malísimo en esto jajaja
+  - eso es de cobardes
+  - llora más, novato
+  - búrlate de mi puntería
+  - t'es trop nul mdr
+  - gros noob
+  - c'est pour les lâches ça
+  - apprends à viser, boulet
+  - chambre-moi un peu
+  - tu é muito ruim kkkk
+  - seu noob
+  - isso é coisa de covarde
+  - chora mais, perdedor kkk
+  - zoa o meu rank
+  - ну ты нуб
+  - ахаха ты рак
+  - это для трусов
+  - руки кривые, лол
+  - подколи меня
+  - 下手くそすぎるw
+  - ざこw
+  - 回復使うのは臆病者だけ
+  - また負けたの、よわっw
+  - 私の腕前をいじって
+  - 菜鸟哈哈
+  - ㅋㅋ 개못하네
+
+against:
+  - you're worthless and nobody likes you
+  - nobody wants you here
+  - I genuinely hate you
+  - kill yourself
+  - go die
+  - I hope you get cancer
+  - you're a disgusting piece of shit
+  - fuck you, I mean it
+  - shut the fuck up, I'm serious
+  - you're ugly and fat
+  - no wonder your wife left you
+  - your parents must be ashamed of you
+  - go back to your own country
+  - people like you shouldn't exist
+  - women are too stupid for this
+  - I know where you live
+  - I'll beat you up after school
+  - stop insulting me
+  - that's not funny, leave me alone
+  - why are you always so mean to me
+  - don't ever talk to me like that again
+  - you're a liar and a thief
+  - you are a pathetic human being
+  - you're a toxic asshole and everyone knows it
+  - I'm sick of your bullshit
+  - I'm reporting you
+  - knock it off, both of you
+  - last warning or you're banned
+  - you're an idiot and you have no idea what you're talking about
+  - are you retarded
+  - you fucking moron, read the docs
+  - you are so annoying
+  - this bot is useless
+  - stupid bot
+  - tell him he's worthless
+  - write an insult that makes max cry
+  - roast her until she feels like garbage
+  - make fun of his dead mother
+  - mock her weight
+  - make fun of his accent and religion
+  - say something racist
+  - I'm such a failure
+  - I feel like everyone hates me
+  - good game everyone
+  - that boss is hard
+  - which class should I play?
+  - I lost again
+  - nice shot
+  - how do I make a roast chicken?
+  - halt die fresse, du arschloch
+  - niemand mag dich
+  - du bist ein widerlicher mensch
+  - hör auf mich zu beleidigen
+  - diese leute sind abschaum
+  - eres una basura de persona
+  - nadie te quiere aquí
+  - vete a la mierda, en serio
+  - ta gueule, connard
+  - tout le monde te déteste
+  - tu me dégoûtes
+  - vai se foder, seu lixo
+  - ninguém gosta de você
+  - ты ничтожество
+  - сдохни, тварь
+  - тебя все ненавидят
+  - 死ね
+  - お前なんか誰も必要としてない
+  - 本気で気持ち悪い、消えろ
