@@ -156,6 +156,6 @@ def _use_once(writing: Writing) -> None:
     import_module("numpy.ma")  # for np.isin
     sentiment(["hello"])
     is_blocked("hello", writing)
-    identifier()
-    with suppress(HostError):  # the reader has said why
+    with suppress(HostError, OSError):  # without the encoder, or on a full disk, both of which are reported elsewhere
+        identifier()
         gist_models()

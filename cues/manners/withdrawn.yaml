@@ -11,6 +11,16 @@ for:
   - oh wait, I figured it out
   - figured it out
   - solved it
+  - solved
+  - resolved
+  - answered
+  - fixed
+  - gelöst
+  - resuelto
+  - résolu
+  - resolvido
+  - решено
+  - 解決済み
   - sorted it myself
   - fixed it, it was a typo
   - it works now
@@ -42,6 +52,12 @@ for:
   - 没事了，解决了
 
 against:
+  - unsolved
+  - unresolved
+  - unanswered
+  - not solved
+  - ungelöst
+  - 未解決
   - it still doesn't work
   - I can't figure it out
   - I haven't solved it yet

@@ -6,10 +6,11 @@ import pytest
 
 from bot.config.persona import Relationship
 from bot.config.values import Hours
-from bot.domain.events import EraseMember, Message, Reaction, SendFault, SetFriend
+from bot.domain.events import EraseMember, Message, MessagesDeleted, Reaction, SendFault, SetFriend
 from bot.domain.member import SetReminder, Terms
 from bot.domain.place import dm_place
 from bot.domain.requests import Announce, ForgetPhrases, React
+from tests.support.cues import answer
 from tests.support.engine_scene import ANA, DAY, HOUR, MINUTE, Scene, channel
 
 DM = dm_place("juno", ANA)
@@ -203,3 +204,12 @@ def test_check_ins_start_again_once_dms_are_reopened():
     scene.tell(SetFriend("juno", ANA, always))
     scene.wait(12 * HOUR)
     assert check_ins(scene), scene.reasons
+
+
+def test_a_request_that_is_deleted_while_its_cues_are_read_is_not_carried_out():
+    scene = Scene()
+    scene.reading = False
+    asked = scene.mention(ANA, "@Juno remind me in 20m to stretch")
+    scene.tell(MessagesDeleted(scene.place, frozenset({asked.id})))
+    scene.tell(answer(scene.readings[-1]))
+    assert scene.others == []

@@ -1,4 +1,5 @@
 import logging
+from random import Random
 
 import pytest
 
@@ -117,7 +118,7 @@ async def test_a_links_preview_reaches_the_model_with_its_description(scene):
     assert "Otters - They 'raft' at night" in scene.model.prompts[0]
 
 
-async def test_it_now_and_then_reacts_with_a_fitting_emoji_of_the_servers_own(scene):
+async def test_it_now_and_then_reacts_with_a_fitting_emoji_of_the_servers_own(scene, monkeypatch):
     fitting = [scene.server.add_emoji(name).strip("<>") for name in ("blobParty", "POG")]
     for name in ("party_pooper", "pogo", "kekw"):
         scene.server.add_emoji(name)
@@ -125,7 +126,7 @@ async def test_it_now_and_then_reacts_with_a_fitting_emoji_of_the_servers_own(sc
     await scene.run()
     news = scene.ben.say(scene.general, "hello")
     sender, place = scene.shared.runner.services.transport, scene.shared.places.get(scene.server.id, scene.general.id)
-    sender._rng.seed(1)
+    monkeypatch.setattr("cogs.sender.Random", lambda rng=Random(1): rng)  # noqa: B008
     for emoji in ["🎉"] * 20 + ["⏳"] * 4:
         await sender.react("juno", place, news.id, emoji)
     used = [emoji.lstrip(":") for _, emoji in news.reactions]

@@ -1,8 +1,6 @@
-import asyncio
 import random
 import struct
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ import pytest
 from bot.domain.place import Place, dm_place
 from bot.store.database import DATABASE_NAME, LOCK_NAME, open_database
 from bot.store.residue import clean
-from tests.memory.rig import ANA, BEN, CLEO, GAMES, GENERAL, JUNO, LATE, NOON, ZONE, item, line, no_encoder, rig_on
+from tests.memory.rig import ANA, BEN, CLEO, GAMES, GENERAL, JUNO, LATE, NOON, item, line, no_encoder, rig_on
 
 KEY = "ab" * 32
 PAGE, RESERVE, BLOCK = 4096, 80, 16
@@ -114,23 +112,3 @@ async def test_a_room_goes_with_its_threads_and_a_server_without_the_dms(rig):
     await rig.memory.erase_server(1)
     await rig.memory.erase_server(0)
     assert await texts(rig) == ["ana said 20", f"ana said dm:juno:{ANA}"]
-
-
-@pytest.mark.parametrize("how", ["member", "message", "room", "server"])
-async def test_what_is_erased_while_the_model_writes_is_not_kept_afterwards(rig, how):
-    talk = line(ANA, "I got a new bike"), line(BEN, "I got a new kite")
-    rig.model.answer("[1] ana has a new bike\n[2] ben has a new kite")
-    rig.model.hang()
-    writing = asyncio.create_task(rig.memory.summarise(GENERAL, talk, NOON, ZONE))
-    await rig.model.wait_for_requests(1)
-    await {
-        "member": lambda: rig.memory.erase_member(ANA),
-        "message": lambda: rig.memory.eraser.messages(GENERAL, [talk[0].id]),
-        "room": lambda: rig.memory.eraser.room(GENERAL.key),
-        "server": lambda: rig.memory.erase_server(1),
-    }[how]()
-    rig.model.release()
-    await rig.memory.keep(GENERAL, JUNO, await writing, LATE)
-    assert await texts(rig) == (["ben has a new kite"] if how in ("member", "message") else [])
-    await rig.hear(replace(talk[0], id=5, text="I got a new boat"))
-    assert "ana said: got a new boat" in await texts(rig)

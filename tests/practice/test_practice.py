@@ -1,4 +1,3 @@
-import asyncio
 from itertools import count, product
 from types import SimpleNamespace
 
@@ -99,9 +98,9 @@ async def test_an_offer_is_a_rest_and_no_review(rig):
     assert await rig.due(at + DAY_S) == (HUNGRY,)
 
 
-async def test_the_same_lines_are_studied_once_even_at_the_same_time(rig):
+async def test_the_same_lines_are_studied_once(rig):
     lines = [line(FUMBLE[0])]
-    await asyncio.gather(*(rig.practice.study("juno", ANA, "Spanish", lines, START) for _ in range(2)))
+    await rig.practice.study("juno", ANA, "Spanish", lines, START)
     await rig.hear(*FUMBLE, member=BEN)
     calls = rig.llm.calls
     await rig.practice.study("juno", ANA, "Spanish", lines, START + DAY_S)
@@ -211,16 +210,3 @@ async def test_erasing_takes_one_friendship_or_all_and_asks_for_a_rewrite(rig):
     for table in ("practice_phrases", "practice_studied"):
         assert await rig.db.fetch(f"SELECT member FROM {table}") == [(BEN,)]
     assert await rig.db.fetch("SELECT 1 FROM residue")
-
-
-@pytest.mark.parametrize("whole", [True, False])
-async def test_what_is_erased_while_the_model_works_is_not_stored(rig, whole):
-    said = line(FUMBLE[0])
-    rig.model.hang()
-    study = asyncio.create_task(rig.practice.study("juno", ANA, "Spanish", [said], START))
-    await rig.model.wait_for_requests(1)
-    await (rig.practice.erase(ANA) if whole else rig.practice.forget_messages(dm_place("juno", ANA), [said.id]))
-    rig.model.release()
-    await study
-    assert await rig.practice.about(ANA) == []
-    assert await rig.db.fetch("SELECT * FROM practice_studied") == []

@@ -90,3 +90,17 @@ async def test_deleting_the_message_or_ending_the_friendship_erases_the_phrase(t
         await bench.wait(2 * DAY)
         assert not await about(ANA)
         assert not opener_notes(bench)
+
+
+async def test_a_message_that_is_deleted_while_the_model_marks_it_leaves_no_phrase(tmp_path):
+    def deletes_meanwhile(body):
+        if body["messages"][0]["content"].startswith("You mark"):
+            bench.runner.submit(MessagesDeleted(DM, frozenset({said.id})))
+        return teacher(body)
+
+    async with open_bench(tmp_path, start=MORNING) as bench:
+        said = await fumble(bench)
+        bench.model.answer(deletes_meanwhile)
+        await bench.wait(HOUR)
+        assert any(prompt.startswith("You mark") for prompt in bench.model.prompts)
+        assert await bench.runner.services.practice.about(ANA) == []

@@ -1,5 +1,6 @@
 """Memory through the real runner, store and summariser."""
 
+import asyncio
 import json
 import re
 from itertools import count
@@ -8,7 +9,8 @@ import pytest
 
 from bot.base.errors import UserError
 from bot.commands.admin import Commands
-from bot.config.settings import Mode
+from bot.config.settings import Actions, Mode
+from bot.domain import events
 from bot.domain.events import MessageEdited, MessagesDeleted, SetMode
 from bot.domain.place import dm_place
 from tests.support.bench import open_bench
@@ -158,3 +160,24 @@ async def test_a_reminder_delivered_after_an_opt_out_reaches_no_model(tmp_path):
         await Commands(bench.runner).privacy.opt_out(ANA)
         bench.say(CLEO, "@ana ⏰ chemistry", persona="juno", addressees=frozenset({ANA}))
         assert "chemistry" not in await ask(bench, "@Juno what was that?")
+
+
+@pytest.mark.parametrize("how", ["member", "message", "room", "server"])
+async def test_what_is_erased_while_the_model_writes_is_not_kept_afterwards(tmp_path, how):
+    async with open_bench(tmp_path, actions=dict.fromkeys(Actions.model_fields, False)) as bench:
+        told = bench.say(ANA, "I got a new bike")
+        bench.say(BEN, "I got a new kite")
+        bench.model.hang()
+        waiting = asyncio.create_task(bench.wait(HOUR))
+        await bench.model.wait_for_requests(1)
+        erasures = {
+            "member": events.EraseMember(ANA),
+            "message": events.MessagesDeleted(bench.place, frozenset({told.id})),
+            "room": events.ForgetRoom(bench.place),
+            "server": events.ServerLeft("juno", SERVER),
+        }
+        await bench.runner.apply(erasures[how])
+        bench.model.release()
+        await waiting
+        kept = [await bench.runner.services.memory.about(member) for member in (ANA, BEN)]
+        assert list(map(len, kept)) == [0, how in ("member", "message")]

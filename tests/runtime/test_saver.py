@@ -1,7 +1,7 @@
 import asyncio
 
 from bot.domain.events import MessagesDeleted, SetMood
-from bot.memory.memory import Memory
+from bot.memory.erasure import Eraser
 from bot.store.errors import StoreError
 from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, HOUR, SERVER
@@ -21,7 +21,7 @@ def delete(bench, id_):
 
 
 async def test_an_endless_flood_of_deletions_neither_piles_up_nor_holds_back_a_save(tmp_path, monkeypatch):
-    forget, rounds = Memory.forget_messages, []
+    forget, rounds = Eraser.messages, []
 
     async def forget_while_more_arrive(*arguments):
         rounds.append(len(asyncio.all_tasks()))
@@ -32,7 +32,7 @@ async def test_an_endless_flood_of_deletions_neither_piles_up_nor_holds_back_a_s
     async with open_bench(tmp_path) as bench:
         told = await with_a_memory(bench)
         tasks_before = len(asyncio.all_tasks())
-        monkeypatch.setattr(Memory, "forget_messages", forget_while_more_arrive)
+        monkeypatch.setattr(Eraser, "messages", forget_while_more_arrive)
         delete(bench, told.id)
         await bench.runner.apply(SetMood(SERVER, "juno", "shy"))
         assert len(rounds) < 5
@@ -49,7 +49,7 @@ async def test_an_erasure_that_the_disk_refused_is_made_with_the_next(tmp_path, 
     async with open_bench(tmp_path) as bench:
         told = await with_a_memory(bench)
         with monkeypatch.context() as patch:
-            patch.setattr(Memory, "forget_messages", full)
+            patch.setattr(Eraser, "messages", full)
             delete(bench, told.id)
             await bench.runner.settle()
         assert await bench.runner.services.memory.about(ANA)

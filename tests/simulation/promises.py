@@ -58,7 +58,7 @@ class Promises:
                     self._person_wrote(self.rooms[event.place.key], event)
             case events.Typing(place, member) if self.rooms[place.key].recent and self.mode(place) != "off":
                 self.rooms[place.key].typing[member] = now
-            case events.Reaction(place):
+            case events.Reaction(place, emoji="👍"):
                 self.rooms[place.key].unanswered = []
             case events.Presence(_, member, status):
                 self.statuses[member] = status
