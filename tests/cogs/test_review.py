@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.domain.events import Reaction, Sent
+from bot.domain.events import Reaction
 from tests.support.standin.interactions import NotOffered
 from tests.support.waiting import until
 
@@ -14,12 +14,15 @@ def moderator(scene, name="mo"):
     return scene.server.add_member(name, roles=[scene.server.add_role("mods", manage_messages=True)])
 
 
+async def recorded(scene, message):
+    place = scene.shared.places.get(scene.server.id, message.channel.id)
+    await until(lambda: scene.shared.runner.engine.post_of(place, message.id), "the record of a message")
+    return message
+
+
 async def wrong_answer(scene, channel=None):
     scene.model.answer(WRONG)
-    before = len(scene.all_events(Sent))
-    answer = await scene.ask(channel, text="when is game night?")
-    await asyncio.sleep(0.1 * (len(scene.all_events(Sent)) == before))
-    return answer
+    return await recorded(scene, await scene.ask(channel, text="when is game night?"))
 
 
 async def correct(scene, member, message, values):
@@ -49,8 +52,7 @@ async def test_a_moderators_thumb_deletes_a_chime_in(scene):
     mo = moderator(scene)
     await scene.run()
     scene.talk(scene.general)
-    said = await scene.general.next_from(scene.juno)
-    await scene.event(Sent)
+    said = await recorded(scene, await scene.general.next_from(scene.juno))
     mo.react(said, "👎")
     await until(lambda: said not in scene.general.messages, "the deletion")
     assert "Taken down." in (await mo.slash(scene.juno, scene.general, "review")).text

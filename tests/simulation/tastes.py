@@ -9,7 +9,7 @@ from collections import Counter
 from random import Random
 
 from bot.domain import events
-from bot.store.scratch import open_scratch_database
+from bot.store.database import open_scratch_database
 from bot.store.state import StateStore
 from tests.simulation.crowd import GOOD_NEWS, NEWCOMER, QUESTION
 from tests.simulation.world import World

@@ -12,7 +12,7 @@ from bot.domain.place import Place
 
 KEPT_S = 28 * DAY_S
 MOST_POSTS = 120
-HALF_LIFE_S = 4 * DAY_S
+HALF_LIFE_S, HALF_LIFE_POSTS = 4 * DAY_S, 3  # a score fades with time, and with each later message of its kind
 PRIOR_WEIGHT = 0.6  # of an imagined message that scored 0, towards which old scores drift back
 
 # Scores run from -1 to 1. What one member alone can bring about stays within `LONE`, where nothing changes.
@@ -84,7 +84,8 @@ class Reception:
     def chance(self, action: Action, move: Move | None, since: float, now: float) -> float:
         """The factor on the chance of sending such a message, from the decayed mean score of those after `since`."""
         alike = [post for post in self.posts if post.action is action and move in (None, post.move) and post.at > since]
-        weights = {post: 0.5 ** ((now - post.at) / HALF_LIFE_S) for post in alike if post.ids}
+        newest_first = enumerate(post for post in reversed(alike) if post.ids)
+        weights = {post: 0.5 ** ((now - post.at) / HALF_LIFE_S + at / HALF_LIFE_POSTS) for at, post in newest_first}
         mean: float = sum(weight * post.score for post, weight in weights.items())
         mean /= PRIOR_WEIGHT + sum(weights.values())
         if mean < -LONE:

@@ -97,8 +97,8 @@ class Rest:
         return {"url": self._discord.gateway_url, "shards": call.bot.shards, "session_start_limit": limit}
 
     def _sync_commands(self, call):
-        application = {"application_id": str(call.bot.application_id)}
-        synced = [command | application | {"id": str(self._discord.ids.new())} for command in call.body]
+        application = {"application_id": str(call.bot.application_id), "description": ""}
+        synced = [application | command | {"id": str(self._discord.ids.new())} for command in call.body]
         call.bot.commands = {command["name"]: command for command in synced}
         return synced
 

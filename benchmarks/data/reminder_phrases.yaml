@@ -1,0 +1,127 @@
+# Everyday requests for a reminder, made on Wednesday 2027-01-06 at 10:00. Model-written and model-labelled.
+es:
+  - {say: "recuérdame en 20 minutos sacar la ropa de la lavadora", due: "2027-01-06 10:20", about: "lavadora"}
+  - {say: "avísame dentro de media hora que tengo que apagar el horno", due: "2027-01-06 10:30", about: "horno"}
+  - {say: "en dos horas recuérdame tomar la pastilla porfa", due: "2027-01-06 12:00", about: "pastilla"}
+  - {say: "me recuerdas lo del parquímetro en hora y media?", due: "2027-01-06 11:30", about: "parquímetro"}
+  - {say: "Recuérdame comprar pan hoy a las 6 de la tarde", due: "2027-01-06 18:00", about: "pan"}
+  - {say: "esta noche recuérdame sacar la basura", due: "2027-01-06 20:00", about: "basura"}
+  - {say: "ponme un recordatorio a las 16:45 para la reunión", due: "2027-01-06 16:45", about: "reunión"}
+  - {say: "recuerdame esta tarde recoger el paquete", due: ["2027-01-06 15:00", "2027-01-06 18:00"], about: "paquete"}
+  - {say: "recuérdame mañana a las 9 llamar al dentista", due: "2027-01-07 09:00", about: "dentista"}
+  - {say: "mañana por la mañana recuérdame que pague el alquiler", due: "2027-01-07 09:00", about: "alquiler"}
+  - {say: "¿Puedes recordarme mañana al mediodía que descongele el pollo?", due: "2027-01-07 12:00", about: "pollo"}
+  - {say: "que no se me olvide el partido, avísame mañana a las ocho y media de la noche", due: "2027-01-07 20:30", about: "partido"}
+  - {say: "recuérdame pasado mañana a las 11 enviar la factura", due: "2027-01-08 11:00", about: "factura"}
+  - {say: "pasado mañana en la noche recuérdame hacer la maleta", due: "2027-01-08 20:00", about: "maleta"}
+  - {say: "el viernes a las 5 de la tarde recuérdame entregar el informe", due: "2027-01-08 17:00", about: "informe"}
+  - {say: "recuérdame regar las plantas el sábado por la mañana", due: "2027-01-09 09:00", about: "plantas"}
+  - {say: "oye hazme acordar el lunes a las 8am de llevar el cargador", due: "2027-01-11 08:00", about: "cargador"}
+  - {say: "recuérdame el 15 de enero a las 10 renovar el pasaporte", due: "2027-01-15 10:00", about: "pasaporte"}
+  - {say: "necesito un recordatorio para el 3 de febrero a la una de la tarde: comprar las entradas", due: "2027-02-03 13:00", about: "entradas"}
+  - {say: "dentro de 3 días a esta misma hora recuérdame cancelar la suscripción", due: "2027-01-09 10:00", about: "suscripción"}
+fr:
+  - {say: "rappelle-moi dans 10 minutes de sortir le gâteau du four", due: "2027-01-06 10:10", about: "gâteau"}
+  - {say: "dans un quart d'heure rappelle moi d'étendre le linge", due: "2027-01-06 10:15", about: "linge"}
+  - {say: "tu peux me rappeler de déplacer la voiture dans 1h30 ?", due: "2027-01-06 11:30", about: "voiture"}
+  - {say: "fais-moi penser à relancer le client dans deux heures stp", due: "2027-01-06 12:00", about: "client"}
+  - {say: "Rappelle-moi à 17h d'aller chercher le colis", due: "2027-01-06 17:00", about: "colis"}
+  - {say: "ce soir fais-moi penser à sortir les poubelles", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "poubelles"}
+  - {say: "rappelle moi cet aprem d'appeler la banque", due: "2027-01-06 15:00", about: "banque"}
+  - {say: "mets-moi un rappel aujourd'hui à 14h15 pour la réunion", due: "2027-01-06 14:15", about: "réunion"}
+  - {say: "rappelle-moi demain matin de payer le loyer", due: "2027-01-07 09:00", about: "loyer"}
+  - {say: "demain à 8h30, rappelle-moi de prendre mon badge", due: "2027-01-07 08:30", about: "badge"}
+  - {say: "faut que je passe à la pharmacie, tu me le rappelles demain midi ?", due: "2027-01-07 12:00", about: "pharmacie"}
+  - {say: "préviens-moi demain à 9h du soir pour le match", due: "2027-01-07 21:00", about: "match"}
+  - {say: "rappelle-moi après-demain à 11h d'envoyer la facture", due: "2027-01-08 11:00", about: "facture"}
+  - {say: "apres-demain dans l'après-midi rappelle moi de faire ma valise", due: "2027-01-08 15:00", about: "valise"}
+  - {say: "rappelle-moi de réserver le resto vendredi à 18h", due: "2027-01-08 18:00", about: "resto"}
+  - {say: "dimanche soir rappelle-moi d'appeler mamie", due: ["2027-01-10 18:00", "2027-01-10 20:00"], about: "mamie"}
+  - {say: "rappel lundi prochain 9h : rendre le dossier", due: "2027-01-11 09:00", about: "dossier"}
+  - {say: "Peux-tu me rappeler le 20 janvier à 10h d'acheter les billets ?", due: "2027-01-20 10:00", about: "billets"}
+  - {say: "le 1er février au matin, rappelle-moi de résilier mon abonnement", due: "2027-02-01 09:00", about: "abonnement"}
+  - {say: "rappelle-moi dans 3 jours à la même heure d'arroser les plantes", due: "2027-01-09 10:00", about: "plantes"}
+pt:
+  - {say: "me lembra daqui a 15 minutos de desligar o forno", due: "2027-01-06 10:15", about: "forno"}
+  - {say: "daqui meia hora me lembra de estender a roupa", due: "2027-01-06 10:30", about: "roupa"}
+  - {say: "me avisa em 2h pra tomar o remédio", due: "2027-01-06 12:00", about: "remédio"}
+  - {say: "pode me lembrar de olhar o feijão daqui a uma hora e meia?", due: "2027-01-06 11:30", about: "feijão"}
+  - {say: "me lembra hoje às 17h de buscar a encomenda", due: "2027-01-06 17:00", about: "encomenda"}
+  - {say: "hj à noite me lembra de tirar o lixo", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "lixo"}
+  - {say: "cria um lembrete pras 14h30: reunião com o pessoal", due: "2027-01-06 14:30", about: "reunião"}
+  - {say: "me lembre de ligar pro banco hoje de tarde", due: "2027-01-06 15:00", about: "banco"}
+  - {say: "me lembra amanhã de manhã de pagar o boleto", due: "2027-01-07 09:00", about: "boleto"}
+  - {say: "amanha as 8 da noite me lembra do jogo", due: "2027-01-07 20:00", about: "jogo"}
+  - {say: "não me deixa esquecer de fazer o pix amanhã ao meio-dia", due: "2027-01-07 12:00", about: "pix"}
+  - {say: "tenho que levar a marmita, me dá um toque amanhã às 7 e meia da manhã", due: "2027-01-07 07:30", about: "marmita"}
+  - {say: "me lembra depois de amanhã às 10h de marcar o dentista", due: "2027-01-08 10:00", about: "dentista"}
+  - {say: "depois de amanhã à tarde me lembra de arrumar a mala pfv", due: "2027-01-08 15:00", about: "mala"}
+  - {say: "me lembra na sexta às 4 da tarde de mandar o relatório", due: "2027-01-08 16:00", about: "relatório"}
+  - {say: "sábado de manhã me lembra de comprar ração", due: "2027-01-09 09:00", about: "ração"}
+  - {say: "Você pode me lembrar da consulta segunda-feira às 9h?", due: "2027-01-11 09:00", about: "consulta"}
+  - {say: "me lembra dia 15 às 11h de pagar o aluguel", due: "2027-01-15 11:00", about: "aluguel"}
+  - {say: "lembrete pro dia 2 de fevereiro às 19h, comprar os ingressos", due: "2027-02-02 19:00", about: "ingressos"}
+  - {say: "daqui a 3 dias nesse mesmo horário me lembra de cancelar a assinatura", due: "2027-01-09 10:00", about: "assinatura"}
+de:
+  - {say: "erinnere mich in 10 Minuten an die Pizza", due: "2027-01-06 10:10", about: "Pizza"}
+  - {say: "erinner mich in ner halben stunde daran die wäsche aufzuhängen", due: "2027-01-06 10:30", about: "wäsche"}
+  - {say: "Kannst du mich in zwei Stunden an meine Tablette erinnern?", due: "2027-01-06 12:00", about: "Tablette"}
+  - {say: "sag mir in anderthalb Stunden Bescheid, dass ich den Parkschein verlängern muss", due: "2027-01-06 11:30", about: "Parkschein"}
+  - {say: "erinnere mich heute um 17 Uhr daran, das Paket abzuholen", due: "2027-01-06 17:00", about: "Paket"}
+  - {say: "heute Abend bitte an den Müll erinnern", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "Müll"}
+  - {say: "stell mir ne Erinnerung für 14:45, Meeting", due: "2027-01-06 14:45", about: "Meeting"}
+  - {say: "erinner mich heute nachmittag ans einkaufen", due: "2027-01-06 15:00", about: "einkaufen"}
+  - {say: "Erinnere mich morgen früh daran, den Zahnarzt anzurufen", due: "2027-01-07 09:00", about: "Zahnarzt"}
+  - {say: "morgen um halb 8 morgens erinnere mich bitte an den Schlüssel", due: "2027-01-07 07:30", about: "Schlüssel"}
+  - {say: "ich muss die Miete überweisen, erinner mich morgen Mittag dran", due: "2027-01-07 12:00", about: "Miete"}
+  - {say: "kannst du mich morgen abend um 8 ans training erinnern", due: "2027-01-07 20:00", about: "training"}
+  - {say: "erinnere mich übermorgen um 11 an die Rechnung", due: "2027-01-08 11:00", about: "Rechnung"}
+  - {say: "übermorgen Nachmittag Koffer packen, bitte erinnern", due: "2027-01-08 15:00", about: "Koffer"}
+  - {say: "Erinnere mich am Freitag um 16 Uhr, den Bericht abzuschicken", due: "2027-01-08 16:00", about: "Bericht"}
+  - {say: "erinner mich Sonntagabend dran, Oma anzurufen", due: ["2027-01-10 18:00", "2027-01-10 20:00"], about: "Oma"}
+  - {say: "Erinnerung für Montag 9 Uhr: Werkstatt anrufen", due: "2027-01-11 09:00", about: "Werkstatt"}
+  - {say: "erinnere mich am 15. Januar um 10 Uhr an die Tickets", due: "2027-01-15 10:00", about: "Tickets"}
+  - {say: "am 1.2. um 18:30 bitte erinnern, dass ich das Abo kündige", due: "2027-02-01 18:30", about: "Abo"}
+  - {say: "erinnere mich in drei Tagen um die gleiche Zeit daran, die Blumen zu gießen", due: "2027-01-09 10:00", about: "Blumen"}
+ru:
+  - {say: "напомни через 15 минут выключить духовку", due: "2027-01-06 10:15", about: "духовку"}
+  - {say: "через полчаса напомни развесить бельё", due: "2027-01-06 10:30", about: "бельё"}
+  - {say: "напомни мне выпить таблетку через час", due: "2027-01-06 11:00", about: "таблетку"}
+  - {say: "можешь через полтора часа напомнить про тесто?", due: "2027-01-06 11:30", about: "тесто"}
+  - {say: "Напомни сегодня в 17:30 забрать посылку", due: "2027-01-06 17:30", about: "посылку"}
+  - {say: "вечером напомни вынести мусор", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "мусор"}
+  - {say: "поставь напоминание на 3 часа дня, созвон с командой", due: "2027-01-06 15:00", about: "созвон"}
+  - {say: "напомни плз в полдень заказать воду", due: "2027-01-06 12:00", about: "воду"}
+  - {say: "напомни завтра утром оплатить интернет", due: "2027-01-07 09:00", about: "интернет"}
+  - {say: "завтра в 8 вечера напомни позвонить маме", due: "2027-01-07 20:00", about: "маме"}
+  - {say: "надо не забыть паспорт, напомни завтра в полвосьмого утра", due: "2027-01-07 07:30", about: "паспорт"}
+  - {say: "Напомни, пожалуйста, завтра в 14:00 про тренировку", due: "2027-01-07 14:00", about: "тренировку"}
+  - {say: "напомни послезавтра в 11 записаться к стоматологу", due: "2027-01-08 11:00", about: "стоматологу"}
+  - {say: "послезавтра вечером напомни собрать чемодан", due: ["2027-01-08 18:00", "2027-01-08 20:00"], about: "чемодан"}
+  - {say: "напомни отправить отчёт в пятницу в 16:00", due: "2027-01-08 16:00", about: "отчёт"}
+  - {say: "в субботу с утра напомни купить корм коту", due: "2027-01-09 09:00", about: "корм"}
+  - {say: "сделай напоминалку на понедельник на 9 утра: взять пропуск", due: "2027-01-11 09:00", about: "пропуск"}
+  - {say: "напомни 20 января в 10 утра передать показания", due: "2027-01-20 10:00", about: "показания"}
+  - {say: "1 февраля в семь вечера напомни мне отменить подписку", due: "2027-02-01 19:00", about: "подписку"}
+  - {say: "напомни через 3 дня в это же время полить цветы", due: "2027-01-09 10:00", about: "цветы"}
+ja:
+  - {say: "10分後に洗濯物を干すのをリマインドして", due: "2027-01-06 10:10", about: "洗濯物"}
+  - {say: "３０分たったらオーブン見るように言って", due: "2027-01-06 10:30", about: "オーブン"}
+  - {say: "薬飲むの、2時間後に教えて", due: "2027-01-06 12:00", about: "薬"}
+  - {say: "1時間半後に会議のリマインドお願い", due: "2027-01-06 11:30", about: "会議"}
+  - {say: "今日の17時に荷物の受け取りをリマインドして", due: "2027-01-06 17:00", about: "荷物"}
+  - {say: "今夜、ゴミをまとめるの思い出させて", due: "2027-01-06 20:00", about: "ゴミ"}
+  - {say: "午後2時半になったら銀行に電話するよう知らせてください", due: "2027-01-06 14:30", about: "銀行"}
+  - {say: "夕方に牛乳買うってリマインドしてくれる？", due: "2027-01-06 18:00", about: "牛乳"}
+  - {say: "明日の朝、家賃の振り込みをリマインドして", due: "2027-01-07 09:00", about: "家賃"}
+  - {say: "明日朝7時半にお弁当忘れないように声かけて", due: "2027-01-07 07:30", about: "弁当"}
+  - {say: "歯医者の予約しなきゃだから明日の正午にリマインドよろしく", due: "2027-01-07 12:00", about: "歯医者"}
+  - {say: "あしたの夜9時に配信あるって教えて", due: "2027-01-07 21:00", about: "配信"}
+  - {say: "明後日の11時に請求書を送るようリマインドしてください", due: "2027-01-08 11:00", about: "請求書"}
+  - {say: "あさっての夜に荷造りのことリマインドしてほしい", due: "2027-01-08 20:00", about: "荷造り"}
+  - {say: "金曜の16時にレポート提出ってリマインドして", due: "2027-01-08 16:00", about: "レポート"}
+  - {say: "土曜日の朝に水やりのリマインダー入れといて", due: "2027-01-09 09:00", about: "水やり"}
+  - {say: "リマインドお願いします。来週の月曜 9:30 面談", due: "2027-01-11 09:30", about: "面談"}
+  - {say: "1月15日の午前10時にチケット取るのリマインドして", due: "2027-01-15 10:00", about: "チケット"}
+  - {say: "サブスクの解約、2/1の19時に通知して", due: "2027-02-01 19:00", about: "サブスク"}
+  - {say: "3日後の同じ時間に図書館に本返すのリマインドして", due: "2027-01-09 10:00", about: "図書館"}
