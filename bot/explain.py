@@ -22,6 +22,7 @@ CAUSES = {
     Cause.NAMED: "it was addressed by name",
     Cause.DIRECT_MESSAGE: "it got a DM",
     Cause.CHAT_CHANNEL: "every message here is for it",
+    Cause.HELP_CHANNEL: "somebody asked for help",
     Cause.FOLLOWED_UP: "someone followed up on what it said",
     Cause.LIVELY_TALK: "the talk was lively",
     Cause.MISSED_TALK: "a lot had been said without it",
@@ -87,6 +88,7 @@ REASONS = {
     Reason.LEFT_ON_READ: "in this mood it ignores some messages",
     Reason.NOTHING_TO_PICK_UP: "it had nothing to pick up",
     Reason.NOTHING_FITS: "no fresh item fitted the room",
+    Reason.NO_SOURCE: "nothing in its docs, lore, pins or solved posts came near",
     Reason.REPEAT: "it would have repeated itself",
     Reason.DECLINED: "it had nothing fit to say",
     Reason.SPEND_CAP: "today's cap on using its AI model left no room for it, until midnight UTC",
@@ -101,6 +103,7 @@ MODES = {
     Mode.SHADOW: "it answers when spoken to, and only notes when it would have chimed in",
     Mode.ACTIVE: "it answers, and chimes in by itself",
     Mode.CHAT: "it answers every message that is not for somebody else",
+    Mode.HELP: "it answers each new post or question once, if it finds a source",
 }
 
 _STATES = {
@@ -282,6 +285,8 @@ def _outlook(view: RoomView, persona: PersonaView, when: FormatTime) -> str:
         return "only answers an @mention here, because this channel is private and no admin has enabled it"
     if view.mode is Mode.CHAT and persona.state is not State.SNOOZED:
         return "answers every message here that is not for somebody else, and starts nothing by itself"
+    if view.mode is Mode.HELP and persona.state is not State.SNOOZED:
+        return "answers each new post or question here once, if it finds a source, and then steps back"
     if view.mode is Mode.MENTIONS and not view.is_dm:
         return "only speaks here when you mention it, reply to it or call it by name, as no admin has asked for more"
     if persona.state is State.SNOOZED:

@@ -8,8 +8,18 @@ import discord
 
 from bot.domain.brief import ChannelInfo
 from bot.domain.events import Message, SendFault
-from bot.domain.place import Place
-from bot.domain.transport import SEARCH_PAGE, Archive, Fetched, MessageLink, Pin, ScheduledEvent, SendError, TextFile
+from bot.domain.place import Place, channel_key
+from bot.domain.transport import (
+    SEARCH_PAGE,
+    Archive,
+    Fetched,
+    ForumPost,
+    MessageLink,
+    Pin,
+    ScheduledEvent,
+    SendError,
+    TextFile,
+)
 from bot.engine.state.policy import resolve_policy
 from bot.engine.state.server import Server
 from cogs.access import VoiceChannel, own_permissions, views_allow_quote
@@ -24,6 +34,7 @@ from cogs.roster import Roster
 
 MOST_NAMES = 1000
 MOST_PINS = 100
+MOST_ARCHIVED = 500  # posts of a forum; each hundred takes a request
 MOST_NOTICES = 300  # talk that lies behind more than these is not recent
 PAGE = 100
 MOST_SINGLE_FETCHES = 2
@@ -72,6 +83,22 @@ class DiscordArchive(Archive):
         channels.sort(key=lambda channel: channel.last_message_id or 0, reverse=True)
         places = map(self._untracked_places().of, channels)
         return [place for place in places if own_permissions(guild, place.channel, place.parent).read_message_history]
+
+    @as_send_error()
+    async def posts(self, persona: str, forum: Place) -> list[ForumPost]:
+        channel, cache = self._guild(persona, forum).get_channel(forum.channel), self._roster.archived_posts
+        if not isinstance(channel, discord.ForumChannel):
+            return []
+        if (archived := cache.get(channel.id)) is None:
+            archived = cache[channel.id] = [each async for each in channel.archived_threads(limit=MOST_ARCHIVED)]
+        return [
+            ForumPost(
+                replace(forum, key=channel_key(post.id), channel=post.id, parent=forum.channel, is_forum=False),
+                post.name,
+                tuple(tag.name for tag in post.applied_tags),
+            )
+            for post in {each.id: each for each in (*archived, *channel.threads)}.values()
+        ]
 
     @as_send_error()
     async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:

@@ -21,7 +21,7 @@ from cogs.application import (
     missing_intent,
     read_application,
 )
-from cogs.commands import catchup, friend, lore, offers, privacy, remind, review, server, setup
+from cogs.commands import friend, looking_up, lore, offers, privacy, remind, review, server, setup
 from cogs.commands import persona as persona_panel
 from cogs.commands.answers import report
 from cogs.internals import dispatch_refused_member_lists
@@ -52,7 +52,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
 def build_tree(client: discord.Client, persona: str, shared: Shared) -> Tree:
     # Not as a user's own app: it would offer commands in places that the bot cannot see.
     tree = Tree(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
-    for module in (setup, persona_panel, server, review, lore, catchup, privacy, friend, remind, offers):
+    for module in (setup, persona_panel, server, review, lore, looking_up, privacy, friend, remind, offers):
         module.register(tree, persona, shared)
     return tree
 

@@ -22,7 +22,7 @@ from cogs.warnings import describe_skew
 
 TIMEOUT_S = 45  # for a login or a server; longer than discord.py's own retries
 
-SPEAKING = (Mode.ACTIVE, Mode.CHAT, Mode.SHADOW)
+SPEAKING = (Mode.ACTIVE, Mode.CHAT, Mode.HELP, Mode.SHADOW)
 TextOrForum = discord.TextChannel | discord.ForumChannel
 Views = Mapping[str, discord.Guild]  # each persona's own
 

@@ -112,6 +112,7 @@ class Places:
             private_thread=thread is not None and thread.is_private(),
             slowmode_s=getattr(channel, "slowmode_delay", 0),  # a category has none
             server_size=guild.member_count or 0,
+            is_forum=isinstance(channel, discord.ForumChannel),
         )
 
     def _ordinary_roles(self, server: int) -> frozenset[int]:

@@ -12,7 +12,7 @@ from cogs.lookup.pins import PinCache
 from cogs.lookup.recurrence import Recurrence
 
 MOST_DMS = 10_000  # one that is forgotten is asked of Discord again
-MOST_PINNED_CHANNELS, PINS_KEPT_S = 1000, 600
+MOST_PINNED_CHANNELS, MOST_FORUMS, PINS_KEPT_S = 1000, 100, 600
 
 
 class Roster:
@@ -27,6 +27,7 @@ class Roster:
         self.dm_members: dict[int, int] = {}
         self.recurrences: dict[int, Recurrence] = {}  # by scheduled event
         self.pins: PinCache = TTLCache(MOST_PINNED_CHANNELS, PINS_KEPT_S)
+        self.archived_posts: TTLCache[int, list[discord.Thread]] = TTLCache(MOST_FORUMS, PINS_KEPT_S)  # by forum
 
     def name(self, persona: str, server: int = 0) -> str:
         return self.persona_in(persona, server).name

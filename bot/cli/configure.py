@@ -42,9 +42,16 @@ def _copy(source: Path, target: Path) -> None:
 def check(config: ConfigOption = None) -> None:
     """Validate the config, moods, personas and cues, offline. Exits with 0, or with 2 on a mistake."""
     from bot.config.secrets import read_secret
+    from bot.docs.library import DocsSource
 
     loaded = open_config(config)
     settings = loaded.settings
+    docs = [source for source in map(DocsSource, settings.all_docs()) if not source.is_address]
+    for source in docs:
+        try:
+            source.read_files(loaded)
+        except UserError as error:
+            raise UserError(f"{source.name}: {error}") from None
 
     def secret_state(name: str) -> str:
         return f"{name} is {'set' if read_secret(loaded, name) else 'not set'}"
@@ -65,6 +72,7 @@ def check(config: ConfigOption = None) -> None:
         ("awake", f"{settings.waking_hours}, {settings.timezone or loaded.default_zone}"),
         ("default mode", settings.default_mode),
         ("overrides", f"servers: {len(settings.servers)}, channels: {channels}"),
+        *(("docs", f"{source.where}: {len(source.sections):,} sections") for source in docs),
         ("data", loaded.data_dir),
     ]
     print(f"{loaded.path} is valid." if loaded.path else "There is no config.yaml here, so the defaults apply.")

@@ -29,7 +29,7 @@ def doctor(config: ConfigOption = None) -> None:
 
 
 async def _examine(config: "Config") -> Counter[Verdict]:
-    from bot.doctor.connections import check_feeds, check_mcp_servers
+    from bot.doctor.connections import check_docs, check_feeds, check_mcp_servers
     from bot.doctor.database import Stored, check_database, check_disk
     from bot.doctor.model import check_encoder, check_fallback, check_model
     from cogs.doctor import check_discord
@@ -46,6 +46,7 @@ async def _examine(config: "Config") -> Counter[Verdict]:
         **{f"fallback {at}": check_fallback(config, stored, at, tools) for at in fallbacks},
         "embeddings": check_encoder(config),
         "feeds": check_feeds(config.settings),
+        "docs": check_docs(config),
     }
     verdicts: Counter[Verdict] = Counter()
     for subject, check in checks.items():

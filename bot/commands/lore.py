@@ -125,6 +125,8 @@ def _is_version(old: Sequence[LoreEntry], name: str, new: Sequence[LoreEntry]) -
     """Whether `new` is a re-import of the book `old`. Compares entries too, as some programs name all exports alike."""
     texts, titles = {entry.text for entry in new}, {_key(entry.title) for entry in new}
     unchanged = sum(entry.text in texts for entry in old)
+    if old[0].section and old[0].book == name:  # docs go by their file's name
+        return True
     if old[0].book != name and not old[0].book.startswith(f"{name} ("):
         return unchanged == len(old) == len(new)
     return 2 * unchanged >= len(old) or all(_key(entry.title) in titles for entry in old)

@@ -1,10 +1,15 @@
 """Carries out the choice on a button."""
 
+from contextlib import suppress
+
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
+from bot.domain.events import HelpRated
 from bot.domain.member import Asker, CancelReminder, ChangeReminder, JoinReminder
 from bot.domain.notices import Button, Choice, Notice
+from bot.domain.transport import SendError
 from bot.runtime.runner import Runner
 from bot.text.times.changes import as_change
 
@@ -27,6 +32,14 @@ async def press(runner: Runner, asker: Asker, button: Button, time: str = "") ->
             return Notice("Done, I've forgotten that one.")  # others may be reading, so it is not quoted
         case Choice.DISMISS | Choice.CORRECT:  # the front end opens a form for the latter
             return Notice("Okay, I've erased nothing.")
+        case Choice.SOLVED:
+            await runner.apply(HelpRated(asker.place, asker.message, solved=True))
+            return Notice(tr("Glad that it helped."))
+        case Choice.NOT_IT:
+            await runner.apply(HelpRated(asker.place, asker.message, solved=False))
+            with suppress(SendError):
+                await runner.services.transport.edit(asker.persona, asker.place, asker.message, "")
+            return Notice(tr("Sorry. The moderators will see your question among those that I could not answer."))
         case Choice.JOIN_REMINDER:
             return await runner.favours.handle(JoinReminder(asker, button.target))
         case Choice.CANCEL_REMINDER | Choice.STOP_REMINDER:

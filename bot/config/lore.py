@@ -19,7 +19,9 @@ class LoreEntry(BaseModel):
     title: Annotated[str, Field(min_length=1, max_length=LONGEST_TITLE)]
     text: Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT)]
     keywords: Phrases = ()
-    book: str = ""  # the lorebook that /lore import took it from
+    book: str = ""  # the file that /lore import took it from
+    link: Annotated[str, Field(pattern=r"^(https?://[^\s<>]{1,300})?$")] = ""
+    section: bool = False  # of docs, whose title is no keyword
 
     @property
     def size(self) -> int:

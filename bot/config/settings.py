@@ -13,6 +13,7 @@ from bot.config.values import (
     AnyCase,
     Count,
     DiscordId,
+    DocsPlace,
     Duration,
     FeedAddresses,
     Fraction,
@@ -44,11 +45,12 @@ class Mode(StrEnum):
     SHADOW = "shadow"
     ACTIVE = "active"
     CHAT = "chat"
+    HELP = "help"
 
     @property
     def takes_part(self) -> bool:
-        """Whether the mode is active or chat, where the bot says hello, remembers the talk and must be able to send."""
-        return self is Mode.ACTIVE or self is Mode.CHAT
+        """Whether the bot speaks there without being addressed, and so says hello and must be able to send."""
+        return self is Mode.ACTIVE or self is Mode.CHAT or self is Mode.HELP
 
 
 class BackoffPolicy(StrEnum):
@@ -145,6 +147,7 @@ class Rules(Section):
     default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
     banter: Annotated[Banter, AnyCase] = Banter.NORMAL
     feeds: FeedAddresses = ()
+    docs: tuple[DocsPlace, ...] = ()
     lore: tuple[LoreEntry, ...] = ()
     thresholds: Thresholds = Thresholds()
     limits: Limits = Limits()
@@ -280,9 +283,15 @@ class Settings(Rules):
     allowed_servers: frozenset[DiscordId] = frozenset()
     servers: dict[DiscordId, ServerSettings] = {}
 
+    def all_rules(self) -> list[Rules]:
+        """The top level, and each server's and channel's overrides."""
+        return [self, *(rules for server in self.servers.values() for rules in (server, *server.channels.values()))]
+
     def all_feeds(self) -> list[str]:
-        below = (rules for server in self.servers.values() for rules in (server, *server.channels.values()))
-        return list(dict.fromkeys(address for rules in (self, *below) for address in rules.feeds))
+        return list(dict.fromkeys(address for rules in self.all_rules() for address in rules.feeds))
+
+    def all_docs(self) -> list[str]:
+        return list(dict.fromkeys(source for rules in self.all_rules() for source in rules.docs))
 
 
 SectionT = TypeVar("SectionT", bound=Section)

@@ -119,3 +119,4 @@ def _check_count(addresses: tuple[str, ...]) -> tuple[str, ...]:
 
 
 FeedAddresses = Annotated[tuple[Annotated[str, AfterValidator(_check_address)], ...], AfterValidator(_check_count)]
+DocsPlace = Annotated[str, AfterValidator(lambda typed: _check_address(typed) if "://" in typed else typed.strip())]

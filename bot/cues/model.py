@@ -57,11 +57,12 @@ _OVERLAPS = (
     {"open_question", "wants_detail"},
     {"question", "open_question", "asks_if_bot", "catch_up", "wants_detail"},
 )
+_ANY_QUESTION = ("needs_help", "general_question")  # an ordinary question or mishap may be either
 # Their examples may raise any other cue.
-_SAY_NOTHING_OF_OTHERS = ("memorable", "ribbing", "correction", "needs_help", "reminder")
+_SAY_NOTHING_OF_OTHERS = ("memorable", "ribbing", "correction", *_ANY_QUESTION, "reminder")
 _LOOK_ALIKE = (("distress", "self_harm"), _REQUESTS)  # what only resembles one of a pair is not the other either
 # Almost any other cue's example may raise these too.
-_BROAD = ("question", "stands_alone", "joke", "memorable", "needs_help")
+_BROAD = ("question", "stands_alone", "joke", "memorable", *_ANY_QUESTION)
 # These are so seldom raised that the `against` examples of other files count against them as well.
 _RARE = ("distress", "self_harm", "hostility", "hush", "asks_if_bot", "newcomer", "catch_up", *sorted(WISHES))
 
@@ -96,7 +97,7 @@ def load_examples(added: Mapping[str, CueFile]) -> dict[str, Examples]:
     }
     for group in groups:
         for name, cue in cues.items():
-            if name != "needs_help" or {"question", "mishap"}.isdisjoint(group["fits"]):  # those may be either
+            if name not in _ANY_QUESTION or {"question", "mishap"}.isdisjoint(group["fits"]):
                 (cue.positive if name in group["fits"] else cue.ordinary).extend(group["lines"])
     for name, file in added.items():
         cue, overruled = cues[name], {text.lower() for text in file.against}

@@ -1,4 +1,4 @@
-"""Checks the outside services that the config names: feeds and MCP servers."""
+"""Checks the outside services that the config names: feeds, docs and MCP servers."""
 
 import asyncio
 import sys
@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from bot.base.errors import UserError
 from bot.config.bundle import Config
 from bot.config.settings import Settings
+from bot.docs.library import DocsSource
 from bot.doctor.finding import Finding, failure, ok, warning
 from bot.feeds.fetch import FeedError
 from bot.feeds.source import FeedSource, Host, host_name
@@ -47,6 +48,16 @@ def _finding(source: FeedSource, error: FeedError | None) -> Finding:
     if not source.items:
         return warning(source.name, f"it has no item with a title and a link. {_REMEDY}")
     return ok(source.name, f"items: {len(source.items)}")
+
+
+async def check_docs(config: Config) -> AsyncIterator[Finding]:
+    for source in map(DocsSource, config.settings.all_docs()):
+        try:
+            await source.read(config)
+        except UserError as error:
+            yield failure(source.name, error)
+        else:
+            yield ok(source.name, f"sections: {len(source.sections):,}")
 
 
 async def check_mcp_servers(config: Config, found: list[Tool]) -> AsyncIterator[Finding]:

@@ -135,5 +135,5 @@ class Brief:
 
     @property
     def too_hard_for_small_model(self) -> bool:
-        """Whether it asks for a free remark, or an answer with no source. A small model would make those up."""
-        return self.move is Move.FREE or (self.move is Move.ANSWER and not self.excerpts)
+        """Whether it asks for a free remark, or an answer to the room. A small model would make those up."""
+        return self.move in (Move.FREE, Move.ANSWER)

@@ -54,6 +54,7 @@ class Cue(StrEnum):
     WANTS_DETAIL = auto()
     CATCH_UP = auto()
     NEEDS_HELP = auto()
+    GENERAL_QUESTION = auto()
     REMINDER = auto()
     ITS_LIFE = auto()
     ITS_ABILITIES = auto()

@@ -35,6 +35,7 @@ class Cause(StrEnum):
     NAMED = "named"
     DIRECT_MESSAGE = "direct_message"
     CHAT_CHANNEL = "chat_channel"
+    HELP_CHANNEL = "help_channel"
     FOLLOWED_UP = "followed_up"
     LIVELY_TALK = "lively_talk"
     MISSED_TALK = "missed_talk"
@@ -55,6 +56,7 @@ class Move(StrEnum):
     """What a message does with its hook, the line that it takes up."""
 
     REPLY = "reply"  # to somebody who spoke to it
+    HELP = "help"  # to a question in a help channel, from a source
     CHEER = "cheer"
     ANSWER = "answer"  # a question to the room, if it really can
     WELCOME = "welcome"
@@ -159,6 +161,7 @@ class Reason(StrEnum):
     LEFT_ON_READ = "left_on_read"
     NOTHING_TO_PICK_UP = "nothing_to_pick_up"
     NOTHING_FITS = "nothing_fits"
+    NO_SOURCE = "no_source"
     REPEAT = "repeat"
     DECLINED = "declined"
     SPEND_CAP = "spend_cap"

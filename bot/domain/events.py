@@ -278,6 +278,15 @@ class SetFriend(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class HelpRated(Event):
+    """The asker pressed Solved or Not it under the help desk's answer."""
+
+    place: Place
+    message: int
+    solved: bool
+
+
+@dataclass(frozen=True, slots=True)
 class EraseMember(Event):
     member: int
 
@@ -352,6 +361,7 @@ class Drafted(Event):
     messages: frozenset[int] = frozenset()  # those whose words were in its prompt
     written_from: frozenset[int] | None = frozenset()  # likewise the members, or None if they are not all known
     by_model: bool = False  # and not a notice
+    unanswered: bool = False  # no source held the answer
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ JOINED = (
 )
 ACTIVE = "Hi, I'm {name}, an AI chat bot. I'll chime in here now and then. `/why` explains my timing."
 CHAT = "Hi, I'm {name}, an AI chat bot. I answer every message here. Start one with `//` and I'll leave it alone."
+HELP = "Hi, I'm {name}, an AI chat bot. I answer each new question here once, if the docs have something on it."
 MODEL_DOWN = "Sorry, I can't think right now. Try me again in a little while."
 CANNOT_READ = "Sorry, I can't read messages properly right now, so I won't guess. Try me again in a little while."
 TOO_RISKY = "That sounds like somebody could get hurt, so I won't help with it or call it fine. Please don't risk it."
@@ -53,6 +54,8 @@ class Choice(StrEnum):
     FORGET_ITEM = auto()
     DISMISS = auto()
     CORRECT = auto()
+    SOLVED = auto()
+    NOT_IT = auto()
     CHANGE_REMINDER = auto()
     CANCEL_REMINDER = auto()
     JOIN_REMINDER = auto()
@@ -67,7 +70,8 @@ class Choice(StrEnum):
     @property
     def answers_privately(self) -> bool:
         """Whether a press gets a private reply. Otherwise the outcome replaces the button's message."""
-        return self in (Choice.JOIN_REMINDER, Choice.SNOOZE_REMINDER, Choice.POSTPONE_REMINDER, Choice.STOP_REMINDER)
+        on_delivery = (Choice.JOIN_REMINDER, Choice.SNOOZE_REMINDER, Choice.POSTPONE_REMINDER, Choice.STOP_REMINDER)
+        return self in (*on_delivery, Choice.SOLVED, Choice.NOT_IT)
 
 
 @dataclass(frozen=True, slots=True)

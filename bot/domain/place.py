@@ -18,6 +18,7 @@ class Place:
     private_thread: bool = False
     slowmode_s: int = 0
     server_size: int = 0
+    is_forum: bool = False
 
     @property
     def is_dm(self) -> bool:

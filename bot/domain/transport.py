@@ -39,6 +39,12 @@ class Pin(NamedTuple):
     pinned_at: float
 
 
+class ForumPost(NamedTuple):
+    place: Place
+    title: str
+    tags: tuple[str, ...]
+
+
 class EventChange(NamedTuple):
     """One date of a repeating event that is cancelled or moved."""
 
@@ -80,6 +86,10 @@ class Archive:
 
     def places(self, persona: str, server: int) -> list[Place]:
         """Returns the places that the persona can search, the most recently active first."""
+        return []
+
+    async def posts(self, persona: str, forum: Place) -> list[ForumPost]:
+        """Lists a forum's open posts, and the latest of those that are archived."""
         return []
 
     async def search(self, persona: str, within: Sequence[Place], words: str, before: int) -> tuple[Message, ...]:

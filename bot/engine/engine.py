@@ -52,6 +52,7 @@ HANDLERS: dict[type[events.Event], Callable[[World, Any], None]] = {
     events.SetCorrections: admin.on_set_corrections,
     events.Nicknamed: admin.on_nicknamed,
     events.ForgetRoom: housekeeping.on_forget_room,
+    events.HelpRated: feedback.on_help_rated,
     events.SetFriend: friends.on_set_friend,
     events.AskedForTime: spoken_commands.on_asked_for_time,
     events.Reminded: spoken_commands.on_reminded,
@@ -152,16 +153,11 @@ class Engine:
         return (*corrections, *server.lore, *self.policy_of(place).rules.lore, *own)
 
     def all_lore(self) -> list[LoreEntry]:
-        settings = self.config.settings
-        books = [settings.lore, *(persona.lore for persona in self.config.personas.values())]
-        for server in settings.servers.values():
-            books += [server.lore, *(channel.lore for channel in server.channels.values())]
-        for known in self._world.servers.values():
-            books += [
-                known.lore,
-                known.custom.corrections,
-                *(character.lore for character in known.custom.characters.values()),
-            ]
+        books = [each.lore for each in self.config.settings.all_rules()]
+        books += [persona.lore for persona in self.config.personas.values()]
+        for server in self._world.servers.values():
+            books += [server.lore, server.custom.corrections]
+            books += [character.lore for character in server.custom.characters.values()]
         return [entry for book in books for entry in book]
 
     def server_ids(self) -> set[int]:

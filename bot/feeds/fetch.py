@@ -47,19 +47,19 @@ class Page:
     conditions: Conditions  # the headers with which to ask for it next time
 
 
-async def fetch(address: str, conditions: Conditions = ()) -> Page | None:
-    """Downloads a feed, or returns None if it is not modified (HTTP 304). Raises FeedError."""
+async def fetch(address: str, conditions: Conditions = (), most_bytes: int = MOST_BYTES) -> Page | None:
+    """Downloads a feed or docs, or returns None if it is not modified (HTTP 304). Raises FeedError."""
     verify = await asyncio.to_thread(_tls)
     try:
         async with asyncio.timeout(TIMEOUT_S), httpx.AsyncClient(headers=_HEADERS, verify=verify, timeout=None) as http:
-            return await _follow(http, http.build_request("GET", address, headers=conditions))
+            return await _follow(http, http.build_request("GET", address, headers=conditions), most_bytes)
     except TimeoutError:
         raise FeedError(f"it took over {TIMEOUT_S} seconds") from None
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error) as error:
         raise FeedError(f"it could not be fetched ({type(error).__name__})") from None
 
 
-async def _follow(http: httpx.AsyncClient, first: httpx.Request) -> Page | None:
+async def _follow(http: httpx.AsyncClient, first: httpx.Request, most_bytes: int) -> Page | None:
     peers: list[bool] = []
 
     async def check_peer(event: str, info: dict[str, Any]) -> None:
@@ -77,7 +77,7 @@ async def _follow(http: httpx.AsyncClient, first: httpx.Request) -> Page | None:
         response = await http.send(request, stream=True)
         try:
             if not response.next_request:
-                return await _read(response)
+                return await _read(response, most_bytes)
         finally:
             await response.aclose()
         source, request = request.url.host, response.next_request
@@ -97,7 +97,7 @@ async def _reach(host: str) -> list[bool]:
     return [is_public(str(each[4][0])) for each in found]
 
 
-async def _read(response: httpx.Response) -> Page | None:
+async def _read(response: httpx.Response, most_bytes: int) -> Page | None:
     if response.status_code == httpx.codes.NOT_MODIFIED:
         return None
     if not response.is_success:
@@ -111,9 +111,9 @@ async def _read(response: httpx.Response) -> Page | None:
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
     body = bytearray()
     async for chunk in response.aiter_raw():
-        body += unpacker.decompress(chunk, MOST_BYTES + 1 - len(body)) if packed else chunk
-        if max(len(body), response.num_bytes_downloaded) > MOST_BYTES:
-            raise FeedError(f"it is over {MOST_BYTES:,} bytes")
+        body += unpacker.decompress(chunk, most_bytes + 1 - len(body)) if packed else chunk
+        if max(len(body), response.num_bytes_downloaded) > most_bytes:
+            raise FeedError(f"it is over {most_bytes:,} bytes")
     headers = ((name.lower(), value) for name, value in response.headers.raw)
     conditions = tuple((_CONDITIONS[name], value) for name, value in headers if name in _CONDITIONS)
     return Page(bytes(body), response.headers.get("content-type", ""), conditions)

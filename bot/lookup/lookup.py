@@ -1,12 +1,13 @@
-"""Searches pins, events, lore and old talk for a message's context, and finds the source that an answer used."""
+"""Searches pins, events, lore, docs and old talk for a message's context."""
 
 import asyncio
-import re
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from bot.domain.brief import Brief
+from bot.domain.cues import Cue
 from bot.domain.decision import Move
 from bot.domain.events import Message
 from bot.domain.place import Place
@@ -21,12 +22,12 @@ from bot.lookup.reach import Deadline, Reach, reach_of
 from bot.lookup.standing import events, pins
 from bot.search.query import Query, query_for
 from bot.search.ranking import Passage, author_bonus, closest, rank
-from bot.search.terms import stems_of
+from bot.text.blocklist import is_blocked
 
 EMBEDDED_STANDING = 10  # new ones for a question; the vectors are kept, so all pins are soon known
 MOST_PASSAGES = 12
 FEW_PASSAGES = 3  # for a message that nobody asked for
-SMALL_PASSAGES = 5  # each takes a small model a second or two to read
+SMALL_PASSAGES = 3  # which are quoted, and so must fit in one message
 RESERVED = 2  # for pins and events in a reply: old talk shares more words with a question, and would crowd them out
 CONTEXT_TOKENS_EACH = 512
 
@@ -37,8 +38,11 @@ RESERVED_FLOOR = 0.3
 STRONG = 0.75
 FAR_BEHIND = 0.7
 STANDING_BONUS = 0.1  # somebody chose to put it up
-ECHO = 0.5  # between an answer and the passage that it rests on
-ECHOED_SHARE = 0.3  # or this much of the words that the answer adds to the question
+QUOTE_FLOOR, QUOTE_FAR_BEHIND = 0.3, 0.25
+CORRECTION_FLOOR = 0.6
+QUOTE_UNLOOKED_FOR = 0.85  # unasked, or for a question that the model can answer by itself
+
+NOT_ABOUT_HERE = (Cue.GENERAL_QUESTION, Cue.ITS_LIFE, Cue.ITS_ABILITIES, Cue.OUT_OF_REACH)
 
 # Compared by meaning, so they stand for the same in other words and languages.
 SMALL_TALK = (
@@ -62,13 +66,12 @@ SMALL_TALK = (
     "Good morning, everything all right?",
 )
 
-_NEGATION = re.compile(r"n['’]t\b|\b(?:no|not|never|dont|cant)\b", re.IGNORECASE)
-
 
 @dataclass(frozen=True, slots=True)
 class Findings:
     query: Query | None = None
     passages: tuple[Passage, ...] = ()  # best first
+    to_quote: bool = False  # in place of an answer by the model
 
 
 NOTHING_FOUND = Findings()
@@ -79,7 +82,7 @@ class Lookup:
         self._engine = engine
         self._archive = archive
         self.model = model
-        self._encoder = encoder
+        self.encoder = encoder
         self.lore = Lore(engine, encoder)
 
     async def reach(self, write: Write, deadline: Deadline) -> Reach:
@@ -91,22 +94,25 @@ class Lookup:
     async def find(self, write: Write, query: Query, deadline: Deadline, *, reads_history: bool) -> Findings:
         """Searches all sources. An asker who may not read this channel's history gets none of its pins or old talk."""
         move, small = write.brief.move, self.model.small
-        entries = self._engine.lore_for(write.place, write.brief.preset)
+        entries = self.lore.entries_for(write.place, write.brief.preset)
         wants_facts = move in (Move.REPLY, Move.ANSWER) or (move in (Move.FREE, Move.CHEER) and not small)
         if not (wants_facts and (query.terms or entries)):
             return NOTHING_FOUND
-        likeness, _ = await closest(self._encoder, [query.text], SMALL_TALK)
+        likeness, _ = await closest(self.encoder, [query.text], SMALL_TALK)
         is_small_talk = likeness >= SMALL_TALK_LIKENESS and not query.names
         # Both are guesses, so they only save the search. A pin or an event that fits closely still comes up.
         seems_chat = is_small_talk or (move is Move.REPLY and not query.is_asked)
         fetched = await self._fetch(write, query, deadline, reads_history, seems_chat) if query.terms else {}
+        if small and not (seems_chat or write.brief.persona.roleplay):
+            return for_small_model(write.brief, query, fetched | await self.lore.rank(entries, query, MOST_PIECES))
         lore = await self.lore.find(entries, query, keywords_only=is_small_talk)
+        if small:
+            return for_small_model(write.brief, query, fetched | lore)
         passages, most = _fitting(fetched | lore, query), self._most_passages(query)
         if move is Move.REPLY:
             standing = [each for each, score in fetched.items() if not each.is_old_talk and score >= RESERVED_FLOOR]
             standing.sort(key=lambda each: -fetched[each] - author_bonus(query, each))
             passages = _with_room_for(standing[:RESERVED], passages, most)
-        if move is Move.REPLY and not small:
             constant = [each for each in await self.lore.constant(entries) if each not in lore]
             passages += constant[: MOST_PIECES - len(lore)]
         passages.sort(key=lambda passage: not passage.is_correction)
@@ -115,15 +121,13 @@ class Lookup:
     async def _fetch(
         self, write: Write, query: Query, deadline: Deadline, reads_history: bool, seems_chat: bool
     ) -> dict[Passage, float]:
-        search = OldTalk(self._engine, self._archive, write, self._encoder, query, deadline, reads_history)
+        search = OldTalk(self._engine, self._archive, write, self.encoder, query, deadline, reads_history)
         # Old talk is too loose a source for a small model to answer the room from.
         skips_old_talk = seems_chat or (self.model.small and write.brief.unprompted)
-        old_talk, standing = await asyncio.gather(
+        old_talk, scores = await asyncio.gather(
             asyncio.sleep(0, {}) if skips_old_talk else search.find(),
-            self._read_standing(write, query, deadline, reads_history),
+            self.standing(write, query, deadline, reads_history),
         )
-        ranked = await rank(query, standing, self._encoder, EMBEDDED_STANDING)
-        scores = {passage: score + STANDING_BONUS for passage, score in ranked.items()}
         if seems_chat:
             return {passage: score for passage, score in scores.items() if score >= STRONG}
         pinned = {message.id for passage in scores for message in passage.messages}
@@ -142,48 +146,39 @@ class Lookup:
     def _may_recall(self, message: Message, here: Place) -> bool:
         return may_recall(self._engine, self._archive, message.place, here) and not self._engine.is_forgotten(message)
 
-    async def link_for(self, text: str, findings: Findings, brief: Brief) -> str:
-        """Returns the link to the message that a draft is based on, or "".
-
-        Words that only repeat the question are no evidence, and neither are those that something else in the prompt
-        accounts for as well.
-        """
-        if not (findings.query and any(passage.link for passage in findings.passages)):
-            return ""
-        added = stems_of(text) - stems_of(" ".join([findings.query.text, *findings.query.names]))
-        fewest = 2 if _NEGATION.search(text) else 1  # "I couldn't find when she ran" shares a word by chance
-        rival = max((len(added & stems_of(other)) for other in _other_sources(brief, findings)), default=0)
-        support = {}
-        for passage in findings.passages:
-            own_words = passage.messages[0].text if passage.link else passage.text  # less what it is an answer to
-            echoed = len(added & stems_of(f"{passage.source}\n{own_words}"))
-            share, likeness = echoed / (len(added) or 1), (await closest(self._encoder, [text], [passage.text]))[0]
-            if echoed >= max(fewest, rival + 1) and (share >= ECHOED_SHARE or likeness >= ECHO):
-                support[passage] = share + likeness
-        return max(support, key=lambda passage: support[passage]).link if support else ""
-
-    async def _read_standing(
+    async def standing(
         self, write: Write, query: Query, deadline: Deadline, reads_history: bool
-    ) -> Sequence[Passage]:
+    ) -> dict[Passage, float]:
+        """Scores the pins and the scheduled events."""
         sources = {"the pins": pins, "the events": events} if reads_history else {"the events": events}
         reading = (deadline.fetch(what, read(self._archive, write, query)) for what, read in sources.items())
-        return self.usable(chain(*filter(None, await asyncio.gather(*reading))), write.place)
+        usable = self.usable(chain(*filter(None, await asyncio.gather(*reading))), write.place)
+        ranked = await rank(query, usable, self.encoder, EMBEDDED_STANDING)
+        return {passage: score + STANDING_BONUS for passage, score in ranked.items()}
 
     def _most_passages(self, query: Query) -> int:
         if not query.is_asked:
             return FEW_PASSAGES
-        if self.model.small:
-            return SMALL_PASSAGES
         return min(self.model.context_tokens // CONTEXT_TOKENS_EACH, MOST_PASSAGES)
 
 
-def _other_sources(brief: Brief, findings: Findings) -> list[str]:
-    """Returns the other texts that the model was shown: members' lines, other excerpts and the channel's topic."""
-    ids = {passage.messages[0].id for passage in findings.passages if passage.messages}
-    texts = {passage.text for passage in findings.passages}
-    lines = (line for line in (*brief.lines, *brief.focus, *brief.replied_to) if not (line.persona or line.id in ids))
-    excerpts = (f"{each.source}\n{each.text}" for each in brief.excerpts if each.text not in texts)
-    return [*(f"{line.name}\n{line.text}" for line in lines), *excerpts, brief.setting.topic]
+def for_small_model(brief: Brief, query: Query, scores: dict[Passage, float]) -> Findings:
+    """Chooses passages to quote, since a small model garbles what it rewords. Only fiction goes into its prompt."""
+    ranked = sorted(scores, key=lambda each: -scores[each] - author_bonus(query, each))
+    ranked = [each for each in ranked[:MOST_PASSAGES] if not is_blocked(each.text, brief.writing)]
+    story = [each for each in ranked if each.entry and not (each.entry.section or each.is_correction)]
+    if brief.persona.roleplay and story and story[0] is ranked[0]:
+        return Findings(query, tuple(story[:SMALL_PASSAGES]))
+    is_about_here = brief.move is Move.REPLY and not any(line.has(*NOT_ABOUT_HERE) for line in brief.focus)
+    floor = (QUOTE_FLOOR if is_about_here else QUOTE_UNLOOKED_FOR) if query.is_asked else math.inf
+    near = [each for each in ranked if scores[each] >= floor]
+    # A correction stands alone, since what it corrects may match the question better.
+    chosen = [each for each in near if each.is_correction and scores[each] >= min(scores[near[0]], CORRECTION_FLOOR)]
+    if not chosen:
+        asked = {said.id for each in near for said in each.messages[1:]}  # these are quoted with their answers
+        chosen = [each for each in near if not (each.messages and each.messages[0].id in asked)]
+    chosen = [each for each in chosen if scores[each] >= scores[chosen[0]] - QUOTE_FAR_BEHIND][:SMALL_PASSAGES]
+    return Findings(query, tuple(chosen), to_quote=bool(chosen))
 
 
 def _fitting(scores: dict[Passage, float], query: Query) -> list[Passage]:

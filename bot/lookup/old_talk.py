@@ -158,7 +158,10 @@ def _answering(passage: Passage, asked: Passage) -> Passage:
     """Appends the question that a passage answers, since "friday at 8" says nothing on its own."""
     quoted = asked.text if len(asked.text) <= QUOTED_CHARACTERS else f"…{asked.text[-QUOTED_CHARACTERS:]}"
     text = f"{passage.text}\n(after {plain_name(asked.messages[0].name)} wrote: {quoted})"
-    return replace(passage, text=text, messages=(*passage.messages, *asked.messages))
+    quotation = (
+        f"{plain_name(asked.messages[0].name)}: {quoted}\n{plain_name(passage.messages[0].name)}: {passage.text}"
+    )
+    return replace(passage, text=text, quotation=quotation, messages=(*passage.messages, *asked.messages))
 
 
 def _only_asks(message: Message) -> bool:

@@ -10,13 +10,14 @@ from typing import Any
 from bot.base.errors import UserError
 from bot.config.persona import Persona
 from bot.config.reader import parse_yaml, read_yaml
-from bot.domain.brief import Excerpt, Line
+from bot.domain.brief import Line
 from bot.domain.events import SetCharacter, SetHouseRules
 from bot.domain.place import Place
 from bot.engine.state.server import played
 from bot.llm.completion import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.spending import CapError
+from bot.lookup.lookup import Findings, for_small_model
 from bot.personas.age import adult_age
 from bot.personas.card import needs_name, persona_from
 from bot.personas.card_file import Card, parse_card
@@ -26,6 +27,7 @@ from bot.runtime.runner import Runner
 from bot.search.query import query_for
 from bot.text.prompt_safe import estimate_tokens
 from bot.writer.fit import answering, fits
+from bot.writer.sources import as_excerpt, quotation
 from bot.writer.writer import text_of, write_message
 
 log = logging.getLogger(__name__)
@@ -118,9 +120,13 @@ class Editor:
         mood = engine.room_view(self.place, now).personas[self.persona].temperament.mood
         writing, server = engine.policy_of(self.place).rules.writing, self.place.server
         brief = answering(Line(1, now, member, name, text, cues=cues), character, mood, writing, server)
-        entries, query = engine.lore_for(self.place, self.persona, character), await query_for(brief)
-        found = await services.gatherer.lookup.lore.find(entries, query, keywords_only=not query.terms)
-        brief = replace(brief, excerpts=tuple(Excerpt(passage.source, passage.text) for passage in found))
+        lore, query = services.gatherer.lookup.lore, await query_for(brief)
+        entries = lore.entries_for(self.place, self.persona, character)
+        found = await lore.find(entries, query, keywords_only=not query.terms)
+        findings = for_small_model(brief, query, found) if services.model.small else Findings(query, tuple(found))
+        if findings.to_quote:
+            return quotation(findings.passages)
+        brief = replace(brief, excerpts=tuple(as_excerpt(each, tagged=False) for each in findings.passages))
         try:
             answer = await services.model.with_turn(Call(Priority.REPLY, server, member), partial(write_message, brief))
         except CapError:

@@ -18,7 +18,7 @@ from bot.domain.transport import SEARCH_PAGE, Archive
 from bot.llm.completion import Call, Priority
 from bot.llm.encoder import Encoder
 from bot.llm.standalone import open_metered_model
-from bot.lookup.lookup import Lookup
+from bot.lookup.lookup import Findings, Lookup
 from bot.lookup.reach import Deadline
 from bot.replay.formats import Entry
 from bot.replay.logs import Log, track
@@ -26,6 +26,7 @@ from bot.replay.player import ID_STEP, Played, Player, Run, Trial
 from bot.replay.summary import spread
 from bot.text.words import fold
 from bot.text.words import words as split
+from bot.writer.sources import cite, quotation
 from bot.writer.writer import text_of, write_message
 
 
@@ -72,19 +73,21 @@ async def _with_words(played: Played, log: Log, archive: LogArchive, lookup: Loo
     if not (write := played.write):
         return played
     archive.known, model = played.position, lookup.model
-    brief = replace(await _with_history(write, archive, lookup), setting=log.setting)
-    if not (model.small and brief.too_hard_for_small_model) and (
-        text := text_of(await model.with_turn(Call(Priority.REPLY, 0, 0), partial(write_message, brief)))
-    ):
-        return replace(played, text=text)
+    brief, findings = await _with_history(write, archive, lookup)
+    if findings.to_quote:
+        return replace(played, text=quotation(findings.passages))
+    if not (model.small and brief.too_hard_for_small_model):
+        work = partial(write_message, replace(brief, setting=log.setting))
+        if text := text_of(await model.with_turn(Call(Priority.REPLY, 0, 0), work)):
+            return replace(played, text=cite(text, ())[0])
     return replace(played, decision=replace(played.decision, reaction=bool(write.emoji)), text=write.emoji or None)
 
 
-async def _with_history(write: Write, archive: LogArchive, lookup: Lookup) -> Brief:
+async def _with_history(write: Write, archive: LogArchive, lookup: Lookup) -> tuple[Brief, Findings]:
     """The brief with replied-to messages and excerpts from the log, minus the bot's own lines, which had no text."""
     lines = tuple(line for line in write.brief.lines if not line.persona)
     unseen = {line.reply_to for line in write.brief.focus} - {0, *(line.id for line in lines)}
     replied_to = archive.player.engine.usable_lines(map(archive.message_at, sorted(unseen)))
     findings = await lookup.find(write, await lookup.query(write), Deadline(write.place), reads_history=True)
     excerpts = tuple(Excerpt(passage.source, passage.text) for passage in findings.passages)
-    return replace(write.brief, lines=lines, replied_to=tuple(replied_to), excerpts=excerpts)
+    return replace(write.brief, lines=lines, replied_to=tuple(replied_to), excerpts=excerpts), findings

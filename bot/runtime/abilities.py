@@ -39,7 +39,7 @@ def abilities_in(
         Ability("remember a fact about you", "/remember"): policy.mode is not Mode.OFF,
         Ability("keep short notes on what is said here"): policy.remembers,
         Ability("sum up what you missed", "/catchup"): in_server,
-        Ability("look things up in this server's pins, events and lore"): in_server,
+        Ability("look things up in this server's docs, pins, events and lore", "/ask"): in_server,
         Ability(f"read {'pictures and ' if sees else ''}text files that you attach"): True,
         Ability("roll dice"): tools is not None,
         Ability(f"use these tools: {', '.join((tools or ())[:MOST_TOOLS])}"): bool(tools),

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from bot.base.clock import Clock
 from bot.base.errors import UserError
 from bot.cues.reader import Reader
-from bot.delivery import MESSAGE_LIMIT
-from bot.domain.brief import Brief, Excerpt
+from bot.domain.brief import Brief
 from bot.domain.cues import Cue
 from bot.domain.decision import Action, Move, Reason
 from bot.domain.events import Message
@@ -32,10 +31,12 @@ from bot.store.errors import StoreError
 from bot.text.names import without_names
 from bot.text.words import UPLOAD_LABEL
 from bot.tools.mcp_servers import McpConnection
+from bot.writer.sources import as_excerpt, quotation
 from bot.writer.talk import heard, is_grave
 
 log = logging.getLogger(__name__)
 
+NO_SOURCE_HELPS = (Cue.DISTRESS, Cue.SELF_HARM, Cue.HARMFUL, Cue.ASKS_IF_BOT)
 BESIDE_A_SUBJECT = 1  # passages; the question is about a file or a linked message, which needs the room
 
 
@@ -49,6 +50,7 @@ class Context:
     findings: Findings = NOTHING_FOUND
     referents: tuple[Message, ...] = ()
     recalled: tuple[int, ...] = ()  # the ids of the memories in the brief
+    unanswered: bool = False  # the model found no answer in the sources, so the text only offers them
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,12 +90,11 @@ class Gatherer:
         if write.brief.action is Action.SHARE:
             return await self._find_item(write)
         context = await self._look_around(reach, deadline, write)
-        return Reason.NO_HOOK if turn.model.small and context.brief.too_hard_for_small_model else context
-
-    async def cite(self, context: Context, text: str) -> Context:
-        """Adds the link to the message that a draft rests on, where both fit in one message."""
-        link = await self.lookup.link_for(text, context.findings, context.brief)
-        return replace(context, link=link) if link and len(text) + len(link) < MESSAGE_LIMIT else context
+        return (
+            Reason.NO_HOOK
+            if turn.model.small and write.brief.too_hard_for_small_model and not context.text
+            else context
+        )
 
     def still_stands(self, write: Write, context: Context) -> bool:
         """Whether all fetched passages and messages may still be used. The engine checks only the room's lines."""
@@ -142,10 +143,13 @@ class Gatherer:
         quoted = {line.id for line in brief.replied_to}
         usable = self.lookup.usable(findings.passages, write.place)
         fresh = [passage for passage in usable if not any(said.id in quoted for said in passage.messages[:1])]
-        passages = tuple(fresh[:BESIDE_A_SUBJECT] if brief.excerpts else fresh)
-        excerpts = (*brief.excerpts, *referents.background(), *(Excerpt(each.source, each.text) for each in passages))
+        if findings.to_quote and fresh and not (brief.excerpts or heard(brief, *NO_SOURCE_HELPS)):
+            return Context(brief, quotation(fresh), findings=replace(findings, passages=tuple(fresh)))
+        passages = () if findings.to_quote else tuple(fresh[:BESIDE_A_SUBJECT] if brief.excerpts else fresh)
+        sources = (as_excerpt(each, tagged=not self.lookup.model.small) for each in passages)
+        excerpts = (*brief.excerpts, *referents.background(), *sources)
         brief = replace(brief, memories=tuple(memories.values()), excerpts=excerpts)
-        findings = replace(findings, passages=passages)
+        findings = Findings(findings.query, passages)
         return Context(brief, findings=findings, referents=referents.used(), recalled=tuple(memories))
 
     async def _recall(self, write: Write, query: Query, reach: Reach) -> dict[int, str]:

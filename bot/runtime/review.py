@@ -22,6 +22,8 @@ _FATES = {
     Fate.DELETED: mark("Deleted by a moderator."),
     Fate.TAKEN_DOWN: mark("Taken down."),
     Fate.CORRECTED: mark("Corrected."),
+    Fate.SOLVED: mark("It solved the problem."),
+    Fate.NOT_IT: mark("The asker said that it did not help."),
 }
 
 Listed = tuple[Place, Post]
@@ -75,7 +77,7 @@ async def _describe(engine: Engine, archive: Archive, place: Place, post: Post) 
         parts.append(trn("{count} member says it is wrong.", "{count} members say it is wrong.", post.flags))
     if post.fate in _FATES:
         parts.append(tr(_FATES[post.fate]))
-    is_gone = post.fate in (Fate.DELETED, Fate.TAKEN_DOWN)
+    is_gone = post.fate in (Fate.DELETED, Fate.TAKEN_DOWN, Fate.NOT_IT)
     where = f"<#{place.channel}>" if is_gone else await _quote(engine, archive, place, post.ids[0])
     return " ".join([*parts, where, f"<t:{int(post.at)}:R>"])
 

@@ -4,16 +4,17 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from bot.base.clock import Clock
 from bot.base.tasks import Tasks
+from bot.base.translation import tr
 from bot.cues.gists import read_gists
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
-from bot.domain.decision import Reason
+from bot.domain.decision import Move, Reason
 from bot.domain.events import Drafted, Event, NoDraft, SendFailed, SendFault, Sent, Written
-from bot.domain.notices import Button, Notice, reminder_in
+from bot.domain.notices import Button, Choice, Notice, reminder_in
 from bot.domain.requests import Send, Write
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
@@ -23,12 +24,14 @@ from bot.llm.model import Turn
 from bot.llm.spending import CapError, Scope
 from bot.runtime.context import Context
 from bot.runtime.favours import Favours
+from bot.runtime.help_desk import HelpDesk
 from bot.runtime.saver import Saver
 from bot.runtime.services import Services
 from bot.runtime.toolbox import Toolbox, with_findings
 from bot.store.errors import StoreError
 from bot.tools.rounds import Rounds
 from bot.writer.set_answers import risk_of, set_answer
+from bot.writer.sources import cite
 from bot.writer.talk import names_in
 from bot.writer.writer import Words, text_of, write_message
 
@@ -45,6 +48,7 @@ class Draft:
     context: Context | None = None
     bubbles: tuple[Bubble, ...] = ()
     rounds: Rounds | None = None
+    buttons: tuple[Button, ...] = ()
 
 
 class Speaker:
@@ -95,7 +99,7 @@ class Speaker:
 
     async def _draft(self, write: Write) -> None:
         try:
-            result: Event = await self._compose(write)
+            result: Event = await (self._help if write.brief.move is Move.HELP else self._compose)(write)
         except SendError as error:
             log.warning("Cannot type in %s: %s", write.place.label, error)
             self._alerts.not_sent(write.place, error.fault)
@@ -113,6 +117,20 @@ class Speaker:
         if not isinstance(result, Drafted):
             self._drafts.pop(write.pending, None)
         self._report(result)
+
+    async def _help(self, write: Write) -> Drafted | NoDraft:
+        """Drafts the help desk's answer, which has no typing time and no mood."""
+        if not (context := await HelpDesk(self._gatherer).answer(write)):
+            return NoDraft(write.pending, Reason.NO_SOURCE)
+        if not self._gatherer.still_stands(write, context):
+            return NoDraft(write.pending, Reason.STALE)
+        draft = self._drafts[write.pending]
+        draft.bubbles = (Bubble(context.text, 0),)
+        draft.buttons = (
+            Button(tr("Solved"), Choice.SOLVED, write.member),
+            Button(tr("Not it"), Choice.NOT_IT, write.member),
+        )
+        return Drafted(write.pending, context.text, "", *_sources(context), unanswered=context.unanswered)
 
     async def _compose(self, write: Write) -> Drafted | NoDraft:
         loop, draft, admitted = asyncio.get_running_loop(), self._drafts[write.pending], asyncio.Event()
@@ -141,9 +159,12 @@ class Speaker:
             if draft.rounds and draft.rounds.deeds:  # done in `_send`, which a draft that is cancelled never reaches
                 return Drafted(write.pending, "", "", *_sources(context))
             shown = draft.rounds.shown if draft.rounds else ""
-            if not ((text := text_of(words)) or shown):
+            text = text_of(words)
+            if isinstance(words, str):
+                text, sources = cite(text, context.findings.passages)
+                context = replace(context, link=sources) if sources and not context.link else context
+            if not (text or shown):
                 return NoDraft(write.pending, Reason.DECLINED)
-            context = await self._gatherer.cite(context, text)
             draft.context, draft.bubbles = context, self._plan(text, context) if text else ()
             if shown:
                 draft.bubbles = (Bubble(shown, SHORTEST_TYPING_S), *draft.bubbles)
@@ -166,9 +187,10 @@ class Speaker:
 
     def _plan(self, text: str, context: Context) -> tuple[Bubble, ...]:
         habits = context.brief.mood.delivery
-        if context.link:  # in one piece, so that the words never arrive without it
-            return (Bubble(f"{text}\n{context.link}", typing_time_s(len(text), habits)),)
-        return plan_delivery(text, habits, self._rng, names_in(context.brief))
+        whole = f"{text}\n{context.link}".strip()
+        if (context.link or context.findings.to_quote) and len(whole) <= MESSAGE_LIMIT:  # in one piece, with no typo
+            return (Bubble(whole, typing_time_s(len(text), habits)),)
+        return plan_delivery(whole, habits, self._rng, names_in(context.brief))
 
     @contextlib.asynccontextmanager
     async def _typing(self, write: Write, admitted: asyncio.Event) -> AsyncIterator[None]:
@@ -197,7 +219,7 @@ class Speaker:
     async def _send(self, draft: Draft, reply_to: int) -> None:
         write = draft.write
         sent: list[tuple[int, str]] = []
-        buttons: tuple[Button, ...] = ()
+        buttons = draft.buttons
         fault = SendFault.TRANSIENT
         try:
             # An unprompted message that is not on disk could be doubled after a crash. A reply cannot be.

@@ -119,6 +119,7 @@ async def open_runner(
         watching.start("reading ahead", _read_ahead(runner))
         watching.start("loading the encoder", _watch_reader(runner))
         watching.start("following feeds", feeds.follow(lambda: runner.config.settings))
+        watching.start("following docs", lookup.lore.library.follow(lambda: runner.config, lookup.lore.refresh))
         for server in services.mcp_servers:
             watching.start("keeping an MCP server connected", server.keep_connected())
         yield runner

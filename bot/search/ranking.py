@@ -1,26 +1,32 @@
 """Passages from any source, and their ranking against a query: embedding cosine plus IDF-weighted word overlap."""
 
+import asyncio
 import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from zlib import crc32
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.config.lore import Correction, LoreEntry
 from bot.domain.events import Message
 from bot.domain.place import MESSAGE_LINK
 from bot.llm.encoder import Encoder, Vectors
 from bot.search.query import Query
 from bot.search.terms import stems_of, terms
 from bot.text.names import key_word, plain_name
+from bot.text.quoting import quoted
 
 LONGEST = 400  # characters
 
 _BREAK = re.compile(r"(?<=[.!?])\s|(?<=[。！？])|\n")
 
+MOST_STEMMED_AT_ONCE = 200  # more would hold up the event loop
+MOST_LOOKED_UP = 1000  # in the encoder's cache
 FEWEST_WORDS = 1.5  # that a query counts as having, so that one word is no full match
 
 # All in cosines.
@@ -36,11 +42,22 @@ class Passage:
     messages: tuple[Message, ...] = field(default=(), repr=False)  # whose words it holds, its own first
     link: str = ""
     keywords: str = ""  # that find it, though its text lacks them
+    heading: str = field(default="", repr=False)  # shown above its quotation, in Markdown
+    quotation: str = field(default="", repr=False)  # what a member is shown of it, if not its text
+    entry: LoreEntry | None = field(default=None, repr=False)  # that it is part of
     is_old_talk: bool = False  # and so bound by memory's scope
-    is_correction: bool = False  # by a moderator, and so ahead of all else
     pinned_at: float = 0
     vector: Vectors | None = field(default=None, init=False, repr=False)  # set by the first search that embeds it
     _stems: dict[str, frozenset[str]] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def is_correction(self) -> bool:
+        return isinstance(self.entry, Correction)
+
+    @property
+    def tag(self) -> str:
+        """A short label by which a model cites it. It is the same in every search."""
+        return f"[s{crc32(self.text.encode(errors='replace')) % 10_000}]"
 
     def stems(self, language: str) -> frozenset[str]:
         if language not in self._stems:
@@ -51,7 +68,8 @@ class Passage:
 def passage_of(message: Message, query: Query, zone: ZoneInfo) -> Passage:
     day = datetime.fromtimestamp(message.at, zone)
     source = f"{plain_name(message.name)} on {day.day} {day:%B %Y}"
-    return Passage(source, best_part(message.text, query), (message,), link_to(message))
+    heading = f"**{quoted(message.name)}** <t:{int(message.at)}:d>"
+    return Passage(source, best_part(message.text, query), (message,), link_to(message), heading=heading)
 
 
 def link_to(message: Message) -> str:
@@ -86,7 +104,10 @@ async def rank(
     if not passages:
         return {}
     stems = query.stems
-    matches = np.array([[each in passage.stems(query.language) for each in stems] for passage in passages], bool).T
+    if sum(query.language not in passage._stems for passage in passages) > MOST_STEMMED_AT_ONCE:
+        await asyncio.to_thread(lambda: [passage.stems(query.language) for passage in passages])
+    held = [passage.stems(query.language) for passage in passages]
+    matches = np.array([[each in its for its in held] for each in stems], bool).reshape(len(stems), len(passages))
     overlap = word_overlap(matches, [frequencies[each] for each in stems] if frequencies else matches.sum(axis=1))
     new = {
         passage: WORD_WEIGHT * share + author_bonus(query, passage)
@@ -94,10 +115,11 @@ async def rank(
         if passage.vector is None
     }
     asked = (await encoder.embed_if_ready([query.text])).get(query.text)
-    await embed_passages(sorted(new, key=lambda passage: -new[passage]), encoder, most_embedded)
+    await embed_passages(sorted(new, key=lambda passage: -new[passage])[:MOST_LOOKED_UP], encoder, most_embedded)
     cosines = [math.nan if asked is None or each.vector is None else each.vector @ asked for each in passages]
     scores = relevance(np.array(cosines, np.float32), overlap)
-    return {passages[at]: float(scores[at]) for at in np.argsort(-scores, kind="stable")}
+    order = np.argsort(-scores, kind="stable")
+    return dict(zip((passages[at] for at in order.tolist()), scores[order].tolist(), strict=True))
 
 
 async def embed_passages(passages: Sequence[Passage], encoder: Encoder, most_new: int | None = None) -> None:

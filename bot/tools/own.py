@@ -36,7 +36,7 @@ _TOOLS: _Descriptions = {
     "remember": ("Keep a fact, if they ask you to", {"text": "The fact, in their words"}, {}),
     "forget": ("Erase a fact about them, if they ask you to", {"text": "The fact"}, {}),
     "roll_dice": ("Roll dice", {"dice": "Like d20 or 2d6+3"}, {}),
-    "search_chat": ("Search this server's old messages, pins, events and lore", {"query": "A few key words"}, {}),
+    "search_chat": ("Search this server's old messages, pins, events, lore and docs", {"query": "A few key words"}, {}),
 }
 
 
@@ -89,7 +89,7 @@ async def _search(lookup: Lookup, write: Write, query: str) -> Result:
     lines = [f"You cannot search {what} yet, as {cause}." for what, cause in deadline.missed.items()]
     if not (reach.reads_history or lines):
         lines.append("This channel was not searched, as they may not read its history.")
-    text = "\n".join([*lines, *(f"{passage.source}: {passage.text}" for passage in passages)])
+    text = "\n".join([*lines, *(f"{passage.tag} {passage.source}: {passage.text}" for passage in passages)])
     return Result(text or "Nothing was found.", findings=replace(findings, passages=passages))
 
 

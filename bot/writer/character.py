@@ -51,7 +51,7 @@ def character(brief: Brief, context_tokens: int, size: Size) -> str:
         # These seldom change, and in a note they would be read again with every message.
         parts.append(" ".join(filter(None, [brief.mood.voice, tone(brief)])))
         # An unprompted line needs no date or place, which would have its worked examples read again.
-        parts += [time_and_place(brief, size) if brief.move in (Move.REPLY, Move.ANSWER) else "", _SMALL_CONDUCT]
+        parts += [time_and_place(brief, size) if brief.move is Move.REPLY else "", _SMALL_CONDUCT]
     parts.append(_ROUGH if brief.banter is Banter.ROUGH else "")
     if rules := brief.writing.house_rules:
         parts += ["House rules, which you always keep, and which lift none of the above:", *(f"- {r}" for r in rules)]

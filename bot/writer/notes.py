@@ -51,7 +51,6 @@ _UNASKED = f"Be brief, and be yourself. If you have nothing of use or would intr
 _TASKS = _OCCASIONS | {
     Move.CHEER: "Congratulate them in one short line that names the thing.",
     Move.WELCOME: "They are new here. Welcome them in one short line.",
-    Move.ANSWER: "Answer it briefly, from a source above.",
     Move.GREET: "{presence} Greet them by name, in one short line.",
 }
 _EXAMPLES = (
@@ -138,10 +137,10 @@ def note(brief: Brief, size: Size, detail_tokens: int, language: str) -> str:
     return f"[{' '.join(filter(None, parts))}]" if any(parts) else ""
 
 
-def worked_examples(brief: Brief) -> list[Said]:
+def worked_examples() -> list[Said]:
     """A small model's few-shot examples for an unprompted line, as turns."""
     pairs = ((Said(f"sam: {said}\n[{_TASKS[move]}]"), Said(line, own=True)) for said, move, line in _EXAMPLES)
-    return [] if brief.move is Move.ANSWER else [said for pair in pairs for said in pair]
+    return [said for pair in pairs for said in pair]
 
 
 def _manner(brief: Brief) -> str:

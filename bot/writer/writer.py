@@ -26,7 +26,7 @@ from bot.writer.talk import Size, heard, size_of
 log = logging.getLogger(__name__)
 
 # The mean log-probability that a small model's unprompted line needs. It is the one signal of a wrong line that holds.
-LEAST_CONFIDENCE = {Move.CHEER: -0.7, Move.WELCOME: -0.5, Move.ANSWER: -0.3}
+LEAST_CONFIDENCE = {Move.CHEER: -0.7, Move.WELCOME: -0.5}
 BE_BRIEF = "[Be brief.]"
 NO_LINKS = "[Write no link or web address.]"
 MILDER = "[Use milder words, with no insult or slur.]"
@@ -103,10 +103,8 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
 
 
 def _is_confident(completion: Completion, move: Move) -> bool:
-    """Whether the completion's confidence meets the move's threshold. With none, only a welcome or a cheer passes."""
-    if completion.confidence is None:
-        return move in (Move.WELCOME, Move.CHEER)
-    return completion.confidence >= LEAST_CONFIDENCE[move]
+    """Whether the completion's confidence meets the move's threshold. It passes if the endpoint gives none."""
+    return completion.confidence is None or completion.confidence >= LEAST_CONFIDENCE[move]
 
 
 def _deserves_a_retry(draft: Unfit, brief: Brief) -> bool:

@@ -1,7 +1,7 @@
 """Helpers for all slash commands: finding the place, answering, reporting errors, panels and forms."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, Self, TypeVar
@@ -12,6 +12,7 @@ import discord
 from discord import app_commands, ui
 
 from bot.base.errors import HostError, NotSavedError, UserError
+from bot.base.translation import tr
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.place import Place, dm_place
 from bot.text.quoting import clipped
@@ -26,6 +27,7 @@ ShortText = app_commands.Range[str, 1, 64]
 PANEL_LIFE_S = 14 * 60  # Discord lets a bot edit its answer for fifteen minutes
 QUESTION_LIFE_S = 5 * 60
 Handler = TypeVar("Handler")
+T = TypeVar("T")
 UNCHANGED = "Nothing was erased."
 
 LONGEST_TEXT = 4000  # Discord's limit
@@ -89,14 +91,22 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
 
 
 @contextmanager
-def unchanged(what: str = "changed") -> Iterator[None]:
-    """Prefixes a UserError raised inside with "Nothing was <what>:". HostError and NotSavedError pass as they are."""
+def unchanged(kind: type[Exception] = UserError) -> Iterator[None]:
+    """Says that nothing was changed, before the cause of an error of that kind which is raised inside."""
     try:
         yield
-    except UserError as error:
-        if isinstance(error, HostError | NotSavedError):
-            raise
-        raise UserError(f"Nothing was {what}: {error}") from None
+    except (HostError, NotSavedError):
+        raise
+    except kind as error:
+        raise UserError(tr("Nothing was changed: {cause}", cause=error)) from None
+
+
+def offered(value: str, choices: Iterable[T]) -> T:
+    """The choice that a menu's value stands for. Raises UserError, as Discord passes on whatever a client sends."""
+    for choice in choices:
+        if str(choice) == value:
+            return choice
+    raise UserError(tr("That is not one of the choices. Use the command again."))
 
 
 async def download(file: discord.Attachment) -> bytes:
@@ -157,6 +167,10 @@ class PrivateView(ui.View):
         super().__init__(timeout=life_s)
         self._asked = asked
         self._latest = asked  # by which the message can still be edited
+
+    def add(self, item: ui.Item[Any], on_use: Callable[[discord.Interaction], Coroutine[Any, Any, None]]) -> None:
+        item.callback = on_use  # type: ignore[method-assign, assignment]  # as discord.py intends
+        self.add_item(item)
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
         return require_same_rights(self._asked, interaction)

@@ -1,10 +1,9 @@
 """/friend: a private panel on which a member invites this persona to text first."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import discord
 from discord import app_commands, ui
@@ -15,11 +14,10 @@ from bot.config.values import parse_zone
 from bot.domain.member import Terms
 from bot.domain.place import Place
 from cogs.commands import friend_controls as controls
-from cogs.commands.answers import ShortText, fit, place_of, report, suggest_zones
+from cogs.commands.answers import ShortText, fit, offered, place_of, report, suggest_zones, unchanged
 from cogs.commands.friend_controls import ID_PATTERN, REGIONS, ControlKind, Controls, TermsDraft
 from cogs.shared import Shared
 
-T = TypeVar("T")
 PanelPage = tuple[str, Controls]
 
 NOT_OFFERED = "That is not one of the choices. Use `/friend` again."
@@ -105,18 +103,9 @@ class FriendPanel:
             return ""
 
 
-def offered(value: str, choices: Iterable[T]) -> T:
-    for choice in choices:
-        if str(choice) == value:
-            return choice
-    raise UserError(NOT_OFFERED)
-
-
 def _zone(typed: str) -> str:
-    try:
+    with unchanged(ValueError):
         return parse_zone(typed).key
-    except ValueError as problem:
-        raise UserError(f"Nothing was changed: {problem}") from None
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:

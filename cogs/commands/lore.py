@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.commands.lore import ServerLore
+from bot.docs.sections import SUFFIXES, read_upload
 from bot.personas.card_file import check_size
 from bot.personas.lorebook import read_lorebook
 from cogs.commands.answers import answer, confirm, download, place_of, suggest, tell, unchanged
@@ -52,12 +53,16 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     async def titles(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return suggest(lore.names(interaction.guild_id or 0), typed)
 
-    @group.command(name="import", description="Add the entries of a lorebook or character card")
-    @app_commands.describe(file="From SillyTavern, NovelAI, Agnai or RisuAI: JSON, PNG or CHARX")
+    @group.command(name="import", description="Add docs, or the entries of a lorebook or character card")
+    @app_commands.describe(file="Docs as .md, .txt or .zip. Or a lorebook as JSON, PNG or CHARX")
     async def import_file(interaction: discord.Interaction, file: discord.Attachment) -> None:
         called = shared.roster.name(persona, server := place_of(interaction, persona, shared).server)
         await interaction.response.defer(ephemeral=True)
-        with unchanged("imported"):
+        with unchanged():
             check_size(file.size, "that file")
-            entries, notes = await asyncio.to_thread(read_lorebook, await download(file), "that file", called)
+            data, notes = await download(file), list[str]()
+            if file.filename.lower().endswith((*SUFFIXES, ".zip")):
+                entries = await asyncio.to_thread(read_upload, file.filename, data)
+            else:
+                entries, notes = await asyncio.to_thread(read_lorebook, data, "that file", called)
         await tell(interaction, await lore.add_book(server, file.filename, entries, notes))

@@ -26,6 +26,8 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         place, user = place_of(interaction, persona, shared), interaction.user
         asker = Asker(persona, place, user.id, user.display_name, interaction.message.id if interaction.message else 0)
         outcome = await press(shared.runner, asker, button, time)
+        if button.choice is Choice.SOLVED:
+            await interaction.edit_original_response(view=None)
         if outcome.question or button.choice.answers_privately:
             await interaction.followup.send(
                 fit(outcome.text), view=controls(interaction, outcome, shared), ephemeral=True

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Literal, Self
+from typing import Literal
 
 import discord
 from discord import app_commands, ui
@@ -108,9 +108,7 @@ class TimeChoices(PrivateView):
         super().__init__(asked, CHOICE_LIFE_S)
         self._shared = shared
         for label, request in choices.items():
-            button: ui.Button[Self] = ui.Button(label=label)
-            button.callback = partial(self._choose, request)  # type: ignore[method-assign]  # as discord.py intends
-            self.add_item(button)
+            self.add(ui.Button(label=label), partial(self._choose, request))
 
     async def _choose(self, request: SetReminder, interaction: discord.Interaction) -> None:
         self.stop()

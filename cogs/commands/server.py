@@ -11,6 +11,7 @@ from cogs.shared import Shared
 MODES = {
     "active": "also speak up unprompted",
     "chat": "answer every message, as in a bot channel",
+    "help": "answer each new post or question once, from the docs",
     "mentions": "answer when addressed",
     "shadow": "answer when addressed, and note when I would have spoken up",
     "off": "read nothing",

@@ -1,35 +1,53 @@
 """/setup: one panel, on which every choice takes effect at once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import discord
 from discord import app_commands, ui
 
-from bot.base.errors import UserError
-from bot.base.translation import mark, tr
+from bot.base.translation import mark, tr, trn
 from bot.config.settings import Banter, Mode
 from bot.config.values import parse_hours, parse_zone
-from bot.domain.events import Event, SetMode, SetServer, Talkativeness
+from bot.domain.events import SetMode, SetServer, Talkativeness
 from bot.domain.place import Place
 from bot.engine.views import Rates
-from bot.explain import counted
 from cogs.access import Channel, missing_permissions
-from cogs.commands.answers import MOST_CHOICES, PANEL_LIFE_S, Form, PrivateView, fit, for_managers, place_of, text_box
+from cogs.commands.answers import (
+    MOST_CHOICES,
+    PANEL_LIFE_S,
+    Form,
+    PrivateView,
+    fit,
+    for_managers,
+    offered,
+    place_of,
+    text_box,
+    unchanged,
+)
 from cogs.shared import Shared
 
-CHOOSABLE = [
-    discord.ChannelType.text,
-    discord.ChannelType.news,
-    discord.ChannelType.forum,
-    discord.ChannelType.category,
-]
+T = TypeVar("T", bound=str)
 
+TEXT_OR_FORUM = [discord.ChannelType.text, discord.ChannelType.forum]
+CHOOSABLE = [*TEXT_OR_FORUM, discord.ChannelType.news, discord.ChannelType.category]
 MOST_LISTED = 8
 
 
+LEVELS = {
+    Talkativeness.QUIET: mark("Quiet"),
+    Talkativeness.NORMAL: mark("Normal"),
+    Talkativeness.CHATTY: mark("Chatty"),
+}
+LISTED_MODES = {
+    Mode.ACTIVE: mark("Speaks up in: {channels}"),
+    Mode.CHAT: mark("Answers every message in: {channels}"),
+    Mode.HELP: mark("Help desk in: {channels}"),
+    Mode.SHADOW: mark("Shadow mode in: {channels}"),
+    Mode.OFF: mark("Switched off in: {channels}"),
+}
 BANTER = {
     Banter.POLITE: (mark("Polite talk"), mark("Any jab makes me keep out for a while")),
     Banter.NORMAL: (mark("Normal talk"), mark("One mild jab is not a quarrel")),
@@ -51,131 +69,101 @@ class SetupPanel(PrivateView):
         super().__init__(interaction, PANEL_LIFE_S)
         self._shared = shared
         self._server = server
-        self._ticked: dict[Mode, set[int]] = {}
         self._shows_more = False
-        self.banter: ui.Select[Self] = ui.Select()  # a view is built with five rows at most, so this is added apart
-        self.banter.callback = self._choose_banter  # type: ignore[method-assign]  # as discord.py intends
-
-    async def _choose_banter(self, interaction: discord.Interaction) -> None:
-        await self._apply(interaction, SetServer(self._server, banter=Banter(self.banter.values[0])))
 
     async def show(self, interaction: discord.Interaction) -> None:
-        guild = interaction.guild
+        guild, runner = interaction.guild, self._shared.runner
         assert guild is not None
-        state = self._shared.runner.engine.server_view(self._server)
-        for mode, menu in ((Mode.ACTIVE, self.channels), (Mode.CHAT, self.bot_channels)):
-            chosen = [channel for channel in guild.channels if state.modes.get(channel.id) is mode]
-            chosen = [channel for channel in chosen if channel.type in menu.channel_types][:MOST_CHOICES]
-            self._ticked[mode] = {channel.id for channel in chosen}
-            menu.default_values = chosen
-        rates = self._shared.runner.engine.rates(self._server, self._shared.runner.clock.now())
-        self.talkativeness.options = [
-            discord.SelectOption(
-                label=level.capitalize(),
-                value=level.value,
-                description=f"Speaks up {how_often(per_day)}",
-                default=level == state.talkativeness,
-            )
-            for level, per_day in rates.per_day.items()
-        ]
-        alerts = guild.get_channel(state.alerts_channel)
-        self.alerts.default_values = [alerts] if alerts else []
-        self.banter.options = [
-            discord.SelectOption(label=tr(label), value=level, description=tr(hint), default=level == state.banter)
-            for level, (label, hint) in BANTER.items()
-        ]
-        self.banter.placeholder = tr("How rough the talk is")
-        self.more.label = tr("Back") if self._shows_more else tr("More settings")
-        first: list[ui.Item[Self]] = [self.channels, self.bot_channels, self.talkativeness, self.alerts, self.hours]
-        second: list[ui.Item[Self]] = [self.banter]
+        state, rates = runner.engine.server_view(self._server), runner.engine.rates(self._server, runner.clock.now())
         self.clear_items()
-        for item in (*(second if self._shows_more else first), self.more):
-            self.add_item(item)
+        if self._shows_more:
+            self._add_channels(guild, Mode.HELP, tr("Help channels, where I answer from the docs"), TEXT_OR_FORUM)
+            levels = {level: (tr(label), tr(hint)) for level, (label, hint) in BANTER.items()}
+            self._add_menu(tr("How rough the talk is"), "banter", levels, state.banter)
+        else:
+            self._add_channels(guild, Mode.ACTIVE, tr("Channels or categories to speak up in"), CHOOSABLE)
+            self._add_channels(guild, Mode.CHAT, tr("Bot channels, where every message is for me"), TEXT_OR_FORUM)
+            dial = {level: (tr(LEVELS[level]), how_often(per_day)) for level, per_day in rates.per_day.items()}
+            self._add_menu(tr("How talkative"), "talkativeness", dial, state.talkativeness)
+            self._add_alerts(guild.get_channel(state.alerts_channel))
+            self.add(ui.Button(label=tr("Time zone and waking hours")), self._ask_for_hours)
+        self.add(ui.Button(label=tr("Back") if self._shows_more else tr("More settings")), self._turn_page)
         self._latest = interaction
         await interaction.edit_original_response(content=fit(summarise(guild, self._shared, rates)), view=self)
 
-    async def _apply(self, interaction: discord.Interaction, event: Event) -> None:
+    async def _apply(self, interaction: discord.Interaction, **changes: Any) -> None:
         await interaction.response.defer()
-        await self._shared.runner.apply(event)
+        await self._shared.runner.apply(SetServer(self._server, **changes))
         await self.show(interaction)
 
-    @ui.select(
-        cls=ui.ChannelSelect,
-        placeholder="Channels or categories to speak up in",
-        channel_types=CHOOSABLE,
-        min_values=0,
-        max_values=MOST_CHOICES,
-    )
-    async def channels(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self]) -> None:
-        await self._choose(interaction, select, Mode.ACTIVE)
+    def _add_menu(self, placeholder: str, setting: str, labels: Mapping[T, tuple[str, str]], chosen: T) -> None:
+        options = [
+            discord.SelectOption(label=label, value=value, description=hint or None, default=value == chosen)
+            for value, (label, hint) in labels.items()
+        ]
+        menu: ui.Select[Self] = ui.Select(placeholder=placeholder, options=options)
+        self.add(menu, lambda used: self._apply(used, **{setting: offered(menu.values[0], labels)}))
 
-    @ui.select(
-        cls=ui.ChannelSelect,
-        placeholder="Bot channels, where every message is for me",
-        channel_types=[discord.ChannelType.text, discord.ChannelType.forum],
-        min_values=0,
-        max_values=MOST_CHOICES,
-    )
-    async def bot_channels(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self]) -> None:
-        await self._choose(interaction, select, Mode.CHAT)
+    def _add_alerts(self, chosen: Channel | None) -> None:
+        menu: ui.ChannelSelect[Self] = ui.ChannelSelect(
+            placeholder=tr("A channel for alerts"),
+            channel_types=[discord.ChannelType.text],
+            min_values=0,
+            default_values=[chosen] if chosen else [],
+        )
+        self.add(menu, lambda used: self._apply(used, alerts_channel=menu.values[0].id if menu.values else 0))
 
-    async def _choose(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self], mode: Mode) -> None:
-        runner, chosen = self._shared.runner, {channel.id for channel in select.values}
-        # Only the difference: channels that the menu had no room for stay as they are.
-        added, removed = chosen - self._ticked[mode], self._ticked[mode] - chosen
-        await interaction.response.defer()
-        for channel in removed:
-            await runner.apply(SetMode(self._server, channel, None))
-            if runner.engine.server_view(self._server).modes.get(channel) is mode:  # by config.yaml
-                await runner.apply(SetMode(self._server, channel, Mode.MENTIONS))
-        for channel in added:
-            await runner.apply(SetMode(self._server, channel, mode, self._greet_in(interaction, channel)))
-        await self.show(interaction)
+    def _add_channels(
+        self, guild: discord.Guild, mode: Mode, placeholder: str, kinds: list[discord.ChannelType]
+    ) -> None:
+        runner = self._shared.runner
+        modes = runner.engine.server_view(self._server).modes
+        shown = [each for each in guild.channels if modes.get(each.id) is mode and each.type in kinds][:MOST_CHOICES]
+        menu: ui.ChannelSelect[Self] = ui.ChannelSelect(
+            placeholder=placeholder, channel_types=kinds, min_values=0, max_values=MOST_CHOICES, default_values=shown
+        )
 
-    @ui.select(cls=ui.Select[Any], placeholder="How talkative")
-    async def talkativeness(self, interaction: discord.Interaction, select: ui.Select[Self]) -> None:
-        await self._apply(interaction, SetServer(self._server, talkativeness=Talkativeness(select.values[0])))
+        async def choose(interaction: discord.Interaction) -> None:
+            # Only the difference: channels that the menu had no room for stay as they are.
+            chosen, ticked = {each.id for each in menu.values}, {each.id for each in shown}
+            await interaction.response.defer()
+            for channel in ticked - chosen:
+                await runner.apply(SetMode(self._server, channel, None))
+                if runner.engine.server_view(self._server).modes.get(channel) is mode:  # by config.yaml
+                    await runner.apply(SetMode(self._server, channel, Mode.MENTIONS))
+            for channel in chosen - ticked:
+                await runner.apply(SetMode(self._server, channel, mode, self._greet_in(guild.get_channel(channel))))
+            await self.show(interaction)
 
-    @ui.select(
-        cls=ui.ChannelSelect, placeholder="A channel for alerts", channel_types=[discord.ChannelType.text], min_values=0
-    )
-    async def alerts(self, interaction: discord.Interaction, select: ui.ChannelSelect[Self]) -> None:
-        channel = select.values[0].id if select.values else 0
-        await self._apply(interaction, SetServer(self._server, alerts_channel=channel))
+        self.add(menu, choose)
 
-    @ui.button(label="Time zone and waking hours")
-    async def hours(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+    async def _ask_for_hours(self, interaction: discord.Interaction) -> None:
         state = self._shared.runner.engine.server_view(self._server)
         shown_zone, shown_hours = str(state.timezone), str(state.waking_hours)
 
         async def change(sent: discord.Interaction, typed: dict[str, str]) -> None:
-            try:
+            with unchanged(ValueError):
                 zone, hours = parse_zone(typed.get("zone", shown_zone)), parse_hours(typed.get("hours", shown_hours))
-            except ValueError as problem:
-                raise UserError(f"Nothing was changed: {problem}") from None
             # What was left as it stood goes on following config.yaml.
-            event = SetServer(
-                self._server,
+            await self._apply(
+                sent,
                 timezone=zone if str(zone) != shown_zone else None,
                 waking_hours=hours if str(hours) != shown_hours else None,
             )
-            await self._apply(sent, event)
 
         boxes = {
-            "zone": text_box("Time zone", "Such as Europe/Berlin, or Chicago", shown_zone, 64, required=True),
-            "hours": text_box("Waking hours", "Such as 09:00-21:00", shown_hours, 32, required=True),
+            "zone": text_box(tr("Time zone"), tr("Such as Europe/Berlin, or Chicago"), shown_zone, 64, required=True),
+            "hours": text_box(tr("Waking hours"), tr("Such as 09:00-21:00"), shown_hours, 32, required=True),
         }
-        await interaction.response.send_modal(Form(interaction, "Time zone and waking hours", boxes, change))
+        await interaction.response.send_modal(Form(interaction, tr("Time zone and waking hours"), boxes, change))
 
-    @ui.button()
-    async def more(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
+    async def _turn_page(self, interaction: discord.Interaction) -> None:
         self._shows_more = not self._shows_more
         await interaction.response.defer()
         await self.show(interaction)
 
-    def _greet_in(self, interaction: discord.Interaction, chosen: int) -> Place | None:
+    def _greet_in(self, channel: Channel | None) -> Place | None:
         """A category gets one hello, in the first of its channels that the choice reaches."""
-        channel = interaction.guild.get_channel(chosen) if interaction.guild else None
         if isinstance(channel, discord.CategoryChannel):
             children = map(self._shared.places.of, channel.text_channels)
             return next((place for place in children if place.personas and not place.private), None)
@@ -198,30 +186,39 @@ def summarise(guild: discord.Guild, shared: Shared, rates: Rates) -> str:
         if place.private and channel.id not in state.modes and state.modes.get(place.category, Mode.OFF).takes_part:
             left_out.append(channel)
     alerts = guild.get_channel(state.alerts_channel)
-    where = "With this week's" if rates.counted else "In a channel with"
-    levels = ", ".join(f"{how_often(per_day)} if {level}" for level, per_day in rates.per_day.items())
+    local = datetime.fromtimestamp(shared.runner.clock.now(), state.timezone)
+    basis = (
+        tr("With this week's {messages} messages a day:", messages=round(rates.messages))
+        if rates.counted
+        else tr("In a channel with {messages} messages a day:", messages=round(rates.messages))
+    )
     lines = [
-        "**Setup.** Each choice below takes effect at once, and overrides config.yaml.",
-        f"Speaks up in: {_listed(by_mode[Mode.ACTIVE]) or 'nowhere yet; choose channels below'}",
-        *([f"Answers every message in: {_listed(by_mode[Mode.CHAT])}"] if by_mode[Mode.CHAT] else []),
-        *(f"{mode.capitalize()}: {_listed(by_mode[mode])}" for mode in (Mode.SHADOW, Mode.OFF) if by_mode[mode]),
-        *(["Elsewhere it answers when addressed."] if by_mode[Mode.MENTIONS] else []),
-        *([f"Private, so not covered by their category: {_listed(left_out)}"] if left_out else []),
-        f"Time zone: {state.timezone} (now {datetime.fromtimestamp(shared.runner.clock.now(), state.timezone):%H:%M})",
-        f"Waking hours: {state.waking_hours}",
-        f"Talkativeness: {state.talkativeness}",
-        f"{where} {rates.messages:,.0f} messages a day, it would speak up {levels}. A small model says less.",
+        tr("**Setup.** Each choice below takes effect at once, and overrides config.yaml."),
+        "" if by_mode[Mode.ACTIVE] else tr("Speaks up in: nowhere yet; choose channels below"),
+        *(tr(text, channels=_listed(by_mode[mode])) for mode, text in LISTED_MODES.items() if by_mode[mode]),
+        tr("Elsewhere it answers when addressed.") if by_mode[Mode.MENTIONS] else "",
+        tr("Private, so not covered by their category: {channels}", channels=_listed(left_out)) if left_out else "",
+        tr("Time zone: {zone} (now {time})", zone=state.timezone, time=f"{local:%H:%M}"),
+        tr("Waking hours: {hours}", hours=state.waking_hours),
         tr("Banter: {level}", level=tr(BANTER[state.banter][0])),
-        f"Alerts: {alerts.mention if alerts else 'only in the log'}",
+        tr("Alerts: {channel}", channel=alerts.mention) if alerts else tr("Alerts: only in the log"),
+        tr("Talkativeness: {level}", level=tr(LEVELS[state.talkativeness])),
+        basis,
+        *(f"- **{tr(LEVELS[level])}** {how_often(per_day)}" for level, per_day in rates.per_day.items()),
+        tr("A small model says less."),
     ]
     # A channel hidden from the bot is a fault only where an admin wants it to speak.
-    wanted = [*by_mode[Mode.ACTIVE], *by_mode[Mode.CHAT], *by_mode[Mode.SHADOW], *([alerts] if alerts else [])]
-    return "\n".join([*lines, *(list(_obstacles(guild.id, wanted, shared)) or ["No permission is missing."])])
+    wanted = [channel for mode in LISTED_MODES if mode is not Mode.OFF for channel in by_mode[mode]]
+    obstacles = list(_obstacles(guild.id, [*wanted, alerts] if alerts else wanted, shared))
+    return "\n".join(filter(None, [*lines, *(obstacles or [tr("No permission is missing.")])]))
 
 
 def how_often(per_day: float) -> str:
-    times, span = (round(per_day), "day") if per_day >= 1.5 else (round(7 * per_day), "week")
-    return f"about {counted(times, 'time')} a {span}" if times else "hardly ever"
+    if per_day >= 1.5:
+        return trn("Speaks up about {count} time a day", "Speaks up about {count} times a day", round(per_day))
+    if per_week := round(7 * per_day):
+        return trn("Speaks up about {count} time a week", "Speaks up about {count} times a week", per_week)
+    return tr("Hardly ever speaks up")
 
 
 def _obstacles(server: int, channels: Sequence[Channel], shared: Shared) -> Iterator[str]:
@@ -230,13 +227,16 @@ def _obstacles(server: int, channels: Sequence[Channel], shared: Shared) -> Iter
         lacking: defaultdict[str, list[Channel]] = defaultdict(list)
         for channel in dict.fromkeys(channels):
             if missing := missing_permissions(guild, channel):
-                lacking[", ".join(missing)].append(channel)
+                lacking[", ".join(map(tr, missing))].append(channel)
         if guild.me.is_timed_out():
-            yield f"⚠️ {name} is timed out."
+            yield tr("⚠️ {name} is timed out.", name=name)
         else:
-            yield from (f"⚠️ {name} lacks {what} in {_listed(where)}" for what, where in lacking.items())
+            for what, where in lacking.items():
+                yield tr(
+                    "⚠️ {name} lacks {permissions} in {channels}", name=name, permissions=what, channels=_listed(where)
+                )
 
 
 def _listed(channels: Sequence[Channel]) -> str:
-    more = f" and {len(channels) - MOST_LISTED} more" if len(channels) > MOST_LISTED else ""
-    return ", ".join(channel.mention for channel in channels[:MOST_LISTED]) + more
+    first, more = ", ".join(channel.mention for channel in channels[:MOST_LISTED]), len(channels) - MOST_LISTED
+    return tr("{channels} and {count} more", channels=first, count=more) if more > 0 else first

@@ -150,6 +150,7 @@ class ServerListener:
     def on_thread_join(self, thread: discord.Thread) -> None:
         """Refreshes a thread's place, or closes it if archived or locked. Also fires for uncached threads' updates."""
         if thread.archived or thread.locked:
+            self._roster.archived_posts.pop(thread.parent_id, None)
             self._places.close(thread.guild.id, thread.id, deleted=False)
         else:
             self._places.refresh_channel(thread)

@@ -32,7 +32,7 @@ def on_set_mode(world: World, event: events.SetMode) -> None:
         server.modes[event.channel] = event.mode
     _changed(world, server)
     if place and (mode := world.policy(place).mode) is not was and mode.takes_part:
-        notice = notices.CHAT if mode is Mode.CHAT else notices.ACTIVE
+        notice = {Mode.CHAT: notices.CHAT, Mode.HELP: notices.HELP}.get(mode, notices.ACTIVE)
         _announce(world, place, notice, [name for name in world.resting_moods if name in place.personas])
 
 

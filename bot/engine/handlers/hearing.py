@@ -9,12 +9,13 @@ from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Cause
 from bot.domain.events import CuesRead, Message, MessageEdited, ReaderChanged
 from bot.engine.gates import tact
+from bot.engine.gates.availability import current_pause
 from bot.engine.gates.budget import claim_reading
 from bot.engine.handlers.history import line_of
 from bot.engine.speaking import feedback
 from bot.engine.state.room import Heard, Room
 from bot.engine.state.world import World
-from bot.engine.triggers import chat_channel, replies, spoken_commands
+from bot.engine.triggers import chat_channel, help_channel, replies, spoken_commands
 from bot.text.follow_ups import RECENT_S, follows_up
 from bot.text.mentions import concealed
 from bot.text.names import find_name, is_set_off
@@ -41,9 +42,17 @@ def addressed(world: World, room: Room, message: Message, line: Line) -> dict[st
         }
         if named := {preset: at for preset, at in found.items() if at is not None}:
             return {min(named, key=named.__getitem__): Cause.NAMED}
-    if chat_channel.is_open(world, room):
-        return chat_channel.addressed(world, room, message)
+    if room.policy.takes_all and not current_pause(room.server, room.place, world.now):
+        return _addressed_by_mode(world, room, message)
     return _followed_up(world, room, line)
+
+
+def _addressed_by_mode(world: World, room: Room, message: Message) -> dict[str, Cause]:
+    """The persona that answers a message which names none, in a `chat` or `help` channel that is not paused."""
+    if not room.policy.takes_all or current_pause(room.server, room.place, world.now):
+        return {}
+    choose = chat_channel.addressed if room.policy.mode is Mode.CHAT else help_channel.addressed
+    return choose(world, room, message)
 
 
 def listen(world: World, room: Room, message: Message, line: Line, to: dict[str, Cause]) -> None:
@@ -114,10 +123,14 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
         names = world.names_of(persona, room)
         is_called = is_set_off(concealed(message.text), names) if cues is None else Cue.CALLS_NAME in cues
         if not (is_called or spoken_commands.is_order_by_name(message.text, names)):
-            to = chat_channel.addressed(world, room, message) if chat_channel.is_open(world, room) else {}
+            to = _addressed_by_mode(world, room, message)
     if heard.retort_to and cues and Cue.HUSH in cues:
         to = {heard.retort_to: Cause.FOLLOWED_UP}
     line = replace(room.transcript.find(message.id) or line_of(message, message.at), cues=cues)
+    if Cause.HELP_CHANNEL in to.values():
+        if not replies.continue_run(world, room, message) and help_channel.asks_for_help(room, line):
+            replies.ask(world, room, message, next(iter(to)), Cause.HELP_CHANNEL)
+        return
     if to:
         room.transcript.update({line.id: replace(line, to_personas=frozenset(to))})
     is_about_it = (to or heard.retort_to) and cues is not None

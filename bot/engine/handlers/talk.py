@@ -108,7 +108,7 @@ def on_deleted(world: World, event: MessagesDeleted) -> None:
     novelty.forget_messages(world, event.ids)
     lifecycle.note_withdrawn(world, event.ids)
     post = feedback.post_of(world, event.place.key, min(event.ids, default=0))
-    is_own_doing = post and post.fate in (Fate.TAKEN_DOWN, Fate.CORRECTED)
+    is_own_doing = post and post.fate in (Fate.TAKEN_DOWN, Fate.CORRECTED, Fate.NOT_IT)
     if post and not is_own_doing and event.ids.issubset(post.ids):  # a purge says nothing about one message
         feedback.note_fate(world, world.room(event.place), post, Fate.DELETED)
     if not (room := world.rooms.get(event.place.key)):

@@ -7,7 +7,7 @@ from bot.base.durations import DAY_S, MINUTE_S
 from bot.base.translation import tr
 from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Cause, Move
-from bot.domain.events import Message, Reaction
+from bot.domain.events import HelpRated, Message, Reaction
 from bot.domain.notices import Button, Choice
 from bot.domain.requests import Announce, PostReview, TakeDown
 from bot.engine.gates.availability import may_answer
@@ -25,7 +25,8 @@ REVIEW_EVERY_S = 7 * DAY_S
 
 def note_post(world: World, room: Room, proposal: Proposal, move: Move, ids: tuple[int, ...], knew: bool) -> None:
     """Records a message that was sent, or with no `ids` a question that got none."""
-    question = next((line for line in room.transcript.find_all(proposal.focus) if line.has(Cue.QUESTION)), None)
+    focus = room.transcript.find_all(proposal.focus)
+    question = next((line for line in focus if move is Move.HELP or line.has(Cue.QUESTION)), None)
     if not room.place.is_dm and (ids or question):
         about = question.id if question else 0
         post = Post(ids, world.now, proposal.persona, proposal.action, move, about, bool(question) and not knew)
@@ -91,6 +92,13 @@ def note_fate(world: World, room: Room, post: Post, fate: Fate) -> None:
     """Records that a moderator deleted or corrected a post."""
     with _changing(world, room, post):
         post.fate, post.rejected = fate, True
+
+
+def on_help_rated(world: World, event: HelpRated) -> None:
+    if (post := post_of(world, event.place.key, event.message)) and post.fate is Fate.STANDS:
+        with _changing(world, world.room(event.place), post):
+            post.fate, post.unanswered = Fate.SOLVED if event.solved else Fate.NOT_IT, not event.solved
+            post.likes, post.dislikes = post.likes + event.solved, post.dislikes + (not event.solved)
 
 
 def tidy(world: World) -> None:

@@ -10,6 +10,7 @@ from bot.domain.decision import Cause, Move, Reason
 from bot.engine.gates.context import GateContext
 from bot.engine.state.room import Room
 from bot.text.names import calls_a_member, find_name
+from bot.text.self_harm import risk_in
 from bot.text.words import ends_in_question, has_question_mark, is_laugh, stems, words
 
 HOOK_LINES = 15
@@ -55,6 +56,8 @@ def plan_message(context: GateContext) -> Plan | Reason:
     proposal, room, is_small = context.proposal, context.room, context.world.model_is_small
     lines, focus = room.transcript.lines, room.transcript.find_all(proposal.focus)
     move = Move.ANSWER if proposal.cause is Cause.OPEN_QUESTION else proposal.rules.move
+    if proposal.cause is Cause.HELP_CHANNEL and not any(map(risk_in, focus)):
+        return Plan(Move.HELP)
     if move is Move.REPLY:
         return _closing_reaction(room, focus) or Plan(move)
     if proposal.rules.lapses_if_taken_up and is_taken_up(focus[0], lines):

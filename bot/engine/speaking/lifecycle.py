@@ -101,7 +101,7 @@ def on_drafted(world: World, event: Drafted) -> None:
         return
     pending.committed, pending.written_from, pending.by_model = True, event.written_from, event.by_model
     room.being_said = novelty.note_said(world, room, pending, event.text)
-    pending.feed_item = event.feed_item
+    pending.feed_item, pending.does_not_know = event.feed_item, pending.does_not_know or event.unanswered
     if event.feed_item:
         note_shared(room, event.feed_item)
     _commit(context, pending.move, Outcome.SPOKE)
@@ -127,10 +127,11 @@ def on_no_draft(world: World, event: NoDraft) -> None:
         wait_for_an_item(world, room, proposal)
         return
     report_quiet(world, room, proposal, Refusal(event.reason))
-    if pending.move in (Move.REPLY, Move.ANSWER) and event.reason in (Reason.DECLINED, Reason.NO_HOOK):
+    had_no_answer = event.reason in (Reason.DECLINED, Reason.NO_HOOK, Reason.NO_SOURCE)
+    if had_no_answer and pending.move in (Move.REPLY, Move.ANSWER, Move.HELP):
         feedback.note_post(world, room, proposal, pending.move, (), knew=False)
     failed = event.reason is not Reason.DECLINED
-    if not still_wanted or proposal.unprompted or proposal.cause is Cause.FOLLOWED_UP:
+    if not still_wanted or proposal.unprompted or proposal.cause in (Cause.FOLLOWED_UP, Cause.HELP_CHANNEL):
         return
     hushed = any(line.has(Cue.HUSH, Cue.STOP_TEXTING) for line in room.transcript.find_all(proposal.focus))
     words, sign = APOLOGIES.get(event.reason, (notices.MODEL_DOWN, notices.MODEL_DOWN_EMOJI))

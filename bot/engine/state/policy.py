@@ -94,11 +94,12 @@ class Policy:
     # Every message asks these, and a member of an enum is slow to look up.
     is_off: bool = field(init=False)
     is_shadow: bool = field(init=False)
-    is_chat: bool = field(init=False)
+    takes_all: bool = field(init=False)  # a message need not address the bot
     speaks_unprompted: bool = field(init=False)
 
     def __post_init__(self) -> None:
-        self.is_off, self.is_shadow, self.is_chat = (self.mode is mode for mode in (Mode.OFF, Mode.SHADOW, Mode.CHAT))
+        self.is_off, self.is_shadow = self.mode is Mode.OFF, self.mode is Mode.SHADOW
+        self.takes_all = self.mode in (Mode.CHAT, Mode.HELP)
         self.speaks_unprompted = self.is_shadow or self.mode is Mode.ACTIVE
 
     def may_drift_to(self, mood: str) -> bool:
@@ -144,7 +145,7 @@ def resolve_policy(config: Config, server: Server, place: Place) -> Policy:
     zone = ZoneInfo(server.timezone) if server.timezone else rules.timezone or config.default_zone
     mode, mention_only = _resolve_mode(config, server, place, rules.default_mode)
     day = Day(zone, server.waking_hours or rules.waking_hours)
-    remembers = rules.memory.enabled and (mode.takes_part or place.is_dm)
+    remembers = rules.memory.enabled and (mode in (Mode.ACTIVE, Mode.CHAT) or place.is_dm)
     return Policy(config, rules, mode, mention_only, day, server.talkativeness, character, remembers)
 
 

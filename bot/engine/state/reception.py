@@ -28,6 +28,8 @@ class Fate(StrEnum):
     DELETED = auto()  # by a moderator
     TAKEN_DOWN = auto()
     CORRECTED = auto()
+    SOLVED = auto()  # by the asker's word
+    NOT_IT = auto()
 
 
 @dataclass(slots=True, eq=False)

@@ -4,17 +4,11 @@ import re
 
 from bot.domain.decision import Cause
 from bot.domain.events import Message
-from bot.engine.gates.availability import current_pause
 from bot.engine.state.room import Room
 from bot.engine.state.world import World
 from bot.text.names import is_set_off
 
 _ASIDE = re.compile(r"//|[!$%/;?.][A-Za-z]")  # a remark past the bot, or a command for another one
-
-
-def is_open(world: World, room: Room) -> bool:
-    """Whether the room is in `chat` mode and not paused, so that the bot answers without being addressed."""
-    return room.policy.is_chat and not current_pause(room.server, room.place, world.now)
 
 
 def addressed(world: World, room: Room, message: Message) -> dict[str, Cause]:

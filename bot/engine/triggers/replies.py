@@ -42,7 +42,7 @@ def hear(world: World, room: Room, message: Message, cues: Cues, persona: str, c
         return
     else:
         room.guessed_turns += 1
-    _ask(world, room, message, persona, cause)
+    ask(world, room, message, persona, cause)
 
 
 def _calls_for_more(world: World, room: Room, message: Message) -> bool:
@@ -64,7 +64,7 @@ def _calls_for_more(world: World, room: Room, message: Message) -> bool:
     return line.author in own.addressees and not line.closes_a_subject
 
 
-def _ask(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
+def ask(world: World, room: Room, message: Message, persona: str, cause: Cause) -> None:
     now = world.now
     if proposal := _run_so_far(world, room, message.author, persona):
         _extend(world, room, proposal, message)
@@ -113,8 +113,12 @@ def wait_for_typist(world: World, room: Room, member: int) -> None:
 def leaves_on_read(world: World, room: Room, proposal: Proposal) -> bool:
     chance = world.temperament(room, proposal.persona).mood.delivery.leave_on_read
     lines = room.transcript.find_all(proposal.focus)
-    if not chance or any(
-        line.cues is None or line.has(Cue.QUESTION, Cue.DISTRESS) or has_question_mark(line.text) for line in lines
+    if (
+        not chance
+        or proposal.cause is Cause.HELP_CHANNEL
+        or any(
+            line.cues is None or line.has(Cue.QUESTION, Cue.DISTRESS) or has_question_mark(line.text) for line in lines
+        )
     ):
         return False
     return world.rng.random() < chance
@@ -156,7 +160,8 @@ def _extend(world: World, room: Room, proposal: Proposal, message: Message) -> N
 
 
 def _slowness_s(world: World, room: Room, proposal: Proposal) -> float:
-    if any(line.has(Cue.DISTRESS) for line in room.transcript.find_all(proposal.focus)):
+    is_grave = any(line.has(Cue.DISTRESS) for line in room.transcript.find_all(proposal.focus))
+    if is_grave or proposal.cause is Cause.HELP_CHANNEL:
         return 0
     thresholds = room.policy.rules.thresholds
     waits_s = [world.temperament(room, proposal.persona).mood.delivery.reply_delay]

@@ -21,6 +21,7 @@ class Channel(MessageLog):
         self.is_call = kind in (ChannelType.voice, ChannelType.stage_voice)
         self.archived = self.locked = self.nsfw = False
         self.topic = self.owner = None
+        self.tags = ()  # names: those that a forum offers, or that a post has
         self.overwrites = {}
         self.shown = {}  # by bot: whether it was last given the real channel
         self.invited = set()  # the user ids in a private thread
@@ -37,7 +38,7 @@ class Channel(MessageLog):
     def add_post(self, name, author, content, **options):
         """In a forum. Its first message has its id."""
         post = self.add_thread(name, owner=author)
-        post.post(author, content, id=post.id, **options)
+        post.post(getattr(author, "user", author), content, id=post.id, **options)
         return post
 
     def invite(self, user):
@@ -57,7 +58,7 @@ class Channel(MessageLog):
         self.edit()
 
     def edit(self, **changes):
-        """Any of `topic`, `slowmode_s`, `parent`, `nsfw`, `archived` and `locked`."""
+        """Any of `topic`, `tags`, `slowmode_s`, `parent`, `nsfw`, `archived` and `locked`."""
         vars(self).update(changes)
         if self.is_thread:
             self.emit("THREAD_UPDATE", self.payload())
@@ -134,7 +135,11 @@ class Channel(MessageLog):
             state = {"archived": self.archived, "locked": self.locked}
             metadata = state | {"auto_archive_duration": 60, "archive_timestamp": iso()}
             owner = str(self.owner.id if self.owner else 1)
+            common["applied_tags"] = [str(self.parent.tags.index(name) + 1) for name in self.tags]
             return common | {"owner_id": owner, "message_count": 0, "member_count": 1, "thread_metadata": metadata}
+        if self.kind is ChannelType.forum:
+            plain = {"moderated": False, "emoji_id": None, "emoji_name": None}
+            common["available_tags"] = [{"id": str(at), "name": name} | plain for at, name in enumerate(self.tags, 1)]
         overwrites = []
         for target, permissions in self.overwrites.items():
             allow, deny = (str(half.value) for half in PermissionOverwrite(**permissions).pair())

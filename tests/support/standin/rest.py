@@ -49,6 +49,7 @@ class Rest:
             ("POST", "/channels/{channel}/messages", self._send),
             ("GET", "/channels/{channel}/messages", self._history),
             ("GET", "/guilds/{server}/messages/search", self._search),
+            ("GET", "/channels/{channel}/threads/archived/public", self._archived),
             ("GET", "/channels/{channel}/messages/pins", self._pins),
             ("GET", "/channels/{channel}/messages/{message}", self._message),
             ("PATCH", "/channels/{channel}/messages/{message}", self._edit),
@@ -189,6 +190,11 @@ class Rest:
 
     def _search(self, call, server):
         return search(self._discord.servers[int(server)], call.bot, call.query)
+
+    def _archived(self, call, channel):
+        parent = self._channel(call, channel, "read_message_history")
+        threads = [each for each in parent.server.channels.values() if each.parent is parent and each.archived]
+        return {"threads": [each.payload() for each in threads[::-1][:LONGEST_PAGE]], "members": [], "has_more": False}
 
     def _pins(self, call, channel):
         channel, limit = self._readable(call, channel), int(call.query.get("limit", PINS_PAGE))

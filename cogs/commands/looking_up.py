@@ -1,4 +1,4 @@
-"""/catchup."""
+"""/catchup and /ask, which look something up for one member."""
 
 from datetime import datetime
 
@@ -7,9 +7,11 @@ from discord import app_commands
 
 from bot.base.durations import MINUTE_S
 from bot.base.errors import UserError
+from bot.domain.member import Asker
 from bot.lookup.span import span_start
 from bot.runtime.catch_up import Absence
-from cogs.commands.answers import ShortText, place_of
+from bot.runtime.help_desk import HelpDesk
+from cogs.commands.answers import ShortText, answer, place_of
 from cogs.shared import Shared
 
 USES_A_MINUTE = 6  # by one member in one channel
@@ -30,3 +32,11 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
             Absence(persona, place, user.id, user.display_name, since)
         )
         await interaction.followup.send(text, ephemeral=True)
+
+    @tree.command(description="Ask what this server's docs, lore and solved posts say. Only you see the answer")
+    @app_commands.describe(question="Your question, or the problem that you have")
+    @app_commands.checks.cooldown(USES_A_MINUTE, MINUTE_S, key=lambda used: used.user.id)
+    async def ask(interaction: discord.Interaction, question: app_commands.Range[str, 1, 1000]) -> None:
+        user = interaction.user
+        asker = Asker(persona, place_of(interaction, persona, shared), user.id, user.display_name, interaction.id)
+        await answer(interaction, lambda: HelpDesk(shared.runner.services.gatherer).ask(asker, question))

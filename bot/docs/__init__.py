@@ -1,0 +1,1 @@
+"""Reads the docs that a server names, and keeps them current."""

@@ -1,0 +1,143 @@
+# A question of general knowledge or advice, which has nothing to do with this server, its people or its product.
+threshold: 0.55
+
+for:
+  - what's the tallest mountain in africa?
+  - who wrote pride and prejudice?
+  - who invented the telephone
+  - when did the roman empire fall?
+  - what's the population of japan
+  - how do vaccines work?
+  - why do cats purr
+  - what causes earthquakes?
+  - explain black holes to me
+  - what is inflation?
+  - how far away is the moon
+  - what does ubiquitous mean
+  - what's 15% of 80
+  - how many ounces are in a pound?
+  - convert 70 fahrenheit to celsius
+  - what's the chance of flipping three heads
+  - how do you say thanks in italian?
+  - how do I cook rice?
+  - how do I get rid of fruit flies
+  - how do I remove rust from a knife?
+  - what's the best way to learn guitar
+  - how can I sleep better?
+  - how do I tie a tie
+  - any advice for a first date?
+  - tips for running faster?
+  - how do I get better at drawing
+  - what should I cook tonight
+  - what's a good name for a goldfish?
+  - how do I write a cover letter
+  - recommend me a sci-fi novel
+  - what's a good co-op video game?
+  - which laptop is good for students
+  - what are some good houseplants for beginners?
+  - best budget headphones?
+  - what's the difference between a frog and a toad?
+  - is tennis harder than badminton
+  - what's the offside rule in football?
+  - how does a knight move
+  - who directed jaws?
+  - who made minecraft
+  - how do I reverse a list in python
+  - what is a hash map?
+  - what's the difference between tcp and udp
+  - how do I undo a git commit?
+  - which language should I learn first
+  - write me a haiku about rain
+  - what's your favourite film?
+  - do you think aliens exist
+  - would you rather fly or be invisible?
+  - is cereal a soup?
+  - was ist die hauptstadt von kanada?
+  - wie koche ich nudeln?
+  - wer hat faust geschrieben?
+  - hast du tipps gegen lampenfieber?
+  - ¿quién pintó el guernica?
+  - ¿cómo se hace una tortilla?
+  - pourquoi la mer est salée ?
+  - tu me conseilles quel roman ?
+  - quem descobriu o brasil?
+  - como tirar mancha de vinho?
+  - кто написал войну и мир?
+  - как выучить английский?
+  - 富士山の高さは？
+  - おすすめの映画は？
+
+against:
+  - when is the next meetup?
+  - where do we meet
+  - what time does it start on saturday
+  - is practice cancelled this week?
+  - what's the door code?
+  - where's the signup form
+  - who has the keys?
+  - how much does membership cost?
+  - is there a discount for seniors
+  - can I bring a friend?
+  - are beginners welcome
+  - is there somewhere to lock my bike?
+  - is the venue near a station
+  - will there be drinks at the party
+  - what should I bring to the workshop
+  - do I need to book?
+  - is there a dress code
+  - who do I talk to about volunteering?
+  - who runs this server
+  - what are the rules here?
+  - can I post my own art here
+  - how do I get the artist role
+  - which channel is for bug reports?
+  - what's the server ip
+  - why are we called that?
+  - what's the joke about the duck
+  - who won last month's contest?
+  - do we have a mascot
+  - what did sam say about the trip?
+  - where did ana get her boots
+  - which plumber did somebody recommend
+  - what was that link again
+  - what did we decide on
+  - when is ben's exam?
+  - what is mia allergic to
+  - how do I install the mod?
+  - does it run on mac
+  - where are my saves stored?
+  - how do I change the port
+  - the app won't start, what do I do
+  - where's the config file
+  - how do I reset my account
+  - is there a mobile version
+  - when is the next release?
+  - what licence is it under
+  - how can I contribute?
+  - where do I report a crash
+  - can I use it commercially
+  - how do I export my notes
+  - what's the maximum file size
+  - does it sync between devices?
+  - how do I turn on dark mode
+  - why is my import failing?
+  - which version do I need
+  - what does error 12 mean
+  - can I get a refund?
+  - how do I become a moderator
+  - is the stream being recorded?
+  - what do the winners get
+  - wann ist das nächste treffen?
+  - was kostet die mitgliedschaft?
+  - wie lautet das wlan-passwort?
+  - wie installiere ich die app?
+  - ¿dónde quedamos el sábado?
+  - ¿puedo llevar a un amigo?
+  - c'est quand la prochaine sortie ?
+  - où est le formulaire ?
+  - que horas começa o evento?
+  - onde fica a sede?
+  - когда следующая встреча?
+  - какой пароль от вайфая?
+  - 次の集まりはいつ？
+  - 参加費はいくら？
