@@ -40,7 +40,7 @@ FAR_BEHIND = 0.7
 STANDING_BONUS = 0.1  # somebody chose to put it up
 QUOTE_FLOOR, QUOTE_FAR_BEHIND = 0.3, 0.25
 CORRECTION_FLOOR = 0.6
-QUOTE_UNLOOKED_FOR = 0.85  # unasked, or for a question that the model can answer by itself
+QUOTE_UNLOOKED_FOR = 0.75  # unasked, or for a question that the model can answer by itself
 
 NOT_ABOUT_HERE = (Cue.GENERAL_QUESTION, Cue.ITS_LIFE, Cue.ITS_ABILITIES, Cue.OUT_OF_REACH)
 

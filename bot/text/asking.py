@@ -11,7 +11,8 @@ from bot.text.words import fold, has_question_mark, word_set, words
 FACT_WORDS = word_set("when whens where wheres who whos which")
 KNOWING = word_set("know remember recall remind tell find search check look see seen hear heard say said guys")
 _ASKING = FACT_WORDS | word_set("what whats why how")
-_OPENS_A_REQUEST = _ASKING | word_set("is are was were do does did has have can any anyone anybody find search look")
+_AUXILIARIES = word_set("am is are was were do does did has have can could will would shall should may must")
+_OPENS_A_REQUEST = _ASKING | _AUXILIARIES | word_set("any anyone anybody find search look")
 _LEAD_INS = word_set("hey hi hello yo so ok okay and but also btw um wait please pls")
 # After a word on the situation: "stuck outside whats the code", "making snacks, what can she eat".
 _ASKS_LATER = re.compile(
@@ -32,6 +33,7 @@ def asks(text: str) -> bool:
 def is_asked(brief: Brief) -> bool:
     """Whether any line being answered asks something, by its cues or its words. Upload labels are ignored."""
     return any(
-        line.has(Cue.QUESTION) or asks(without_names(line.text.rpartition("]\n")[2], brief.persona.names))
+        line.has(Cue.QUESTION, Cue.NEEDS_HELP)
+        or asks(without_names(line.text.rpartition("]\n")[2], brief.persona.names))
         for line in brief.focus
     )

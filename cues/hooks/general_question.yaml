@@ -1,5 +1,5 @@
 # A question of general knowledge or advice, which has nothing to do with this server, its people or its product.
-threshold: 0.55
+threshold: 0.25
 
 for:
   - what's the tallest mountain in africa?
