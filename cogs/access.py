@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import discord
 
+from bot.base.translation import mark
 from bot.domain.place import Place
 from cogs.application import NEEDED_PERMISSIONS
 from cogs.internals import overwrite_bits, role_ids, roles_by_id
@@ -102,7 +103,7 @@ def missing_permissions(guild: discord.Guild, channel: Channel) -> list[str]:
         del needed["attach_files"], needed["embed_links"]
     if isinstance(channel, VoiceChannel) and not granted.connect:
         del needed["read_message_history"]
-        needed["connect"] = "Connect"
+        needed["connect"] = mark("Connect")
     return [label for flag, label in needed.items() if not getattr(granted, flag)]
 
 

@@ -11,6 +11,7 @@ import discord
 
 from bot.base.clock import SyncedClock
 from bot.base.errors import UserError
+from bot.base.translation import mark
 from bot.config.settings import PersonaEntry
 from cogs.rest import RestClient
 
@@ -19,13 +20,13 @@ INTENT_REVIEW = "From 10,000 users, Discord grants privileged intents only after
 # Failures that may pass by themselves. HTTPException is here for 429 and 5xx; a 401 arrives as LoginFailure.
 UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.RateLimited, discord.GatewayNotFound)
 NEEDED_PERMISSIONS = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "read_message_history": "Read Message History",
-    "add_reactions": "Add Reactions",
-    "attach_files": "Attach Files",
-    "embed_links": "Embed Links",
+    "view_channel": mark("View Channel"),
+    "send_messages": mark("Send Messages"),
+    "send_messages_in_threads": mark("Send Messages in Threads"),
+    "read_message_history": mark("Read Message History"),
+    "add_reactions": mark("Add Reactions"),
+    "attach_files": mark("Attach Files"),
+    "embed_links": mark("Embed Links"),
 }
 
 

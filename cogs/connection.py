@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.base.errors import UserError
+from bot.base.translation import ENGLISH, find_language, in_language, tr, tr_name
 from bot.base.waits import doubled
 from bot.config.settings import PersonaEntry
 from cogs.application import (
@@ -24,7 +25,7 @@ from cogs.application import (
 from cogs.commands import friend, looking_up, lore, offers, privacy, remind, review, server, setup
 from cogs.commands import persona as persona_panel
 from cogs.commands.answers import report
-from cogs.internals import dispatch_refused_member_lists
+from cogs.internals import answer_in_members_language, dispatch_refused_member_lists
 from cogs.listeners.chat import ChatListener
 from cogs.listeners.members import MemberListener
 from cogs.listeners.servers import ServerListener
@@ -40,6 +41,8 @@ log = logging.getLogger(__name__)
 LONGEST_RETRY_WAIT_S = 300  # at most 288 logins a day; Discord resets a token after 1,000
 AUTHENTICATION_FAILED = 4004
 CANCEL_AGAIN_S = 0.1
+_Location = app_commands.TranslationContextLocation
+NAMES = (_Location.command_name, _Location.group_name, _Location.parameter_name)
 
 T = TypeVar("T")
 
@@ -47,6 +50,15 @@ T = TypeVar("T")
 class Tree(app_commands.CommandTree[discord.Client]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
         await report(interaction, error)
+
+
+class CatalogTranslator(app_commands.Translator):
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
+    ) -> str | None:
+        with in_language(find_language(locale.value) or ENGLISH):
+            text = tr_name(string.message) if context.location in NAMES else tr(string.message)
+        return text if text != string.message else None
 
 
 def build_tree(client: discord.Client, persona: str, shared: Shared) -> Tree:
@@ -67,6 +79,7 @@ class PersonaClient(RestClient):
             enable_raw_presences=True,
         )
         dispatch_refused_member_lists(self)
+        answer_in_members_language(self)
         watch_recurrences(self, shared.roster.recurrences)
         watch_pins(self, shared.roster.pins)
         self.persona = persona
@@ -99,6 +112,7 @@ class PersonaClient(RestClient):
             log.exception("%s could not handle a %s event", self.persona, event)
 
     async def setup_hook(self) -> None:
+        await self.tree.set_translator(CatalogTranslator())
         try:
             await self.tree.sync()
         except discord.DiscordServerError:

@@ -8,6 +8,8 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.base.translation import ENGLISH, find_language, in_language
+
 RestCall = Callable[..., Awaitable[Any]]
 REQUEST_MEMBERS = 8  # the gateway's opcode
 
@@ -71,6 +73,17 @@ def watch_gateway(client: discord.Client, events: Iterable[str], note: Callable[
 
     parsers = client._connection.parsers
     parsers.update({event: partial(parse, parsers.get(event, lambda _: None)) for event in events})
+
+
+def answer_in_members_language(client: discord.Client) -> None:
+    """Makes each interaction's language the current one, in the task that discord.py starts to handle it."""
+    original = client._connection.parsers["INTERACTION_CREATE"]
+
+    def parse(data: Mapping[str, Any]) -> None:
+        with in_language(find_language(data.get("locale", "")) or ENGLISH):
+            original(data)
+
+    client._connection.parsers["INTERACTION_CREATE"] = parse
 
 
 def wrap_requests(client: discord.Client, wrapper: RestCall) -> None:

@@ -1,19 +1,28 @@
 """Translates what members read, by gettext. Each task has a current language, which is English until it is set."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from datetime import UTC, date, datetime
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
+from babel import Locale
+from babel.dates import format_skeleton
+from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
+from babel.units import format_unit
+
+from bot.base.durations import format_duration
 
 ENGLISH = "en"
 CATALOGS = Path(__file__).parents[1] / "locale"
+
+_UNITS = {"d": "duration-day", "h": "duration-hour", "m": "duration-minute", "s": "duration-second"}
 
 current_language = ContextVar("language", default=ENGLISH)
 
@@ -33,6 +42,53 @@ def mark(text: str) -> str:
     return text
 
 
+def tr_name(name: str) -> str:
+    """Translates the name of a command or an option."""
+    return _catalog(current_language.get()).pgettext("name", name)
+
+
+def local_date(day: date, skeleton: str = "MMMMEEEEd") -> str:
+    """Writes the fields that a CLDR skeleton names. By default they are the weekday, the day and the month."""
+    return format_skeleton(skeleton, datetime(day.year, day.month, day.day, tzinfo=UTC), locale=_locale())
+
+
+def local_duration(seconds: float) -> str:
+    if current_language.get() == ENGLISH:
+        return format_duration(seconds)
+    parts = format_duration(seconds).split()
+    return " ".join(format_unit(int(each[:-1]), _UNITS[each[-1]], "short", locale=_locale()) for each in parts)
+
+
+def one_of(items: Iterable[str]) -> str:
+    return format_list(list(items), "or", _locale())
+
+
+def all_of(items: Iterable[str]) -> str:
+    return format_list(list(items), locale=_locale())
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """English, and each language that has a catalog."""
+    return (ENGLISH, *sorted(path.stem for path in CATALOGS.glob("*.po")))
+
+
+def language_name(language: str, in_: str = "") -> str:
+    """A language's name in another one, or else in itself."""
+    return str(Locale.parse(language).get_language_name(in_ or language)).capitalize()
+
+
+@lru_cache(64)
+def find_language(typed: str) -> str | None:
+    """The language that a code such as pt-BR or es-419 stands for, or a name such as German or Deutsch."""
+    wanted = typed.strip().casefold()
+    for language in languages():
+        names = (language_name(language).casefold(), language_name(language, ENGLISH).casefold())
+        if wanted.replace("_", "-").partition("-")[0] == language.partition("_")[0] or wanted in names:
+            return language
+    return None
+
+
 @contextmanager
 def in_language(language: str) -> Iterator[None]:
     before = current_language.set(language)
@@ -42,9 +98,13 @@ def in_language(language: str) -> Iterator[None]:
         current_language.reset(before)
 
 
+def _locale() -> str:
+    return "en_GB" if (language := current_language.get()) == ENGLISH else language
+
+
 def _filled(text: str, values: dict[str, object]) -> str:
     numbers = {name: value for name, value in values.items() if isinstance(value, int | float)}
-    written = {name: format_decimal(number, locale=current_language.get()) for name, number in numbers.items()}
+    written = {name: format_decimal(number, locale=_locale()) for name, number in numbers.items()}
     return text.format_map(values | written)
 
 

@@ -127,7 +127,7 @@ def _unwritable(report: Path, error: OSError) -> UserError:
 
 
 def _json_line(decision: "Decision", more: dict[str, str | None]) -> str:
-    from bot.explain import describe
+    from bot.report_words import describe
 
     return json.dumps(
         {

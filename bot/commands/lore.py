@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from bot.base.errors import UserError
+from bot.base.translation import tr, trn
 from bot.config.lore import LONGEST_TEXT, LONGEST_TITLE, MOST_CHARACTERS, MOST_ENTRIES, LoreEntry, numbered
 from bot.domain.events import SetLore
 from bot.domain.place import Place
-from bot.explain import counted
 from bot.runtime.runner import Runner
 from bot.text.quoting import quoted
 
@@ -45,12 +45,19 @@ class ServerLore:
     async def add(self, server: int, title: str, text: str, keywords: str) -> str:
         title, text = " ".join(title.split()), text.strip()
         if not (0 < len(title) <= LONGEST_TITLE and 0 < len(text) <= LONGEST_TEXT):
-            raise UserError(f"Give a title of 1 to {LONGEST_TITLE} characters, and a text of 1 to {LONGEST_TEXT:,}.")
+            raise UserError(
+                tr(
+                    "Give a title of 1 to {longest_title} characters, and a text of 1 to {longest_text}.",
+                    longest_title=LONGEST_TITLE,
+                    longest_text=LONGEST_TEXT,
+                )
+            )
         entry = LoreEntry(title=title, text=text, keywords=tuple(filter(None, map(str.strip, keywords.split(",")))))
         old = self.entries(server)
         await self._save(server, (each for _, each in (old | {_key(title): (title, entry)}).values()))
-        done = "Replaced" if _key(title) in old else "Added"
-        return f"{done} **{quoted(title)}**. I may tell it to anyone in this server."
+        if _key(title) in old:
+            return tr("Replaced **{title}**. I may tell it to anyone in this server.", title=quoted(title))
+        return tr("Added **{title}**. I may tell it to anyone in this server.", title=quoted(title))
 
     async def add_book(self, server: int, filename: str, entries: Sequence[LoreEntry], notes: Sequence[str]) -> str:
         """Imports a lorebook, replacing any earlier import of the same book."""
@@ -62,12 +69,28 @@ class ServerLore:
         stored = self._stored(server)
         kept = [old for old in stored if old.book != book and (old.book, old.title, old.text) not in same]
         await self._save(server, [*kept, *(entry.model_copy(update={"book": book}) for entry in entries)])
-        lines = [f"Imported {_count(len(entries))} as **{quoted(book)}**. I may tell them to anyone in this server."]
+        lines = [
+            trn(
+                "Imported {count} entry as **{book}**. I may tell it to anyone in this server.",
+                "Imported {count} entries as **{book}**. I may tell them to anyone in this server.",
+                len(entries),
+                book=quoted(book),
+            )
+        ]
         if replaced := len(stored) - len(kept):
-            lines.append(f"Replaced {_count(replaced)} from an earlier import of this book.")
+            lines.append(
+                trn(
+                    "Replaced {count} entry from an earlier import.",
+                    "Replaced {count} entries from an earlier import.",
+                    replaced,
+                )
+            )
         if shared := len({_key(old.title) for old in kept} & {_key(entry.title) for entry in entries}):
             lines.append(
-                f"Titles that other lore has too: {shared:,}. Both are kept; `/lore remove` takes a whole book."
+                tr(
+                    "Titles that other lore has too: {shared}. Both are kept; `/lore remove` takes a whole book.",
+                    shared=shared,
+                )
             )
         return "\n".join([*lines, *notes])
 
@@ -75,30 +98,43 @@ class ServerLore:
         entries = list(self.entries(place.server).values())
         pages = max(1, -(-len(entries) // PAGE))
         page = min(page, pages)
-        lines = [f"This server has {_count(len(entries))}, of {MOST_ENTRIES:,} at most."]
+        lines = [
+            trn(
+                "This server has {count} entry, of {most} at most.",
+                "This server has {count} entries, of {most} at most.",
+                len(entries),
+                most=MOST_ENTRIES,
+            )
+        ]
         for shown, entry in entries[(page - 1) * PAGE : page * PAGE]:
             label = f"{entry.book} › {shown}" if entry.book else shown
             lines.append(f"- {quoted(f'{label}: {entry.text}', LISTED_CHARACTERS)}")
         if pages > 1:
-            lines.append(f"Page {page} of {pages}. Give `page` for another.")
+            lines.append(tr("Page {page} of {pages}. Give `page` for another.", page=page, pages=pages))
         if others := len(self._runner.engine.lore_for(place, persona)) - len(entries):
-            lines.append(f"The config and the character add {_count(others)} here.")
+            lines.append(
+                trn(
+                    "The config, the character and corrections add {count} entry here.",
+                    "The config, the character and corrections add {count} entries here.",
+                    others,
+                )
+            )
         return "\n".join(lines)
 
     async def remove(self, server: int, title: str) -> str:
         entries = self.entries(server)
         if not (removed := entries.pop(_key(title), None)):
-            raise UserError("This server has no entry or book of that title. `/lore list` shows them.")
+            raise UserError(tr("This server has no entry or book of that title. `/lore list` shows them."))
         await self._save(server, (entry for _, entry in entries.values()))
-        return f"Removed **{quoted(removed[0])}**."
+        return tr("Removed **{title}**.", title=quoted(removed[0]))
 
     async def remove_book(self, server: int, book: str) -> str:
         await self._save(server, (entry for entry in self._stored(server) if entry.book != book))
-        return f"Removed the book **{quoted(book)}**."
+        return tr("Removed the book **{book}**.", book=quoted(book))
 
     async def clear(self, server: int) -> str:
         await self._save(server, ())
-        return "Removed all the lore that was added with `/lore`."
+        return tr("Removed all the lore that was added with `/lore`.")
 
     def _stored(self, server: int) -> tuple[LoreEntry, ...]:
         return self._runner.engine.server_view(server).lore
@@ -114,8 +150,12 @@ class ServerLore:
         entries = tuple(new)
         if len(entries) > MOST_ENTRIES or sum(entry.size for entry in entries) > MOST_CHARACTERS:
             raise UserError(
-                f"Nothing was added, as a server may have {MOST_ENTRIES:,} entries and {MOST_CHARACTERS:,} characters "
-                f"of lore at most. It has {_count(len(self._stored(server)))}. Use `/lore remove`, or add less."
+                tr(
+                    "Nothing was added, as a server may have {most_entries} entries and {most_characters} characters "
+                    "of lore at most. Use `/lore remove`, or add less.",
+                    most_entries=MOST_ENTRIES,
+                    most_characters=MOST_CHARACTERS,
+                )
             )
         await self._runner.apply(SetLore(server, entries))
         self._runner.services.gatherer.lookup.lore.refresh()
@@ -134,7 +174,3 @@ def _is_version(old: Sequence[LoreEntry], name: str, new: Sequence[LoreEntry]) -
 
 def _key(title: str) -> str:
     return " ".join(title.split()).casefold()
-
-
-def _count(entries: int) -> str:
-    return counted(entries, "entry", "entries")

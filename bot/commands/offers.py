@@ -1,6 +1,7 @@
 """Carries out the choice on a button."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.base.errors import UserError
 from bot.base.translation import tr
@@ -12,15 +13,16 @@ from bot.domain.notices import Button, Choice, Notice
 from bot.domain.transport import SendError
 from bot.runtime.runner import Runner
 from bot.text.times.changes import as_change
+from bot.text.times.requests import reminder_from_fields
 
 
 def require_owner(button: Button, member: int) -> None:
     if button.member not in (0, member):
-        raise UserError("That button is for somebody else.")
+        raise UserError(tr("That button is for somebody else."))
 
 
-async def press(runner: Runner, asker: Asker, button: Button, time: str = "") -> Notice:
-    """Carries out a button press. `time` is what the member typed, if the button asks for one. Raises UserError."""
+async def press(runner: Runner, asker: Asker, button: Button, time: str = "", text: str = "") -> Notice:
+    """Carries out a button press. `time` and `text` are what the member typed into its form. Raises UserError."""
     require_owner(button, asker.member)
     match button.choice:
         case Choice.END_FRIENDSHIP:
@@ -29,9 +31,12 @@ async def press(runner: Runner, asker: Asker, button: Button, time: str = "") ->
             return Notice(await Friends(runner).resume(asker.persona, asker.member))
         case Choice.FORGET_ITEM:
             await Privacy(runner).forget_item(asker.member, f"#{button.target}")
-            return Notice("Done, I've forgotten that one.")  # others may be reading, so it is not quoted
+            return Notice(tr("Done, I've forgotten that one."))  # others may be reading, so it is not quoted
         case Choice.DISMISS | Choice.CORRECT:  # the front end opens a form for the latter
-            return Notice("Okay, I've erased nothing.")
+            return Notice(tr("Okay, I've erased nothing."))
+        case Choice.OPEN_FORM:
+            day, asker = runner.engine.day_of(asker.place, asker.member), replace(asker, reply_to=button.target)
+            return await runner.favours.handle(reminder_from_fields(asker, day, time, text))
         case Choice.SOLVED:
             await runner.apply(HelpRated(asker.place, asker.message, solved=True))
             return Notice(tr("Glad that it helped."))

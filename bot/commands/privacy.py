@@ -5,16 +5,16 @@ import re
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from bot.base.durations import format_duration
 from bot.base.errors import UserError
+from bot.base.translation import local_duration, tr
 from bot.domain.events import EraseMember, ForgetRoom, SetOptOut
 from bot.domain.member import Asker, Remember
-from bot.domain.notices import Notice, code_span
+from bot.domain.notices import Notice, code_span, timestamp
 from bot.domain.place import Place, dm_persona
 from bot.memory.items import StoredItem
 from bot.runtime.runner import Runner
 
-SHOWN_CHARACTERS = 1100  # of a message's 2,000; the notice takes the rest
+SHOWN_CHARACTERS = 900  # of a message's 2,000; the notice takes the rest
 LONGEST_ADDRESS = 200
 
 
@@ -25,7 +25,7 @@ class Privacy:
 
     async def show(self, place: Place, member: int) -> str:
         if self._runner.engine.is_opted_out(member):
-            kept = ["You have opted out: I don't read or answer your messages. `/me optin` undoes that."]
+            kept = [tr("You have opted out: I don't read or answer your messages. `/me optin` undoes that.")]
         else:
             kept = _listed(await self._memory.about(member))
         return "\n".join([*kept, "", *self._notice(place)])
@@ -47,22 +47,22 @@ class Privacy:
 
     async def erase(self, member: int) -> str:
         await self._runner.apply(EraseMember(member))
-        return "Done. I have erased all that I kept about you, and I won't read your earlier messages again."
+        return tr("Done. I have erased all that I kept about you, and I won't read your earlier messages again.")
 
     async def opt_out(self, member: int) -> str:
         await self._runner.apply(SetOptOut(member, opted_out=True))
-        return (
-            "You have opted out, everywhere. Your messages now reach no model, so I won't answer them, and what I "
-            "remembered from them is erased, as is any friendship. `/me optin` lets me read you again."
+        return tr(
+            "You have opted out, everywhere. Your messages now reach no model, so I won't answer them, and "
+            "what I remembered from them is erased, as is any friendship. `/me optin` lets me read you again."
         )
 
     async def opt_in(self, member: int) -> str:
         await self._runner.apply(SetOptOut(member, opted_out=False))
-        return "I'll read and answer your messages from now on."
+        return tr("I'll read and answer your messages from now on.")
 
     async def remember(self, place: Place, member: int, name: str, text: str) -> Notice:
         if not self._runner.reads(place):
-            raise UserError("I'm switched off here. Ask me in a channel where I talk, or in a DM.")
+            raise UserError(tr("I'm switched off here. Ask me in a channel where I talk, or in a DM."))
         return await self._runner.favours.handle(
             Remember(Asker(dm_persona(place), place, member, name), text, as_typed=True)
         )
@@ -77,44 +77,57 @@ class Privacy:
         """Erases one of the member's memories. `which` is an "#id" from `labels`, or words that match only one."""
         fitting = [which] if re.fullmatch("#[0-9]{1,18}", which) else list(await self.labels(member, which))
         if len(fitting) > 1:
-            raise UserError(f"That fits {len(fitting)} of your items. Pick one from the list that appears as you type.")
+            raise UserError(
+                tr(
+                    "That fits {count} of your items. Pick one from the list that appears as you type.",
+                    count=len(fitting),
+                )
+            )
         if not (fitting and (kept := await self._memory.forget_item(member, int(fitting[0][1:])))):
-            raise UserError("I found no such item of yours. `/me show` lists what I keep.")
-        return f"Done, I've forgotten {code_span(kept.text)}."
+            raise UserError(tr("I found no such item of yours. `/me show` lists what I keep."))
+        return tr("Done, I've forgotten {items}.", items=code_span(kept.text))
 
     async def forget(self, place: Place) -> str:
         await self._runner.apply(ForgetRoom(place))
-        return (
-            "Done. I have erased my memories of this channel and its threads. "
-            "That includes the pins: pin again any that I should still know."
+        return tr(
+            "Done. I have erased my memories of this channel and its threads. That includes the pins: pin "
+            "again any that I should still know."
         )
 
     def _notice(self, place: Place) -> list[str]:
         settings = self._runner.config.settings
-        keep = format_duration(self._runner.engine.policy_of(place).rules.memory.keep)
-        is_remote = any(llm.base_url for llm in settings.llm.models)
-        model = "a language model run by another service" if is_remote else "a language model on my host"
+        keep = local_duration(self._runner.engine.policy_of(place).rules.memory.keep)
+        contact = (settings.contact or "")[:LONGEST_ADDRESS]
         notice = [
-            f"I'm an AI bot. When I speak, recent messages go to {model}. Where I chime in, in bot channels and in "
-            f"DMs, I keep short notes on conversations for {keep}, encrypted. I store neither your messages nor your "
-            "presence.",
-            "`/me export` gives you all of it, `/me forget` erases one item, `/me erase` all, and `/me optout` keeps "
-            "your messages from me.",
-            f"To report a problem, contact {(settings.contact or 'a moderator of the server')[:LONGEST_ADDRESS]}.",
+            tr("I'm an AI bot. When I speak, recent messages go to a language model run by another service.")
+            if any(llm.base_url for llm in settings.llm.models)
+            else tr("I'm an AI bot. When I speak, recent messages go to a language model on my host."),
+            tr(
+                "Where I chime in, in bot channels and in DMs, I keep short notes on conversations for {keep}, "
+                "encrypted. I store neither your messages nor your presence.",
+                keep=keep,
+            ),
+            tr(
+                "`/me export` gives you all of it, `/me forget` erases one item, `/me erase` all, and `/me optout` "
+                "keeps your messages from me."
+            ),
+            tr("To report a problem, contact {contact}.", contact=contact)
+            if contact
+            else tr("To report a problem, contact a moderator of the server."),
         ]
         if settings.privacy_url:
-            notice.append(f"Privacy policy: <{settings.privacy_url[:LONGEST_ADDRESS]}>")
+            notice.append(tr("Privacy policy: <{privacy_url}>", privacy_url=settings.privacy_url[:LONGEST_ADDRESS]))
         return notice
 
 
 def _listed(memories: list[StoredItem]) -> list[str]:
     if not memories:
-        return ["I have no memories of you."]
+        return [tr("I have no memories of you.")]
     lines, room = [], SHOWN_CHARACTERS
     for kept in sorted(memories, key=lambda kept: (not kept.is_fact, -kept.at)):
-        line = f"- <t:{int(kept.at)}:d> {code_span(kept.text)}"
+        line = f"- {timestamp(kept.at, 'd')} {code_span(kept.text)}"
         if (room := room - len(line) - 1) < 0:
             break
         lines.append(line)
-    more = [f"…and {len(memories) - len(lines)} more."] if len(lines) < len(memories) else []
-    return ["**What I remember from you**", *lines, *more]
+    more = [tr("…and {count} more.", count=len(memories) - len(lines))] if len(lines) < len(memories) else []
+    return [tr("**What I remember from you**"), *lines, *more]

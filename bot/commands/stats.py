@@ -3,16 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date
 from io import BytesIO
 
-from babel.dates import format_skeleton
-
-from bot.base.translation import current_language, tr
+from bot.base.translation import local_date, mark, tr, trn
 from bot.domain.decision import Action, Reason
 from bot.domain.events import Talkativeness
 from bot.engine.state.tally import DAYS_KEPT, DayTally
-from bot.explain import REASONS, counted, figure
+from bot.explain import REASONS
 from bot.llm.completion import Priority
 from bot.llm.spending import PERCENT, Standing
 
@@ -21,32 +19,35 @@ DAYS = 7
 MOST_REFUSALS = 5
 # Only what can be done in Discord, since a server's admin may not be whoever runs the bot.
 _ADVICE = {
-    Reason.NO_PERMISSION: "`/setup` shows the missing permission",
-    Reason.UNWELCOME: "`/review` shows which, and can reset that",
-    Reason.SLOWMODE: "shorten it in the channel's settings",
-    Reason.ASLEEP: "check the time zone and hours in `/setup`",
-    **dict.fromkeys((Reason.SNOOZED, Reason.DO_NOT_DISTURB), "`/snooze duration:off` lifts that"),
-    **dict.fromkeys((Reason.ROLL, Reason.LEFT_ON_READ), "pick a livelier `/mood`, such as excited"),
-    **dict.fromkeys((Reason.BACKOFF, Reason.BACKOFF_STOP), "a reply or a reaction resets that"),
-    **dict.fromkeys((Reason.SPEND_CAP, Reason.OVERLOADED), "choose fewer channels, or Quiet, in `/setup`"),
+    Reason.NO_PERMISSION: mark("`/setup` shows the missing permission."),
+    Reason.UNWELCOME: mark("`/review` shows which, and can reset that."),
+    Reason.NO_SOURCE: mark("`/review` lists those questions."),
+    Reason.SLOWMODE: mark("Shorten it in the channel's settings."),
+    Reason.ASLEEP: mark("Check the time zone and hours in `/setup`."),
+    **dict.fromkeys((Reason.SNOOZED, Reason.DO_NOT_DISTURB), mark("`/snooze duration:off` lifts that.")),
+    **dict.fromkeys((Reason.ROLL, Reason.LEFT_ON_READ), mark("Pick a livelier `/mood`, such as excited.")),
+    **dict.fromkeys((Reason.BACKOFF, Reason.BACKOFF_STOP), mark("A reply or a reaction resets that.")),
+    **dict.fromkeys((Reason.SPEND_CAP, Reason.OVERLOADED), mark("Choose fewer channels, or Quiet, in `/setup`.")),
 }
 _BY_BUDGET = (Reason.PACING, Reason.SHARE_OF_TALK)
 
 Spent = Sequence[tuple[date, int, int]]  # each day's calls and tokens
 
 # A card with its own background reads alike on every theme. It is narrow, with large type, for a phone.
-WIDTH, HEIGHT, MARGIN, TYPE_SIZE = 972, 900, 28, 36  # in pixels
+# It holds no words, as its font has only Latin letters. The message has its legend.
+WIDTH, HEIGHT, MARGIN, TYPE_SIZE = 972, 720, 28, 36  # in pixels
 BAR_SHARE = 0.8  # of a day's width
 CARD, INK, GREY = "#24262b", "#f2f3f5", "#9aa0aa"
-TALK = "messages by people"
+TALK, ANSWERED, IGNORED = mark("messages by people"), mark("answered"), mark("ignored")
+WAITING, SHADOW = mark("waiting"), mark("shadow")
 # Fill and outline. Blue against orange, which colour-blind readers can tell apart.
-LOOKS = {
+LOOKS: dict[str, tuple[str, str | None]] = {
     TALK: (GREY, None),
-    "answered": ("#56b4e9", None),
-    "ignored": ("#e69f00", None),
-    "waiting": (INK, None),
-    "shadow": (CARD, GREY),
+    ANSWERED: ("#56b4e9", None),
+    IGNORED: ("#e69f00", None),
+    WAITING: (INK, None),
 }
+LOOKS |= {SHADOW: (CARD, GREY)}
 
 Rows = dict[str, list[int]]  # a count for each day, by the name of a look
 
@@ -70,86 +71,111 @@ class Week:
         return not (total.messages or total.shadow_messages or total.awaited or total.shadowed)
 
 
-def describe_week(week: Week, now: float, spent: Spent, today: Standing, talkativeness: Talkativeness) -> str:
-    first, last = min(week.days), max(week.days)
-    total = week.total
-    sections = [_speaking(total, now), _shadow(total), _refusals(total, talkativeness), _model(spent, today)]
-    heading = f"**The last 7 days here**, {first.day} {first:%b} to {last.day} {last:%b}"
-    if week.is_empty:
-        heading += "\nNobody wrote in a channel where it may chime in. `/setup` chooses those channels."
-    return "\n\n".join(filter(None, [heading, *("\n".join(lines) for lines in sections)]))
-
-
-def describe_reception(today: int, tallies: Mapping[int, DayTally]) -> str:
-    """Lists, week by week, how many of its messages were liked and disliked. Empty if it has sent none."""
-    weeks = (Week.ending(last, tallies) for last in range(today, today - DAYS_KEPT, -DAYS))
-    rows = [
-        tr(
-            "- From {day}: {liked} liked and {disliked} disliked, of {sent}.",
-            day=format_skeleton("MMMd", datetime.combine(min(week.days), time()), locale=current_language.get()),
-            liked=week.total.liked,
-            disliked=week.total.disliked,
-            sent=week.total.sent.total(),
-        )
-        for week in weeks
-        if week.total.sent.total()
+def describe_week(
+    week: Week, now: float, spent: Spent, today: Standing, talkativeness: Talkativeness, reception: Sequence[str] = ()
+) -> str:
+    first, last, total = local_date(min(week.days), "MMMd"), local_date(max(week.days), "MMMd"), week.total
+    heading = [tr("**The last 7 days here**, {first} to {last}", first=first, last=last)]
+    legend = [
+        tr("-# Above: messages by people. Below: its unprompted ones, 🟦 answered, 🟧 ignored, ⬜ waiting, 🔲 shadow.")
     ]
-    return "\n".join(["", "", tr("**How its messages were received, week by week**"), *rows]) if rows else ""
+    if week.is_empty:
+        heading.append(tr("Nobody wrote in a channel where it may chime in. `/setup` chooses those channels."))
+    sections = [heading, _speaking(total, now), reception, _shadow(total), _refusals(total, talkativeness)]
+    sections += [_model(spent, today), [] if week.is_empty else legend]
+    return "\n\n".join(filter(None, map("\n".join, sections)))
+
+
+def describe_reception(today: int, tallies: Mapping[int, DayTally]) -> list[str]:
+    """Lists, week by week, how many of its messages were liked and disliked. Empty if it has sent none."""
+    rows = []
+    for week in (Week.ending(last, tallies) for last in range(today, today - DAYS_KEPT, -DAYS)):
+        day, liked, disliked = local_date(min(week.days), "MMMd"), week.total.liked, week.total.disliked
+        if sent := week.total.sent.total():
+            rows.append(
+                tr(
+                    "- From {day}: {liked} liked and {disliked} disliked, of {sent}.",
+                    day=day,
+                    liked=liked,
+                    disliked=disliked,
+                    sent=sent,
+                )
+            )
+    return [tr("**How its messages were received, week by week**"), *rows] if rows else []
 
 
 def _speaking(total: DayTally, now: float) -> Iterator[str]:
+    answered, ignored, waiting = total.answered, total.ignored(now), total.waiting(now)
     if total.awaited:
-        ignored, waiting = total.ignored(now), total.waiting(now)
-        rate = f" ({total.answered / (total.answered + ignored):.0%})" if total.answered + ignored else ""
-        rest = f", {waiting:,} still waiting" if waiting else ""
-        yield f"**Unprompted:** {total.answered:,} answered{rate}, {ignored:,} ignored or disliked{rest}."
-    if total.messages:
-        yield f"**Share of the talk:** {_share(total.awaited, total.messages, 'active')}."
-    sent = [f"{counted(total.sent.total(), 'message')} ({_by_action(total.sent)})"] if total.sent.total() else []
-    reactions = [counted(total.reactions, "reaction")] if total.reactions else []
-    yield f"**Sent:** {' and '.join(sent + reactions) or 'nothing'}."
+        yield tr(
+            "**Unprompted:** {answered} answered, {ignored} ignored or disliked, {waiting} still waiting.",
+            answered=answered,
+            ignored=ignored,
+            waiting=waiting,
+        )
+    if people := total.messages:
+        share = round(100 * total.awaited / people, 2)
+        yield tr(
+            "**Share of the talk:** {share} unprompted for every 100 messages by people, of {people} in active "
+            "channels.",
+            share=share,
+            people=people,
+        )
+    yield tr("**Messages sent:** {count}", count=total.sent.total()) + _by_action(total.sent)
+    yield tr("**Reactions:** {count}", count=total.reactions)
 
 
 def _shadow(total: DayTally) -> Iterator[str]:
-    if times := total.shadowed.total():
-        yield f"**Shadow mode** would have spoken {counted(times, 'time')} ({_by_action(total.shadowed)})."
-        if total.shadow_messages:
-            yield f"That is {_share(times, total.shadow_messages, 'shadow')}."
-    elif total.shadow_messages:
-        yield f"**Shadow mode** would have said nothing, in {counted(total.shadow_messages, 'message')} by people."
+    times, people = total.shadowed.total(), total.shadow_messages
+    if times or people:
+        yield trn(
+            "**Shadow mode** would have spoken {count} time.", "**Shadow mode** would have spoken {count} times.", times
+        ) + _by_action(total.shadowed)
+    if people:
+        share = round(100 * times / people, 2)
+        yield tr(
+            "That is {share} for every 100 messages by people, of {people} in shadow channels.",
+            share=share,
+            people=people,
+        )
 
 
 def _refusals(total: DayTally, talkativeness: Talkativeness) -> Iterator[str]:
     # Chatty does not raise a channel's daily limit, though Quiet lowers it.
     louder = {Talkativeness.QUIET: (*_BY_BUDGET, Reason.CHANNEL_CAP), Talkativeness.NORMAL: _BY_BUDGET}
-    advice = _ADVICE | dict.fromkeys(louder.get(talkativeness, ()), "make it more talkative in `/setup`")
-    rows: Counter[tuple[str, str]] = Counter()
+    advice = _ADVICE | dict.fromkeys(louder.get(talkativeness, ()), mark("Make it more talkative in `/setup`."))
+    rows: Counter[str] = Counter()
     for reason, count in total.refused.items():  # reasons that share their wording share a row
-        rows[REASONS[reason], advice.get(reason, "")] += count
+        rows[" ".join(map(tr, filter(None, (REASONS[reason], advice.get(reason)))))] += count
     if rows:
-        yield f"**Kept quiet** {counted(rows.total(), 'time')}, most often because"
-    for (words, remedy), count in rows.most_common(MOST_REFUSALS):
-        yield f"- {count:,} × {words}{f': {remedy}' if remedy else ''}"
+        yield trn(
+            "**Kept quiet** {count} time, for this reason:",
+            "**Kept quiet** {count} times, most often for these reasons:",
+            rows.total(),
+        )
+    for words, count in rows.most_common(MOST_REFUSALS):
+        yield f"- {count} × {words}"
 
 
 def _model(spent: Spent, today: Standing) -> Iterator[str]:
     calls, tokens = sum(day[1] for day in spent), sum(day[2] for day in spent)
-    week = f"{counted(calls, 'call')} and {counted(tokens, 'token')}" if calls else "no calls"
-    yield f"**Model:** {week}."
+    yield tr("**Model calls:** {calls}. Tokens: {tokens}.", calls=calls, tokens=tokens)
     used, cap = today.used, today.cap
-    against = f"{used.calls:,} of {cap.calls:,} calls, {used.tokens:,} of {cap.tokens:,} tokens"
-    yield f"Today (UTC), against this server's cap: {against}."
+    yield tr(
+        "Today (UTC), against this server's cap: {calls} of {most_calls} calls, {tokens} of {most_tokens} tokens.",
+        calls=used.calls,
+        most_calls=cap.calls,
+        tokens=used.tokens,
+        most_tokens=cap.tokens,
+    )
     percent = PERCENT[Priority.UNPROMPTED]
     if used.calls * 100 >= cap.calls * percent or used.tokens * 100 >= cap.tokens * percent:
-        yield f"From {percent}% of either, it starts nothing until midnight UTC."
-
-
-def _share(own: int, people: int, mode: str) -> str:
-    return f"{figure(100 * own / people)} unprompted for every 100 messages by people, of {people:,} in {mode} channels"
+        yield tr("From {percent}% of either, it starts nothing until midnight UTC.", percent=percent)
 
 
 def _by_action(counts: Counter[Action]) -> str:
-    return ", ".join(f"{count:,} to {action.rules.words}" for action, count in counts.most_common() if count)
+    listed = ", ".join(f"{tr(action.rules.words)}: {count}" for action, count in counts.most_common() if count)
+    return f" ({listed})" if listed else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,18 +186,18 @@ class Chart:
 
 def draw_chart(week: Week, now: float) -> Chart:
     """Draws the week's bar chart as a PNG with alt text. Blocks for a few hundredths of a second."""
-    days, labels = week.days.values(), [f"{day:%a}" for day in week.days]
+    days, labels = week.days.values(), [str(day.day) for day in week.days]
     talk = {TALK: [day.messages + day.shadow_messages for day in days]}
     own = {
-        "answered": [day.answered for day in days],
-        "ignored": [day.ignored(now) for day in days],
-        "waiting": [day.waiting(now) for day in days],
-        "shadow": [day.shadowed.total() for day in days],
+        ANSWERED: [day.answered for day in days],
+        IGNORED: [day.ignored(now) for day in days],
+        WAITING: [day.waiting(now) for day in days],
+        SHADOW: [day.shadowed.total() for day in days],
     }
-    own = {name: counts for name, counts in own.items() if any(counts)}
-    figures = " ".join(f"{name.capitalize()}: {', '.join(map(str, counts))}." for name, counts in (talk | own).items())
-    alt_text = f"Bars of the talk and the bot's unprompted messages, {labels[0]} to {labels[-1]}. {figures}"
-    return Chart(_png(labels, talk, own), alt_text)
+    rows = (
+        f"{tr(name).capitalize()}: {', '.join(map(str, each))}." for name, each in (talk | own).items() if any(each)
+    )
+    return Chart(_png(labels, talk, own), " ".join([tr("A bar chart of the last 7 days."), *rows]))
 
 
 def _png(labels: list[str], talk: Rows, own: Rows) -> bytes:
@@ -179,10 +205,9 @@ def _png(labels: list[str], talk: Rows, own: Rows) -> bytes:
 
     image, font = Image.new("RGB", (WIDTH, HEIGHT), CARD), ImageFont.load_default(TYPE_SIZE)
     pen, step = ImageDraw.Draw(image), (WIDTH - 2 * MARGIN) / len(labels)
-    for title, rows, top, base in (("Messages by people", talk, 20, 290), ("Its unprompted messages", own, 376, 758)):
-        pen.text((MARGIN, top), title, INK, font, stroke_width=0.6)
+    for rows, top, base in ((talk, 20, 260), (own, 330, 660)):
         totals = [sum(counts[day] for counts in rows.values()) for day in range(len(labels))]
-        scale = (base - top - 3 * TYPE_SIZE) / max(*totals, 1)
+        scale = (base - top - 1.5 * TYPE_SIZE) / max(*totals, 1)
         for day, (label, total) in enumerate(zip(labels, totals, strict=True)):
             x, y, half = MARGIN + (day + 0.5) * step, float(base), step * BAR_SHARE / 2
             for name, counts in rows.items():
@@ -193,9 +218,5 @@ def _png(labels: list[str], talk: Rows, own: Rows) -> bytes:
             pen.text((x, y - 8), f"{total / 1000:.0f}k" if total >= 10_000 else str(total), INK, font, "ms")
             pen.text((x, base + 6), label, INK, font, "ma")
         pen.line((MARGIN, base, WIDTH - MARGIN, base), GREY, 2)
-    for position, name in enumerate(own):
-        x, y = MARGIN + position * WIDTH / 4, HEIGHT - MARGIN
-        pen.rectangle((x, y - 26, x + 26, y), *LOOKS[name], width=3)
-        pen.text((x + 38, y), name, INK, font, "ls")
     image.save(png := BytesIO(), "PNG")
     return png.getvalue()

@@ -19,6 +19,7 @@ from bot.config.values import (
     Fraction,
     Hours,
     HourSpan,
+    LanguageCode,
     Name,
     Phrases,
     Variables,
@@ -145,6 +146,7 @@ class Rules(Section):
     timezone: Zone | None = None
     waking_hours: HourSpan = USUAL_HOURS
     default_mode: Annotated[Mode, AnyCase] = Mode.MENTIONS
+    language: LanguageCode | None = None
     banter: Annotated[Banter, AnyCase] = Banter.NORMAL
     feeds: FeedAddresses = ()
     docs: tuple[DocsPlace, ...] = ()

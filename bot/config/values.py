@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from bot.base.durations import parse_duration
+from bot.base.translation import find_language, languages, tr
 
 _CLOCK_TIME = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
 VARIABLE_REFERENCE = re.compile(r"\$\{(?:env:)?(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^{}]*))?\}")
@@ -39,7 +40,7 @@ def parse_hours(value: object) -> Hours:
     """Parses a span of hours such as `09:00-21:00`, `9-21` or `9am to 9pm`."""
     if isinstance(value, Hours):
         return value
-    problem = ValueError(f"'{value}' is not a span of hours; give a start and an end, like 09:00-21:00")
+    problem = ValueError(tr("'{value}' is not a span of hours; give a start and an end, like 09:00-21:00", value=value))
     match = re.fullmatch(rf"{_CLOCK_TIME}\s*(?:-|–|—|to)\s*{_CLOCK_TIME}", " ".join(str(value).lower().split()))
     if not match:
         raise problem
@@ -62,8 +63,9 @@ def parse_zone(value: object) -> ZoneInfo:
     if typed in known:
         return ZoneInfo(known[typed])
     nearest = get_close_matches(typed, known, n=1, cutoff=0.75)
-    hint = f"did you mean {known[nearest[0]]}?" if nearest else "use a name like Europe/Berlin or America/New_York"
-    raise ValueError(f"'{value}' is not a time zone; {hint}")
+    if nearest:
+        raise ValueError(tr("'{typed}' is not a time zone; did you mean {zone}?", typed=value, zone=known[nearest[0]]))
+    raise ValueError(tr("'{typed}' is not a time zone; use a name like Europe/Berlin or America/New_York", typed=value))
 
 
 @cache  # listing the zones opens hundreds of files, and a config may name one for each server
@@ -71,6 +73,12 @@ def _zone_names() -> dict[str, str]:
     names = sorted(available_timezones())
     cities = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
     return cities | {name.lower(): name for name in names}
+
+
+def _parse_language(typed: str) -> str:
+    if not (language := find_language(typed)):
+        raise ValueError(f"it does not speak '{typed}'; choose from {', '.join(languages())}")
+    return language
 
 
 def _fold(value: object) -> object:
@@ -88,6 +96,7 @@ AnyCase = BeforeValidator(_fold)
 Duration = Annotated[float, BeforeValidator(parse_duration)]
 HourSpan = Annotated[Hours, PlainValidator(parse_hours)]
 Zone = Annotated[ZoneInfo, PlainValidator(parse_zone)]
+LanguageCode = Annotated[str, AfterValidator(_parse_language)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 DiscordId = Annotated[int, Field(gt=0, lt=2**63)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 
+from bot.base.translation import ENGLISH
 from bot.config.mood import Mood
 from bot.config.persona import Persona, Relationship
 from bot.config.settings import Banter, Writing
@@ -121,6 +122,7 @@ class Brief:
     detail: str = ""  # the game, the status or the feed item; all data
     friendship: Friendship | None = None  # with the member whom it answers, engages or checks in on
     banter: Banter = Banter.NORMAL
+    language: str = ENGLISH  # the place's, or that in which a friend asked for check-ins
     busy_with: str = ""  # what its schedule says that it is doing
     # The context step adds the rest. They come from members' words, and are data too.
     memories: tuple[str, ...] = ()

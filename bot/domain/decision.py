@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
+from bot.base.translation import mark
+
 NO_END = math.inf
 
 Numbers = dict[str, float]
@@ -75,7 +77,7 @@ class Frequency(Enum):
 
 @dataclass(frozen=True, slots=True)
 class ActionRules:
-    words: str  # for /why: "it chose to ..."
+    words: str  # its name in /why and /stats
     move: Move | None  # None: it follows from the hook
     unprompted: bool = True
     opener: Frequency = Frequency.NEVER  # it starts something; sometimes: unless the room is live
@@ -97,18 +99,18 @@ class ActionRules:
 
 
 RULES = {
-    Action.REPLY: ActionRules("answer", Move.REPLY, unprompted=False),
-    Action.JOIN: ActionRules("join in", None, enters_pair=Frequency.NEVER, joins_talk=True),
-    Action.FOMO: ActionRules("join slow talk", None, enters_pair=Frequency.SOMETIMES, joins_talk=True),
-    Action.ENGAGE: ActionRules("greet a member", Move.GREET, opener=Frequency.SOMETIMES, follows_presence=True),
+    Action.REPLY: ActionRules(mark("answer"), Move.REPLY, unprompted=False),
+    Action.JOIN: ActionRules(mark("join in"), None, enters_pair=Frequency.NEVER, joins_talk=True),
+    Action.FOMO: ActionRules(mark("join slow talk"), None, enters_pair=Frequency.SOMETIMES, joins_talk=True),
+    Action.ENGAGE: ActionRules(mark("greet a member"), Move.GREET, opener=Frequency.SOMETIMES, follows_presence=True),
     Action.BREAK_SILENCE: ActionRules(
-        "break the silence", None, opener=Frequency.ALWAYS, ends_silence=True, thrifty=True
+        mark("break the silence"), None, opener=Frequency.ALWAYS, ends_silence=True, thrifty=True
     ),
-    Action.SHARE: ActionRules("share a link", Move.SHARE, opener=Frequency.ALWAYS, ends_silence=True),
-    Action.CHECK_IN: ActionRules("check in", Move.CHECK_IN, opener=Frequency.ALWAYS, invited=True),
-    Action.WELCOME: ActionRules("welcome a newcomer", Move.WELCOME, aside=True, lapses_if_taken_up=True),
-    Action.CHEER: ActionRules("cheer", Move.CHEER, aside=True),
-    Action.ANSWER: ActionRules("answer the room", Move.ANSWER, aside=True, lapses_if_taken_up=True),
+    Action.SHARE: ActionRules(mark("share a link"), Move.SHARE, opener=Frequency.ALWAYS, ends_silence=True),
+    Action.CHECK_IN: ActionRules(mark("check in"), Move.CHECK_IN, opener=Frequency.ALWAYS, invited=True),
+    Action.WELCOME: ActionRules(mark("welcome a newcomer"), Move.WELCOME, aside=True, lapses_if_taken_up=True),
+    Action.CHEER: ActionRules(mark("cheer"), Move.CHEER, aside=True),
+    Action.ANSWER: ActionRules(mark("answer the room"), Move.ANSWER, aside=True, lapses_if_taken_up=True),
 }
 
 

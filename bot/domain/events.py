@@ -135,6 +135,7 @@ class ServerSeen(Event):
     persona: str
     server: int
     greet_in: Place | None
+    language: str | None = None  # the server's own setting, which only a Community server has
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,6 +232,7 @@ class SetServer(Event):
     talkativeness: Talkativeness | None = None
     alerts_channel: int | None = None  # 0 for none
     banter: Banter | None = None
+    language: str | None = None
     learns: bool | None = None
     learns_since: float | None = None
     posts_review: bool | None = None

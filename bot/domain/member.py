@@ -23,6 +23,7 @@ class Terms:
     rooms: frozenset[str] = frozenset()  # the keys of channels where it may also write to them first
     slowness: int = 1  # doubled by each "less often"
     texting_hours: Hours | None = None  # narrower than the waking hours, asked for in so many words
+    locale: str = ""  # the language in which they asked for it
 
     def allow(self, place: Place) -> bool:
         return place.is_dm or place.key in self.rooms
@@ -46,6 +47,7 @@ class Asker:
     name: str = ""
     message: int = 0  # in which they ask, or whose button they press
     reply_to: int = 0  # what that message replies to
+    language: str = ""  # in which they ask, if that is not the current one
 
 
 @dataclass(frozen=True, slots=True)

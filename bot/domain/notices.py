@@ -4,36 +4,41 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from bot.base.durations import format_duration
+from bot.base.translation import local_duration, mark, tr, trn
 from bot.config.persona import Cadence
 from bot.domain.member import TimeQuestion
 
-JOINED = (
-    "Hi, I'm {name}, an AI chat bot. I answer when you talk to me, and chime in by myself only where an admin allows "
-    "it with `/setup`. `/why` explains what I do, and `/me` shows and erases what I keep about you."
+JOINED = mark(
+    "Hi, I'm {name}, an AI chat bot. I answer when you talk to me, and chime in by myself only where "
+    "an admin allows it with `/setup`. `/why` explains what I do, and `/me` shows and erases what I "
+    "keep about you."
 )
-ACTIVE = "Hi, I'm {name}, an AI chat bot. I'll chime in here now and then. `/why` explains my timing."
-CHAT = "Hi, I'm {name}, an AI chat bot. I answer every message here. Start one with `//` and I'll leave it alone."
-HELP = "Hi, I'm {name}, an AI chat bot. I answer each new question here once, if the docs have something on it."
-MODEL_DOWN = "Sorry, I can't think right now. Try me again in a little while."
-CANNOT_READ = "Sorry, I can't read messages properly right now, so I won't guess. Try me again in a little while."
-TOO_RISKY = "That sounds like somebody could get hurt, so I won't help with it or call it fine. Please don't risk it."
-NO_JUDGE_OF_SAFETY = "I can be badly wrong about what is safe. If somebody could get hurt, don't go by what I say."
-CAN_ONLY_CHAT = "I can only chat. I can't look anything up live, and I can't send, book or buy anything."
-NO_REMINDER_SET = "This message sets or changes no reminder. `/remind` does that."
+ACTIVE = mark("Hi, I'm {name}, an AI chat bot. I'll chime in here now and then. `/why` explains my timing.")
+CHAT = mark("Hi, I'm {name}, an AI chat bot. I answer every message here. Start one with `//` and I'll leave it alone.")
+HELP = mark("Hi, I'm {name}, an AI chat bot. I answer each new question here once, if the docs have something on it.")
+MODEL_DOWN = mark("Sorry, I can't think right now. Try me again in a little while.")
+CANNOT_READ = mark("Sorry, I can't read messages properly right now, so I won't guess. Try me again in a little while.")
+TOO_RISKY = mark(
+    "That sounds like somebody could get hurt, so I won't help with it or call it fine. Please don't risk it."
+)
+NO_JUDGE_OF_SAFETY = mark(
+    "I can be badly wrong about what is safe. If somebody could get hurt, don't go by what I say."
+)
+CAN_ONLY_CHAT = mark("I can only chat. I can't look anything up live, and I can't send, book or buy anything.")
+NO_REMINDER_SET = mark("This message sets or changes no reminder. `/remind` does that.")
 MODEL_DOWN_EMOJI = "😵‍💫"
-CAPPED = "Sorry, I have hit my limit for today. It starts afresh at midnight UTC."
+CAPPED = mark("Sorry, I have hit my limit for today. It starts afresh at midnight UTC.")
 CAPPED_EMOJI = "🪫"
-MEMBER_CAPPED = "That's as much as I may answer one person in a day. It starts afresh at midnight UTC."
-BREAK = "That's as much as I may answer one person in an hour. Try me again in {wait}."
+MEMBER_CAPPED = mark("That's as much as I may answer one person in a day. It starts afresh at midnight UTC.")
+BREAK = mark("That's as much as I may answer one person in an hour. Try me again in {wait}.")
 HINT_TAKEN_EMOJI = "👍"
 NOTHING_TO_SAY_EMOJI = "👀"
 TOO_MANY_EMOJI = "😵"
-FRIEND_ENDED = "Okay, I won't text you first any more. I'll still answer, and `/friend` starts it again."
-FRIEND_PAUSED = "In case you want me to stop texting you first, I have paused that. Nothing is erased."
-FRIEND_HOURS = "Okay, I'll only text you first within {hours}, your time."
-FRIEND_PACE = "Okay, from now on I'll text you first {pace}."
-FRIEND_PACE_KEPT = "I text you first {pace}. `/friend` can take that further, or end it."
+FRIEND_ENDED = mark("Okay, I won't text you first any more. I'll still answer, and `/friend` starts it again.")
+FRIEND_PAUSED = mark("In case you want me to stop texting you first, I have paused that. Nothing is erased.")
+FRIEND_HOURS = mark("Okay, I'll only text you first within {hours}, your time.")
+FRIEND_PACE = mark("Okay, this is my new pace. {pace}")
+FRIEND_PACE_KEPT = mark("{pace} `/friend` can take that further, or end it.")
 
 
 def code_span(text: str) -> str:
@@ -41,9 +46,18 @@ def code_span(text: str) -> str:
     return f"`{' '.join(text.split()).replace('`', chr(39))}`" if text else ""
 
 
+def timestamp(at: float, style: str = "f") -> str:
+    """Discord's markup for a time, which each reader sees in their own language and time zone."""
+    return f"<t:{int(at)}:{style}>"
+
+
 def pace_words(cadence: Cadence) -> str:
-    times = "once" if cadence.per_day == 1 else f"{cadence.per_day} times"
-    return f"after {format_duration(cadence.gap)} of quiet, at most {times} a day"
+    return trn(
+        "I text first after {gap} of quiet, at most {count} time a day.",
+        "I text first after {gap} of quiet, at most {count} times a day.",
+        cadence.per_day,
+        gap=local_duration(cadence.gap),
+    )
 
 
 class Choice(StrEnum):
@@ -54,6 +68,7 @@ class Choice(StrEnum):
     FORGET_ITEM = auto()
     DISMISS = auto()
     CORRECT = auto()
+    OPEN_FORM = auto()  # for a new reminder
     SOLVED = auto()
     NOT_IT = auto()
     CHANGE_REMINDER = auto()
@@ -65,7 +80,7 @@ class Choice(StrEnum):
 
     @property
     def asks_for_a_time(self) -> bool:
-        return self in (Choice.CHANGE_REMINDER, Choice.POSTPONE_REMINDER)
+        return self in (Choice.CHANGE_REMINDER, Choice.POSTPONE_REMINDER, Choice.OPEN_FORM)
 
     @property
     def answers_privately(self) -> bool:
@@ -91,6 +106,10 @@ class Notice:
     text: str = field(repr=False)
     buttons: tuple[Button, ...] = ()
     question: TimeQuestion | None = None
+
+
+def form_button(member: int, message: int) -> Button:
+    return Button(tr("Set a reminder"), Choice.OPEN_FORM, member, message)
 
 
 def reminder_in(buttons: Iterable[Button]) -> int:

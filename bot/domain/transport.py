@@ -57,7 +57,7 @@ class ScheduledEvent(NamedTuple):
     starts: Sequence[float]  # the next first; several if it repeats
     where: str
     description: Message  # by the member who made the event
-    repeats: str = ""  # "every week"
+    repeats: str = ""  # "It repeats every week."
     changes: Sequence[EventChange] = ()
 
 

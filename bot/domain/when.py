@@ -4,14 +4,16 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from bot.base.translation import mark, one_of, tr
+
 DAY_MIN = 24 * 60
 EVERY_DAY = "0123456"
 WEEKLY = "weekly"  # on whichever day the first one falls
 MONTHLY = "monthly"
-WHICH_DAY = "Which day and time? Say it like `saturday 10am` or `3 jan 10:00`."
-NO_SUCH_REPEAT = (
-    "I can repeat by the hour, daily, weekly, or monthly on a date, such as `every 2 hours`, `every monday 18:30` or "
-    "`monthly on the 1st at 9am`. When should I remind you?"
+WHICH_DAY = mark("Which day and time? Say it like `saturday 10am` or `3 jan 10:00`.")
+NO_SUCH_REPEAT = mark(
+    "I can repeat by the hour, daily, weekly, or monthly on a date, such as `every 2 hours`, `every "
+    "monday 18:30` or `monthly on the 1st at 9am`. When should I remind you?"
 )
 
 _NO_DAY: dict[str, Any] = {"offset": None, "ahead": None, "dates": None, "weekday": None, "following": None}
@@ -112,4 +114,4 @@ class Unclear(Exception):
 
     @classmethod
     def between(cls, choices: dict[str, When], cause: str = "") -> "Unclear":
-        return cls(f"{cause} Do you mean {' or '.join(choices)}?".strip(), choices)
+        return cls(f"{cause} {tr('Do you mean {choices}?', choices=one_of(choices))}".strip(), choices)

@@ -36,6 +36,7 @@ class ServerView:
     modes: Mapping[int, Mode]
     lore: tuple[LoreEntry, ...]
     banter: Banter
+    language: str | None  # None until somebody has chosen
     learns: bool
     posts_review: bool
 
@@ -88,6 +89,7 @@ def server_view(world: World, server_id: int) -> ServerView:
         modes=chosen_modes(world.config, server),
         lore=server.lore,
         banter=policy.rules.banter,
+        language=policy.rules.language,
         learns=server.learns,
         posts_review=server.posts_review,
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from bot.base.translation import local_date, tr
 from bot.domain.requests import Write
 from bot.domain.transport import Archive, ScheduledEvent
 from bot.search.query import Query
@@ -28,16 +29,16 @@ def _describe(event: ScheduledEvent, write: Write, query: Query) -> Passage:
         return datetime.fromtimestamp(at, write.zone)
 
     def when(at: float) -> str:
-        return f"{local(at):%A} {local(at).day} {local(at):%B %Y at %H:%M %Z}"
+        return f"{local_date(local(at), 'yMMMMEEEEd')}, {local(at):%H:%M %Z}"
 
-    where = f", in {event.where}" if event.where else ""
-    sentences = [f"{event.name}: {when(event.starts[0])}{where}."]
-    sentences += [f"It repeats {event.repeats}."] if event.repeats else []
+    sentences = [f"{event.name}: {when(event.starts[0])}{f' ({event.where})' if event.where else ''}.", event.repeats]
     for planned_at, moved_to in event.changes[:MOST_CHANGES]:
         sentences.append(
-            f"The one on {when(planned_at)} is {f'moved to {when(moved_to)}' if moved_to else 'cancelled'}."
+            tr("The one on {time} is moved to {new_time}.", time=when(planned_at), new_time=when(moved_to))
+            if moved_to
+            else tr("The one on {time} is cancelled.", time=when(planned_at))
         )
-    text = " ".join([*sentences, best_part(event.description.text, query)]).strip()
+    text = " ".join(filter(None, [*sentences, best_part(event.description.text, query)]))
     part_of_week = "weekend" if local(event.starts[0]).weekday() >= _SATURDAY else "week"
     keywords = f"event scheduled planned upcoming happening {part_of_week}"
     _, days = with_dates(query.said, write.brief.now) if write.brief.now else ("", [])

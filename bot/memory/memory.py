@@ -15,6 +15,7 @@ import numpy as np
 
 from bot.base.durations import DAY_S
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.cues.reader import Reader
 from bot.domain.brief import Brief, Line
 from bot.domain.place import Place
@@ -129,10 +130,16 @@ class Memory:
     ) -> StoredItem | None:
         """Stores a fact, and returns the member's older item that is closest to it in meaning, if any is close."""
         if len(text) > FACT_CHARACTERS:
-            raise UserError(f"That is {len(text)} characters, and I can keep {FACT_CHARACTERS}. Try a shorter version.")
+            raise UserError(
+                tr(
+                    "That is {count} characters, and I can keep {fact_characters}. Try a shorter version.",
+                    count=len(text),
+                    fact_characters=FACT_CHARACTERS,
+                )
+            )
         fact = one_line(_MENTION.sub("@someone", text), 5 * FACT_CHARACTERS)
         if not fact:
-            raise UserError("There is nothing in that to remember. Write the fact out in words.")
+            raise UserError(tr("There is nothing in that to remember. Write the fact out in words."))
         item = Item(
             fact, now, frozenset(), {member: plain_name(name)}, member, frozenset(map(int, _MENTION.findall(text)))
         )
@@ -146,7 +153,10 @@ class Memory:
             same = [memory for memory, room, kept in facts if room == place.key and kept.casefold() == fact.casefold()]
             if not same and len(facts) >= MOST_FACTS:
                 raise UserError(
-                    f"I already keep {MOST_FACTS} facts about you here, which is the most. `/me forget` erases one."
+                    tr(
+                        "I already keep {most_facts} facts about you here, which is the most. `/me forget` erases one.",
+                        most_facts=MOST_FACTS,
+                    )
                 )
             await share(tx, ids := same or [await insert(tx, place, item, None, vector)], personas)
         await self.directory.note(place, [(member, name, now)])

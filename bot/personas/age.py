@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.config.persona import YOUNGEST
 from bot.personas.macros import CHAR, USER
 from bot.text.names import name_pattern
@@ -77,7 +78,7 @@ def adult_age(text: str, names: Sequence[str]) -> int | None:
     for age, words in ages:
         if age < YOUNGEST:
             said = " ".join(words.replace("SELF", names[0]).split())
-            raise UserError(f"a persona must be an adult, and '{said}' says that this one is not.")
+            raise UserError(tr("a persona must be an adult, and '{said}' says that this one is not.", said=said))
     return ages[0][0] if ages else None
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.config.files import packaged_folder
 from bot.config.lore import MOST_ENTRIES, LoreEntry
 from bot.config.persona import LONGEST_NAME, Persona, first_name
@@ -22,16 +23,10 @@ MOST_EXAMPLES = 10
 # A persona file must stay within YAML's limits, for which every comma counts as a value.
 MOST_LORE_BYTES, BYTES_A_VALUE = 850_000, 20
 
-_NOT_IMPORTED = {
-    "system_prompt": "the system prompt",
-    "post_history_instructions": "the post-history instructions (jailbreak)",
-    "alternate_greetings": "the other greetings",
-    "group_only_greetings": "the group greetings",
-    "creator_notes": "the creator's notes",
-    "tags": "the tags",
-    "assets": "the assets",
-    "extensions": "the extensions",
-}
+_NOT_IMPORTED = (
+    *("system_prompt", "post_history_instructions", "alternate_greetings", "group_only_greetings"),
+    *("creator_notes", "tags", "assets", "extensions"),
+)
 
 
 def needs_name(card: Card) -> bool:
@@ -55,13 +50,13 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
     notes: list[str] = []
     full_name = plain(card.name)
     if not full_name:
-        raise UserError("the card's 'name' is empty. Give it one, and import it again.")
+        raise UserError(tr("the card's 'name' is empty. Give it one, and import it again."))
     called = plain(card.nickname)[:LONGEST_NAME] or shortened(full_name, LONGEST_NAME)
     is_title = _reads_as_title(full_name, card)
 
-    def cut(what: str, text: str, limit: int) -> str:
+    def cut(field: str, text: str, limit: int) -> str:
         if len(text) > limit:
-            notes.append(f"Cut the {what} to {limit:,} characters at most.")
+            notes.append(tr("Cut `{field}` to {limit} characters at most.", field=field, limit=limit))
         return shortened(text, limit)
 
     names = tuple(filter(None, (called, full_name, first_name(full_name))))
@@ -87,29 +82,33 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
         lore=_lore(card.character_book, called, notes) if card.character_book else (),
     )
     if len(examples) > MOST_EXAMPLES:
-        notes.append(f"Kept the first {MOST_EXAMPLES} of {len(examples)} examples.")
+        notes.append(
+            tr("Kept the first {most_examples} of {count} examples.", most_examples=MOST_EXAMPLES, count=len(examples))
+        )
     if not examples:
-        notes.append("Found no example of how it talks. Add a few: the built-in model needs them.")
-    left_out = [what for key, what in _NOT_IMPORTED.items() if (card.model_extra or {}).get(key)]
+        notes.append(tr("Found no example of how it talks. Add a few: the built-in model needs them."))
+    if left_out := [f"`{key}`" for key in _NOT_IMPORTED if (card.model_extra or {}).get(key)]:
+        notes.append(tr("Left out these parts of the card: {parts}.", parts=", ".join(left_out)))
     if any(map(has_other_macros, (card.description, card.personality, card.scenario, card.mes_example))):
-        left_out.append("macros other than {{char}} and {{user}}")
-    if left_out:
-        notes.append(f"Left out {', '.join(left_out)}.")
+        notes.append(tr("Left out macros other than {{{{char}}}} and {{{{user}}}}."))
     return persona, notes
 
 
 def _lore(book: object, called: str, notes: list[str]) -> tuple[LoreEntry, ...]:
     """Converts the card's lorebook to as many entries as fit a persona file. A faulty book is skipped, with a note."""
     try:
-        entries, changes = lore_from(book, "its 'character_book'", called)
+        entries, changes = lore_from(book, "`character_book`", called)
     except UserError as error:
-        notes.append(f"Left out the lorebook, as {error}")
+        notes.append(tr("Left out the lorebook: {error}", error=error))
         return ()
     written = (entry.model_dump_json().encode() for entry in entries[:MOST_ENTRIES])
     totals = accumulate(len(each) + BYTES_A_VALUE * (each.count(b",") + 5) for each in written)
     kept = sum(total <= MOST_LORE_BYTES for total in totals)
-    rest = " No more fit in a persona file." if kept < len(entries) else ""
-    notes += [f"Lore entries kept: {kept:,}.{rest}", *changes]
+    notes += [
+        tr("Lore entries kept: {kept}.", kept=kept),
+        *[tr("No more fit in a persona file.")] * (kept < len(entries)),
+        *changes,
+    ]
     return tuple(entries[:kept])
 
 

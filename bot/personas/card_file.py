@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.base.errors import UserError
+from bot.base.translation import tr
 
 MAX_BYTES = 20_000_000
 MAX_PIXELS = 25_000_000
@@ -51,22 +52,28 @@ def read_card(path: Path) -> Card:
 
 
 def parse_card(source: bytes, path: str) -> Card:
-    fields = read_fields(source, path, "character card", "name")
+    fields = read_fields(source, path)
     if "entries" in fields:
-        raise UserError(f"{path} is a lorebook, not a character card. Import it with `/lore import`.")
+        raise UserError(tr("{path} is a lorebook, not a character card. Import it with `/lore import`.", path=path))
     fields |= {ours: fields[theirs] for theirs, ours in _PYGMALION.items() if theirs in fields and not fields.get(ours)}
     try:
         return Card.model_validate({key: value for key, value in fields.items() if value is not None})
     except ValidationError as invalid:
         first = invalid.errors()[0]
         if first["type"] == "missing":
-            raise UserError(f"{path} is not a character card: it has no 'name'.") from None
-        raise UserError(f"{path}: the card's '{''.join(map(str, first['loc']))}' must be text.") from None
+            raise UserError(tr("{path} is not a character card: it has no 'name'.", path=path)) from None
+        raise UserError(tr("{path}: the card's '{field}' must be text.", path=path, field=first["loc"][0])) from None
 
 
 def check_size(size: int, path: str) -> None:
     if size > MAX_BYTES:
-        raise UserError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB. Export it as JSON, with less in it.")
+        raise UserError(
+            tr(
+                "{path} is over the limit of {max_bytes} MB. Export it as JSON, with less in it.",
+                path=path,
+                max_bytes=MAX_BYTES // 1000000,
+            )
+        )
 
 
 def _embedded(source: bytes, path: str) -> bytes:
@@ -76,20 +83,29 @@ def _embedded(source: bytes, path: str) -> bytes:
         with PngImagePlugin.PngImageFile(io.BytesIO(source)) as image:
             # Chunks may follow the pixels, and Pillow reaches those only by decoding them.
             if image.width * image.height > MAX_PIXELS:
-                raise UserError(f"{path} is over the limit of {MAX_PIXELS:,} pixels. Export the card as JSON.")
+                raise UserError(
+                    tr(
+                        "{path} is over the limit of {max_pixels} pixels. Export the card as JSON.",
+                        path=path,
+                        max_pixels=MAX_PIXELS,
+                    )
+                )
             chunks = {key.lower(): text for key, text in image.text.items()}
     except (OSError, SyntaxError, ValueError, EOFError):
-        raise UserError(f"{path} is a damaged PNG. Download it again, or use the card's JSON.") from None
+        raise UserError(tr("{path} is a damaged PNG. Download it again, or use the card's JSON.", path=path)) from None
     encoded = chunks.get("ccv3") or chunks.get("chara") or chunks.get("naidata")  # the last is a NovelAI lorebook
     if not encoded:
         raise UserError(
-            f"{path} is only a picture, with no card inside. Chat apps and image editors strip the card, "
-            "so get the original file or its JSON."
+            tr(
+                "{path} is only a picture, with no card inside. Chat apps and image editors strip the card, so get "
+                "the original file or its JSON.",
+                path=path,
+            )
         )
     try:
         return base64.b64decode(encoded + "==")  # some editors leave the padding out, and extra does no harm
     except ValueError:
-        raise UserError(f"the card inside {path} is not valid base64. Export it again.") from None
+        raise UserError(tr("the card inside {path} is not valid base64. Export it again.", path=path)) from None
 
 
 def _archived(source: bytes, path: str) -> bytes:
@@ -97,37 +113,47 @@ def _archived(source: bytes, path: str) -> bytes:
         with zipfile.ZipFile(io.BytesIO(source)) as archive, archive.open("card.json") as file:
             card = file.read(MAX_BYTES + 1)
     except KeyError:
-        raise UserError(f"{path} is an archive with no card.json at its top, so it is not a CHARX card.") from None
+        raise UserError(
+            tr("{path} is an archive with no card.json at its top, so it is not a CHARX card.", path=path)
+        ) from None
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError):
-        raise UserError(f"{path} is a damaged or locked CHARX file. Export the card again.") from None
-    check_size(len(card), f"the card inside {path}")
+        raise UserError(tr("{path} is a damaged or locked CHARX file. Export the card again.", path=path)) from None
+    check_size(len(card), path)
     return card
 
 
-def read_fields(source: bytes, path: str, kind: str, needed: str) -> dict[str, Any]:
-    """Extracts the JSON fields from a JSON, PNG or CHARX file. `path`, `kind` and `needed` only word the errors."""
+def read_fields(source: bytes, path: str) -> dict[str, Any]:
+    """Extracts the JSON fields from a JSON, PNG or CHARX file. `path` only names it in errors."""
     check_size(len(source), path)
     if not source.strip():
-        raise UserError(f"{path} is empty. Export or download it again.")
+        raise UserError(tr("{path} is empty. Export or download it again.", path=path))
     if source.startswith(_PNG):
         source = _embedded(source, path)
     elif source.startswith(_ZIP) or zipfile.is_zipfile(io.BytesIO(source)):  # RisuAI puts the archive after a JPEG
         source = _archived(source, path)
     elif source.startswith(_OTHER_PICTURES):
-        raise UserError(f"{path} is a WebP or JPEG picture. Export the card as PNG, CHARX or JSON.")
+        raise UserError(tr("{path} is a WebP or JPEG picture. Export the card as PNG, CHARX or JSON.", path=path))
     try:
         card = json.loads(source, strict=False)  # hand-edited cards have real line breaks in their texts
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
         raise UserError(
-            f"{path} is neither a PNG card nor valid JSON: {error.msg} ({where}). "
-            "JSON allows no comments, no code fence and no comma before a closing bracket."
+            tr(
+                "{path} is neither a PNG card nor valid JSON: see line {lineno}, column {colno}. JSON allows no "
+                "comments, no code fence and no comma before a closing bracket.",
+                path=path,
+                lineno=error.lineno,
+                colno=error.colno,
+            )
         ) from None
     except UnicodeDecodeError:
-        raise UserError(f"{path} is neither a PNG card nor UTF-8 text. If it is JSON, save it as UTF-8.") from None
+        raise UserError(
+            tr("{path} is neither a PNG card nor UTF-8 text. If it is JSON, save it as UTF-8.", path=path)
+        ) from None
     except (RecursionError, ValueError):
-        raise UserError(f"{path} is not a {kind}: it is nested too deeply, or has a vast number.") from None
+        raise UserError(
+            tr("{path} cannot be read: it is nested too deeply, or has a vast number.", path=path)
+        ) from None
     if not isinstance(card, dict):
-        raise UserError(f"{path} is not a {kind}: it should hold one JSON object, with its '{needed}'.")
+        raise UserError(tr("{path} is neither a card nor a lorebook: it should hold one JSON object.", path=path))
     # From version 2 on, the fields are under `data`; any beside it are stand-ins for older programs.
     return fields if isinstance(fields := card.get("data"), dict) else card

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.base.errors import UserError
+from bot.base.translation import mark, tr
 from bot.config.persona import LONGEST_NAME, YOUNGEST, Occupation, Persona
 from bot.personas.card import starts_with_common_word
 from bot.personas.dialogue import examples_in
@@ -24,22 +25,29 @@ IDENTITY = ("name", "description", "voice", "examples")
 def read_name(typed: str) -> str:
     name = one_line(typed, 1000)
     if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError(f"a name takes 1 to {LONGEST_NAME} characters, as on Discord")
+        raise UserError(tr("a name takes 1 to {longest_name} characters, as on Discord", longest_name=LONGEST_NAME))
     return name
 
 
 def read_age(typed: str) -> int:
     if not re.fullmatch(r"\d{1,4}", typed.strip()):
-        raise UserError(f"'{typed}' is not an age; give whole years from {YOUNGEST} to {OLDEST}")
+        raise UserError(
+            tr(
+                "'{typed}' is not an age; give whole years from {youngest} to {oldest}",
+                typed=typed,
+                youngest=YOUNGEST,
+                oldest=OLDEST,
+            )
+        )
     if int(typed) < YOUNGEST:
-        raise UserError(f"a persona must be an adult; give an age of {YOUNGEST} or more")
+        raise UserError(tr("a persona must be an adult; give an age of {youngest} or more", youngest=YOUNGEST))
     return int(typed)
 
 
 def read_percent(typed: str) -> int:
     number = re.fullmatch(r"(\d{1,3}) *%?", typed.strip())
     if not number or int(number[1]) > 100:
-        raise UserError(f"'{typed}' is not a percentage; give a whole number from 0 to 100")
+        raise UserError(tr("'{typed}' is not a percentage; give a whole number from 0 to 100", typed=typed))
     return int(number[1])
 
 
@@ -47,21 +55,29 @@ def read_emotions(typed: str) -> dict[str, int]:
     """Parses `joy=80, anger=10` into percentages by emotion. Colons, spaces and percent signs are accepted too."""
     pairs = _EMOTION.findall(typed.lower())
     if not pairs or _EMOTION.sub("", typed.lower()).strip(" ,;"):
-        raise UserError(f"cannot read the emotions '{typed}'; give whole percentages, like joy=80,anger=10")
-    names = _few([name for name, _ in pairs], "emotions")
+        raise UserError(
+            tr("cannot read the emotions '{typed}'; give whole percentages, like joy=80,anger=10", typed=typed)
+        )
+    names = _few([name for name, _ in pairs])
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise UserError(f"the emotion '{twice}' is given twice; keep one")
+        raise UserError(tr("the emotion '{twice}' is given twice; keep one", twice=twice))
     return {name.replace(" ", "_"): read_percent(percent) for name, percent in pairs}
 
 
 def read_interests(typed: str) -> tuple[str, ...]:
     items = (one_line(item, 1000) for item in re.split("[,;]", typed))
-    return _few(list(dict.fromkeys(filter(None, items))), "interests")
+    return _few(list(dict.fromkeys(filter(None, items))))
 
 
-def _few(items: list[str], kind: str) -> tuple[str, ...]:
+def _few(items: list[str]) -> tuple[str, ...]:
     if not 0 < len(items) <= MOST_ITEMS or any(len(item) > LONGEST_ITEM for item in items):
-        raise UserError(f"give 1 to {MOST_ITEMS} {kind}, with commas between, of up to {LONGEST_ITEM} characters each")
+        raise UserError(
+            tr(
+                "give 1 to {most_items} items, with commas between, of up to {longest_item} characters each",
+                most_items=MOST_ITEMS,
+                longest_item=LONGEST_ITEM,
+            )
+        )
     return tuple(items)
 
 
@@ -82,43 +98,45 @@ def _read_schedule(typed: str) -> tuple[Occupation, ...]:
     try:
         return tuple(Occupation.model_validate({"hours": hours, "doing": doing.strip()}) for hours, _, doing in lines)
     except ValueError:
-        raise UserError("write each busy time like `13:00-14:00, reading`, in 100 characters at most.") from None
+        raise UserError(tr("write each busy time like `13:00-14:00, reading`, in 100 characters at most.")) from None
 
 
 def _read_examples(typed: str, name: str) -> object:
     if not (examples := tuple(examples_in(typed, (name,), verbatim=True))):
-        raise UserError("write each example as a line that starts with `User:`, and one that starts with `Bot:`.")
+        raise UserError(tr("write each example as a line that starts with `User:`, and one that starts with `Bot:`."))
     return examples
 
 
 BOXES = {
-    "name": FieldBox("Name", "What members call it"),
-    "aliases": FieldBox("Other names", "It answers to these too. With commas", ", ".join, lambda t: _split(t, ",")),
-    "description": FieldBox("Description", "Who it is, such as: You are a calm ferry pilot."),
-    "voice": FieldBox("Voice", "How it writes"),
+    "name": FieldBox(mark("Name"), mark("What members call it")),
+    "aliases": FieldBox(
+        mark("Other names"), mark("It answers to these too. With commas"), ", ".join, lambda t: _split(t, ",")
+    ),
+    "description": FieldBox(mark("Description"), mark("Who it is, such as: You are a calm ferry pilot.")),
+    "voice": FieldBox(mark("Voice"), mark("How it writes")),
     "examples": FieldBox(
-        "Examples",
-        "Lines that start with User: and with Bot:",
+        mark("Examples"),
+        mark("Lines that start with User: and with Bot:"),
         lambda examples: "\n".join(f"User: {example.member}\nBot: {example.reply}" for example in examples),
     ),
-    "backstory": FieldBox("Backstory", "Its past and its world"),
-    "scenario": FieldBox("Scenario", "Where it is now"),
+    "backstory": FieldBox(mark("Backstory"), mark("Its past and its world")),
+    "scenario": FieldBox(mark("Scenario"), mark("Where it is now")),
     "schedule": FieldBox(
-        "Busy",
-        "One a line, such as: 13:00-14:00, reading",
+        mark("Busy"),
+        mark("One a line, such as: 13:00-14:00, reading"),
         lambda schedule: "\n".join(f"{each.hours}, {each.doing}" for each in schedule),
         _read_schedule,
     ),
-    "age": FieldBox("Age", "How old it comes across; 18 or more", read=read_age),
+    "age": FieldBox(mark("Age"), mark("How old it comes across; 18 or more"), read=read_age),
     "emotions": FieldBox(
-        "Emotions",
-        "In percent, such as: joy=80, anger=10",
+        mark("Emotions"),
+        mark("In percent, such as: joy=80, anger=10"),
         lambda emotions: ", ".join(f"{name.replace('_', ' ')}={percent}" for name, percent in emotions.items()),
         read_emotions,
     ),
-    "interests": FieldBox("Interests", "One a line", "\n".join, _split),
-    "passions": FieldBox("Passions", "One a line", "\n".join, _split),
-    "fears": FieldBox("Fears", "One a line", "\n".join, _split),
+    "interests": FieldBox(mark("Interests"), mark("One a line"), "\n".join, _split),
+    "passions": FieldBox(mark("Passions"), mark("One a line"), "\n".join, _split),
+    "fears": FieldBox(mark("Fears"), mark("One a line"), "\n".join, _split),
 }
 
 

@@ -8,10 +8,12 @@ from functools import partial
 from typing import Any
 
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.config.persona import Persona
 from bot.config.reader import parse_yaml, read_yaml
 from bot.domain.brief import Line
 from bot.domain.events import SetCharacter, SetHouseRules
+from bot.domain.notices import code_span
 from bot.domain.place import Place
 from bot.engine.state.server import played
 from bot.llm.completion import Call, Priority
@@ -40,8 +42,8 @@ LONGEST_RULES = 4000  # characters, as a box holds
 def read_character(source: bytes, filename: str) -> tuple[Persona, list[str], Card | None]:
     """Reads a card or a persona file. Also returns notes, and the card if its name must be asked for. Blocks."""
     if filename.lower().endswith((".yaml", ".yml")):
-        return parse_yaml(source, "that file", Persona), [], None
-    card = parse_card(source, "that file")
+        return parse_yaml(source, code_span(filename), Persona), [], None
+    card = parse_card(source, code_span(filename))
     return *persona_from(card), card if needs_name(card) else None
 
 
@@ -83,7 +85,7 @@ class Editor:
             return await asyncio.to_thread(read_yaml, preset_files(self.runner.config.folder)[name], Persona)
         except (KeyError, UserError) as error:
             log.error("Cannot read a preset: %s", error)  # it names the host's files
-            raise UserError("that preset's file is gone or has a mistake. The cause is in the bot's log.") from None
+            raise UserError(tr("that preset's file is gone or has a mistake. The cause is in the bot's log.")) from None
 
     async def checked(self, character: Persona) -> Persona:
         if character == self.usual:
@@ -120,6 +122,7 @@ class Editor:
         mood = engine.room_view(self.place, now).personas[self.persona].temperament.mood
         writing, server = engine.policy_of(self.place).rules.writing, self.place.server
         brief = answering(Line(1, now, member, name, text, cues=cues), character, mood, writing, server)
+        brief = replace(brief, language=engine.policy_of(self.place).language)
         lore, query = services.gatherer.lookup.lore, await query_for(brief)
         entries = lore.entries_for(self.place, self.persona, character)
         found = await lore.find(entries, query, keywords_only=not query.terms)
@@ -130,11 +133,13 @@ class Editor:
         try:
             answer = await services.model.with_turn(Call(Priority.REPLY, server, member), partial(write_message, brief))
         except CapError:
-            raise UserError("Today's cap on model calls is reached, so I cannot try it.") from None
+            raise UserError(tr("Today's cap on model calls is reached, so I cannot try it.")) from None
         except ModelError as error:
             log.error("%s", error)
-            raise UserError("The model is busy or did not answer. Try again; the cause is in the bot's log.") from None
-        return text_of(answer) or "(It wrote nothing fit to send, and would keep quiet.)"
+            raise UserError(
+                tr("The model is busy or did not answer. Try again; the cause is in the bot's log.")
+            ) from None
+        return text_of(answer) or tr("(It wrote nothing fit to send, and would keep quiet.)")
 
     def _require_room(self, characters: Sequence[Persona], new: Mapping[int, tuple[str, ...]]) -> None:
         """Raises UserError unless each character fits every model's context with the longest rules, given `new`."""
@@ -150,8 +155,11 @@ class Editor:
         for llm in engine.config.settings.llm.models:
             if not all(fits(engine.config, llm, character, longest) for character in characters):
                 raise UserError(
-                    f"the character's description and voice{' and the house rules' * bool(longest)} leave no room for "
-                    f"the chat in the {llm.context_tokens:,} tokens that the model reads. Shorten them."
+                    tr(
+                        "the character's description and voice and the house rules leave no room for the chat in the "
+                        "{context_tokens} tokens that the model reads. Shorten them.",
+                        context_tokens=llm.context_tokens,
+                    )
                 )
 
 
@@ -160,16 +168,27 @@ def _merged_rules(shown: Sequence[str], typed: str, now: Sequence[str]) -> tuple
     kept = [rule for rule in ours if rule in now or rule not in shown]
     rules = tuple(dict.fromkeys([*kept, *(rule for rule in now if rule not in shown)]))
     if len("\n".join(rules)) > LONGEST_RULES:
-        raise UserError(f"with those that another admin has just added, the rules pass {LONGEST_RULES:,} characters.")
+        raise UserError(
+            tr(
+                "with those that another admin has just added, the rules pass {longest_rules} characters.",
+                longest_rules=LONGEST_RULES,
+            )
+        )
     return rules
 
 
 def _vetted(character: Persona) -> Persona:
     """Checks a character's size, name and age, and sanitises its text for prompts. Lore is quoted there instead."""
     if len(character.model_dump_json(exclude={"lore"})) > MOST_CHARACTERS or len(character.aliases) > MOST_ALIASES:
-        raise UserError(f"a character may have {MOST_CHARACTERS:,} characters of text, and {MOST_ALIASES} aliases.")
+        raise UserError(
+            tr(
+                "a character may have {most_characters} characters of text, and {most_aliases} aliases.",
+                most_characters=MOST_CHARACTERS,
+                most_aliases=MOST_ALIASES,
+            )
+        )
     if not plain(character.name):
-        raise UserError("the character needs a name.")
+        raise UserError(tr("the character needs a name."))
     texts = [character.description, character.voice, character.backstory, character.scenario]
     texts += [*(each.reply for each in character.examples), *character.interests, *character.passions, *character.fears]
     adult_age("\n".join(texts), character.names)

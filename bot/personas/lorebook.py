@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.config.lore import ALWAYS, LONGEST_TEXT, LONGEST_TITLE, MOST_ENTRIES, LoreEntry, numbered
 from bot.personas.card_file import read_fields
 from bot.personas.macros import MOST_READ, expanded, plain, shortened
@@ -35,13 +36,15 @@ _SPELLINGS |= {r"\s*": ["", " "], " *": ["", " "]}
 
 def read_lorebook(source: bytes, name: str, called: str) -> tuple[list[LoreEntry], list[str]]:
     """Parses a lorebook into entries and notes. `name` is for errors. {{char}} becomes a card's name, or `called`."""
-    fields = read_fields(source, name, "lorebook", "entries")
+    fields = read_fields(source, name)
     book = _first(fields, _BOOK) or fields
     if book is not fields and isinstance(own := _first(fields, ("nickname", "name")), str):
         called = shortened(expanded(own, called), LONGEST_TITLE)
     entries, notes = lore_from(book, name, called)
     if not entries:
-        raise UserError(f"{name} has no entry that is switched on and has a 'content', 'text' or 'entry'.")
+        raise UserError(
+            tr("{name} has no entry that is switched on and has a 'content', 'text' or 'entry'.", name=name)
+        )
     return [entry.model_copy(update={"book": plain(str(book.get("name") or ""))}) for entry in entries], notes
 
 
@@ -51,7 +54,9 @@ def lore_from(book: Any, name: str, called: str) -> tuple[list[LoreEntry], list[
 
     listed = book.get("entries", book.get("data")) if isinstance(book, dict) else None
     if not isinstance(listed, dict | list):
-        raise UserError(f"{name} is not a lorebook, nor a card that holds one: it has no list of 'entries'.")
+        raise UserError(
+            tr("{name} is not a lorebook, nor a card that holds one: it has no list of 'entries'.", name=name)
+        )
     entries: dict[str, LoreEntry] = {}
     counts: Counter[str] = Counter()
     lost_keys: list[str] = []
@@ -60,26 +65,40 @@ def lore_from(book: Any, name: str, called: str) -> tuple[list[LoreEntry], list[
         if len(entries) > MOST_ENTRIES:
             break
         if not isinstance(fields, dict) or not isinstance(content := _first(fields, _TEXT) or "", str):
-            raise UserError(f"entry {number} of {name} is malformed: it must be an object whose 'content' is text.")
+            raise UserError(
+                tr(
+                    "entry {number} of {name} is malformed: it must be an object whose 'content' is text.",
+                    number=number,
+                    name=name,
+                )
+            )
         is_off = fields.get("disable") or fields.get("enabled") is False or str(fields.get("category")) in closed
         if is_off or not (text := expanded(_DECORATOR.sub("", content[:MOST_READ]), called)):
-            counts["Lore entries left out, as they are switched off or empty"] += 1
+            counts[tr("Lore entries left out, as they are switched off or empty")] += 1
             continue
         keys, lost = keywords_from(_first(fields, _KEYS), called, ampersand_joins="lorebookVersion" in book)
         lost_keys += lost
         labels = (expanded(str(fields.get(key) or ""), called) for key in _TITLE)
         label = next(filter(None, (*labels, *keys)), shortened(text, UNTITLED_CHARACTERS))
         keywords = (*keys, ALWAYS) if _first(fields, _CONSTANT) else keys
-        counts[f"Lore entries split into parts of {LONGEST_TEXT:,} characters"] += len(text) > LONGEST_TEXT
-        counts[f"Lore entries cut to {MOST_READ:,} characters"] += len(content) > MOST_READ
-        counts["Lore entries whose secondary keys were left out"] += bool(_first(fields, _SECONDARY_KEYS))
+        counts[tr("Lore entries split into parts of {longest_text} characters", longest_text=LONGEST_TEXT)] += (
+            len(text) > LONGEST_TEXT
+        )
+        counts[tr("Lore entries cut to {most_read} characters", most_read=MOST_READ)] += len(content) > MOST_READ
+        counts[tr("Lore entries whose secondary keys were left out")] += bool(_first(fields, _SECONDARY_KEYS))
         for part in TextSplitter(LONGEST_TEXT).chunks(text):
             title = numbered(shortened(label, LONGEST_UNNUMBERED), entries)
             entries[title.casefold()] = LoreEntry(title=title, text=part, keywords=keywords)
-    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    notes = [f"{what}: {count}" for what, count in counts.items() if count]
     if lost_keys:
         named = ", ".join(f"`{plain(key[:NAMED_CHARACTERS]).replace('`', '')}`" for key in lost_keys[:NAMED_KEYS])
-        notes.append(f"Keys left out, as they cannot be made keywords: {len(lost_keys):,}. They include {named}.")
+        notes.append(
+            tr(
+                "Keys left out, as they cannot be made keywords: {count}. They include {named}.",
+                count=len(lost_keys),
+                named=named,
+            )
+        )
     return list(entries.values()), notes
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.base.durations import HOUR_S
+from bot.base.translation import mark
 from bot.domain.events import Reminded
 from bot.domain.place import Place
 from bot.domain.when import DAY_MIN, EVERY_DAY, MONTHLY, WEEKLY, Change, Unclear, When
@@ -17,7 +18,7 @@ MOST = 2000
 
 NEARBY_MIN = 4 * 60  # "make it 9" means the 9 that is this close to the old time
 SAME_NIGHT_S = 6 * HOUR_S
-IT_REPEATS = "That one repeats. What should it be? Say it like `9pm` or `every friday 9am`."
+IT_REPEATS = mark("That one repeats. What should it be? Say it like `9pm` or `every friday 9am`.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from bot.base.clock import Clock
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.base.tasks import Tasks
+from bot.base.translation import current_language
 from bot.base.waits import doubled
 from bot.domain.events import SendFault
 from bot.domain.transport import SendError, Transport
@@ -75,6 +76,7 @@ class Courier:
         stored, now = await self._schedule.get(id_), self._clock.now()
         if stored is None or stored.due > now:
             return True
+        current_language.set(stored.language)
         waited = now - delivery.began > PATIENCE_S
         persona = self._transport.messenger(stored.persona, stored.place(stored.persona), anyone=waited)
         if persona is None:

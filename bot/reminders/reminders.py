@@ -7,6 +7,7 @@ from datetime import datetime
 from bot.base.clock import Clock
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.base.errors import UserError
+from bot.base.translation import current_language, mark, tr
 from bot.domain import member as requests
 from bot.domain.day import Day
 from bot.domain.member import Asker, ReminderRequest, SetReminder, TimeQuestion
@@ -27,8 +28,8 @@ from bot.text.words import fold, word_set, words
 LONGEST_ZONE = 64
 STILL_UP_S = HOUR_S  # whoever asks for a reminder this soon is awake for it
 JUST_SET_S = 15 * MINUTE_S
-NO_SUCH = "I found no such reminder of yours. `/remind list` shows them."
-MORNING = "Move it to the morning"
+NO_SUCH = mark("I found no such reminder of yours. `/remind list` shows them.")
+MORNING = mark("Move it to the morning")
 _NO_NAME = word_set("my our the a of to about for here one that this last")
 
 
@@ -64,7 +65,7 @@ class Reminders:
                 case requests.JoinReminder(asker, reminder):
                     return Notice(wording.joining(await self._schedule.toggle_ping(reminder, asker.member)))
                 case requests.DropQuestion(_, is_set):
-                    return Notice("Okay, it stays as it is." if is_set else "Okay, no reminder.")
+                    return Notice(tr("Okay, it stays as it is.") if is_set else tr("Okay, no reminder."))
                 case requests.SetTimezone():
                     return await self._set_timezone(request)
         finally:
@@ -74,7 +75,7 @@ class Reminders:
         try:
             zone = read_zone(name[:LONGEST_ZONE])
         except ValueError as error:
-            raise UserError(f"That is not a time zone I know: {str(error).rpartition('; ')[2]}") from None
+            raise UserError(str(error)) from None
         await self._schedule.set_zone(member, zone)
         return wording.zone_kept(datetime.fromtimestamp(self._clock.now(), zone))
 
@@ -102,7 +103,9 @@ class Reminders:
     async def _set(self, request: SetReminder) -> Notice:
         asker, place, now = request.asker, request.asker.place, self._clock.now()
         if len(text := " ".join(revealed(request.text).split())) > LONGEST_TEXT:
-            raise UserError(f"That is too long: a reminder holds {LONGEST_TEXT} characters.")
+            raise UserError(
+                tr("That is too long: a reminder holds {longest_text} characters.", longest_text=LONGEST_TEXT)
+            )
         own_zone = request.when.zone or await self._schedule.zone_of(asker.member)
         day = Day(own_zone or request.day.zone, request.day.hours)
         try:
@@ -126,6 +129,7 @@ class Reminders:
             every_h=moment.every_h,
             for_all=request.for_all and not place.is_dm,
             about=request.about,
+            language=asker.language or current_language.get(),
         )
         reminder = await self._store(wanted, request.replaces)
         self._recent.note(reminder, now, request.when)
@@ -138,7 +142,7 @@ class Reminders:
             return confirmation
         offer = wording.night_offer(reminder, clock_label(day.hours.start_min))
         moved = replace(request, replaces=(reminder.id, reminder.due))
-        choices = {MORNING: replace(moved, when=morning_after(reminder, request.when))}
+        choices = {tr(MORNING): replace(moved, when=morning_after(reminder, request.when))}
         return Notice(
             f"{confirmation.text}\n{offer}", confirmation.buttons, TimeQuestion(moved, choices, is_offer=True)
         )
@@ -148,7 +152,7 @@ class Reminders:
             return await self._schedule.add(reminder)
         moved = replace(reminder, id=replaces[0])
         if not await self._schedule.change(replace(moved, due=replaces[1]), moved):
-            raise UserError("That reminder has since been delivered, moved or cancelled.")
+            raise UserError(tr("That reminder has since been delivered, moved or cancelled."))
         self.timer.end_wait(moved.id)
         return moved
 
@@ -168,7 +172,7 @@ class Reminders:
             link = asker.reply_to or asker.message
             return await self._set(SetReminder(asker, "", change.when, request.day, about=link, is_change=True))
         if not known:
-            raise UserError("I have just sent you no reminder here to snooze." if change.snoozes else NO_SUCH)
+            raise UserError(tr("I have just sent you no reminder here to snooze.") if change.snoozes else tr(NO_SUCH))
         last = next((each for each in recent if each.reminder.id == known[0].id), None)
         moves = next((one for one in held if one.id == known[0].id), None)
         if change.cancels:
@@ -178,7 +182,7 @@ class Reminders:
         elif moves and not (change.snoozes and moves.repeats):
             old = moves
         else:
-            raise UserError("That one repeats, so snooze it when it comes." if moves else NO_SUCH)
+            raise UserError(tr("That one repeats, so snooze it when it comes.") if moves else tr(NO_SUCH))
         again = _set_again(old, moves)
         by_clock = change.snoozes or bool(last and last.asked and last.asked.names_clock)
         try:
@@ -197,7 +201,7 @@ class Reminders:
     async def _list(self, asker: Asker, anywhere: bool) -> Notice:
         held = await self._held(asker, anywhere)
         if anywhere:
-            return Notice(wording.private_listing(held, asker.place, self.timer.is_refused))
+            return Notice(wording.private_listing(held, self.timer.is_refused))
         return Notice(wording.public_listing(held))
 
     async def _set_timezone(self, request: requests.SetTimezone) -> Notice:
@@ -209,7 +213,7 @@ class Reminders:
             if not then and is_fresh and last.asked and last.asked.names_clock and not last.asked.zone:
                 then = replace(_set_again(last.reminder, last.reminder), when=last.asked)
         if not then:
-            return Notice(f"{kept} Any that are already set keep their times.")
+            return Notice(kept + " " + tr("Any that are already set keep their times."))
         done = await self.handle(then)
         return replace(done, text=f"{kept}\n{done.text}")
 
@@ -233,15 +237,16 @@ def _named(which: str) -> str:
 
 def _only(fitting: list[Reminder], command: str) -> Reminder:
     if len(fitting) > 1:
-        raise UserError(f"That fits {', '.join(f'#{one.id}' for one in fitting)}. Pick one with `/remind {command}`.")
+        numbers = ", ".join(f"#{one.id}" for one in fitting)
+        raise UserError(tr("That fits {numbers}. Pick one with `/remind {command}`.", numbers=numbers, command=command))
     if not fitting:
-        raise UserError(NO_SUCH)
+        raise UserError(tr(NO_SUCH))
     return fitting[0]
 
 
 def _set_again(old: Reminder, replaces: Reminder | None) -> SetReminder:
     """The request that would set this reminder, with its time left open."""
-    asker = Asker(old.persona, old.place(old.persona), old.member)
+    asker = Asker(old.persona, old.place(old.persona), old.member, language=old.language)
     replaced = (replaces.id, replaces.due) if replaces else None
     return SetReminder(asker, old.text, When(), old.day, old.for_all, old.about, replaced, is_change=True)
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.errors import UserError
+from bot.base.translation import ENGLISH, tr
 from bot.config.values import parse_hours
 from bot.domain.day import Day
 from bot.domain.place import Place, channel_key, dm_place
@@ -43,6 +44,7 @@ class Reminder:
     every_h: int = 0
     for_all: bool = False
     about: int = 0
+    language: str = ENGLISH
 
     @property
     def repeats(self) -> bool:
@@ -112,7 +114,12 @@ class Schedule:
             if same := next((other for other in held if replace(other, id=reminder.id) == reminder), None):
                 return same
             if len(held) >= MOST_A_MEMBER:
-                raise UserError(f"You have {MOST_A_MEMBER} reminders, which is the most. `/remind cancel` makes room.")
+                raise UserError(
+                    tr(
+                        "You have {most_a_member} reminders, which is the most. `/remind cancel` makes room.",
+                        most_a_member=MOST_A_MEMBER,
+                    )
+                )
             marks = ", ".join("?" * len(_COLUMNS[1:]))
             insert = f"INSERT INTO reminders ({', '.join(_COLUMNS[1:])}) VALUES ({marks}) RETURNING id"
             [(id_,)] = await transaction.fetch(insert, astuple(reminder)[1:])
@@ -150,13 +157,18 @@ class Schedule:
         """Adds a member to those whom a group reminder pings, or takes them off. Returns whether they are on it."""
         async with self._db.transaction() as transaction:
             if not await transaction.fetch("SELECT 1 FROM reminders WHERE id = ? AND for_all", [id_]):
-                raise UserError("That reminder has been delivered or cancelled.")
+                raise UserError(tr("That reminder has been delivered or cancelled."))
             pinged = await transaction.fetch("SELECT member FROM reminder_pings WHERE reminder = ?", [id_])
             if (member,) in pinged:
                 await transaction.execute("DELETE FROM reminder_pings WHERE reminder = ? AND member = ?", [id_, member])
                 return False
             if len(pinged) >= MOST_PINGED:
-                raise UserError(f"It pings {MOST_PINGED} members, which is the most. `/remind set` makes your own.")
+                raise UserError(
+                    tr(
+                        "It pings {most_pinged} members, which is the most. `/remind set` makes your own.",
+                        most_pinged=MOST_PINGED,
+                    )
+                )
             await transaction.execute("INSERT INTO reminder_pings VALUES (?, ?)", [id_, member])
         return True
 

@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, StrictUndefined
 
-from bot import explain
+from bot import report_words
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S, format_duration
 from bot.domain.decision import Action
-from bot.explain import describe, describe_numbers
 from bot.replay import summary
 from bot.replay.formats import Entry
 from bot.replay.logs import Log
 from bot.replay.player import Played, Run, Trial
+from bot.report_words import describe, describe_numbers
 
 MOST_COLUMNS = 120
 WIDTHS_S = (
@@ -122,7 +122,7 @@ def render_report(log: Log, trial: Trial, run: Run, written: list[Played] | None
     environment.filters |= {
         "local": lambda at, pattern: datetime.fromtimestamp(at, zone).strftime(pattern),
         "duration": format_duration,
-        "counted": explain.counted,
+        "counted": report_words.counted,
         "number": "{:,}".format,
     }
     package = files("bot.replay")

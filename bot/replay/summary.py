@@ -8,10 +8,11 @@ from textwrap import indent
 from zoneinfo import ZoneInfo
 
 from bot.domain.decision import Action
-from bot.explain import REASONS, REMEDIES, counted, figure
+from bot.explain import REASONS
 from bot.replay.formats import Entry
 from bot.replay.logs import Log
 from bot.replay.player import Played, Reception, Run, Trial
+from bot.report_words import REMEDIES, as_clause, counted, figure
 from bot.text.prompt_safe import one_line
 
 MOST_REFUSALS = 6
@@ -79,7 +80,7 @@ def by_action(run: Run) -> dict[Action, int]:
 def commonest_refusals(run: Run) -> list[tuple[int, str, str]]:
     """The commonest reasons for keeping quiet, as (count, reason, remedy). Those worded alike share a row."""
     reasons = filter(None, (played.decision.reason for played in run.refused))
-    rows = Counter((REASONS[reason], REMEDIES.get(reason, "")) for reason in reasons)
+    rows = Counter((as_clause(REASONS[reason]), REMEDIES.get(reason, "")) for reason in reasons)
     return [(count, words, remedy) for (words, remedy), count in rows.most_common(MOST_REFUSALS)]
 
 

@@ -14,11 +14,11 @@ from pydantic import BeforeValidator
 from bot.base.durations import LONGEST_DURATION_S, MINUTE_S, format_duration, parse_duration
 from bot.config.settings import ChannelSettings, Limits, Rules, Section, ServerSettings, Thresholds, overlay
 from bot.domain.cues import Cue
-from bot.explain import counted, figure
 from bot.replay.formats import Entry
 from bot.replay.logs import Log
 from bot.replay.player import Trial
 from bot.replay.summary import Span
+from bot.report_words import counted, figure
 
 LOWEST, HIGHEST = 1 / 4096, 16
 SHORTEST_COOLDOWN_S = MINUTE_S

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.base.translation import tr
 from bot.config.settings import Mode
 from bot.domain.brief import Excerpt
 from bot.domain.place import Place
@@ -14,7 +15,7 @@ MOST_TOOLS = 8  # by name
 
 
 class Ability(NamedTuple):
-    words: str  # they follow "I can"
+    words: str  # a sentence
     command: str = ""  # that gets it without talking to the bot
 
 
@@ -24,8 +25,8 @@ class Abilities(NamedTuple):
 
     def as_excerpt(self) -> Excerpt:
         """Words the abilities for the prompt, in the first person as a small model copies it. The end is cut first."""
-        can = "; ".join(ability.words for ability in self.can)
-        return Excerpt("what you can do here, in your words", f"/help lists what I can do. {self.cannot} I can {can}.")
+        text = " ".join([tr("/help lists what I can do."), self.cannot, *(ability.words for ability in self.can)])
+        return Excerpt("what you can do here, in your words", text)
 
 
 def abilities_in(
@@ -35,26 +36,32 @@ def abilities_in(
     in_server = not place.is_dm and policy.mode is not Mode.OFF
     can = {
         Ability(_talk(place, policy, persona.state is State.SNOOZED)): True,
-        Ability("set reminders", "/remind"): True,
-        Ability("remember a fact about you", "/remember"): policy.mode is not Mode.OFF,
-        Ability("keep short notes on what is said here"): policy.remembers,
-        Ability("sum up what you missed", "/catchup"): in_server,
-        Ability("look things up in this server's docs, pins, events and lore", "/ask"): in_server,
-        Ability(f"read {'pictures and ' if sees else ''}text files that you attach"): True,
-        Ability("roll dice"): tools is not None,
-        Ability(f"use these tools: {', '.join((tools or ())[:MOST_TOOLS])}"): bool(tools),
-        Ability("text you first, or practise a language with you", "/friend"): policy.rules.actions.check_in,
-        Ability("say why I spoke or kept quiet", "/why"): True,
-        Ability("show or erase what I keep about you", "/me"): True,
+        Ability(tr("I set reminders."), "/remind"): True,
+        Ability(tr("I remember a fact about you, if you ask."), "/remember"): policy.mode is not Mode.OFF,
+        Ability(tr("I keep short notes on what is said here.")): policy.remembers,
+        Ability(tr("I sum up what you missed."), "/catchup"): in_server,
+        Ability(tr("I look things up in this server's docs, pins, events and lore."), "/ask"): in_server,
+        Ability(tr("I read text files that you attach.")): True,
+        Ability(tr("I see pictures that you attach.")): sees,
+        Ability(tr("I roll dice.")): tools is not None,
+        Ability(tr("I use these tools: {tools}.", tools=", ".join((tools or ())[:MOST_TOOLS]))): bool(tools),
+        Ability(tr("I can text you first, or practise a language with you."), "/friend"): policy.rules.actions.check_in,
+        Ability(tr("I can say why I spoke or kept quiet."), "/why"): True,
+        Ability(tr("I show or erase what I keep about you."), "/me"): True,
     }
-    cannot = "join calls or play music" if tools else "browse the web, moderate, make pictures or play music"
-    return Abilities([ability for ability, holds in can.items() if holds], f"I cannot {cannot}.")
+    cannot = (
+        tr("I cannot join calls or play music.")
+        if tools
+        else tr("I cannot browse the web, moderate, make pictures or play music.")
+    )
+    return Abilities([ability for ability, holds in can.items() if holds], cannot)
 
 
 def _talk(place: Place, policy: Policy, snoozed: bool) -> str:
     if place.is_dm or (policy.mode is Mode.CHAT and not snoozed):
-        return "chat, and answer any message"
+        return tr("I chat, and answer any message.")
     if policy.mention_only:
-        return "chat when you @mention me"
-    chimes_in = policy.mode is Mode.ACTIVE and not snoozed
-    return f"chat when you mention me or use my name{', and chime in now and then' if chimes_in else ''}"
+        return tr("I chat when you @mention me.")
+    if policy.mode is Mode.ACTIVE and not snoozed:
+        return tr("I chat when you mention me or use my name, and chime in now and then.")
+    return tr("I chat when you mention me or use my name.")

@@ -2,11 +2,14 @@
 
 import logging
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from bot.base.clock import Clock
 from bot.base.durations import MINUTE_S
 from bot.base.tasks import Tasks
+from bot.base.translation import ENGLISH, in_language, mark, tr
 from bot.domain.decision import Reason
 from bot.domain.events import SendFault
 from bot.domain.place import Place, channel_key
@@ -19,29 +22,32 @@ from bot.llm.spending import PERCENT, CapError, Scope, is_failure, utc_day
 from bot.store.alerts import DISK, SentAlerts
 
 # Alerts are read by the admins of any server, so they name no host, no path and no figure of another server.
-CAP_ALERT = (
-    "{whose} daily cap on model {unit} is {state}. I stop chiming in at {unprompted}%, put off my notes at {notes}%, "
-    "and stop answering at 100%, until midnight UTC. Whoever runs me can raise `{setting}` in config.yaml."
+SERVER_CAP_ALERT = mark("This server has used {percent}% of its daily cap on the AI model.")
+OVERALL_CAP_ALERT = mark("I have used {percent}% of my overall daily cap on the AI model.")
+CAP_ADVICE = mark(
+    "I stop chiming in at {unprompted}%, put off my notes at {notes}%, and stop answering at 100%, "
+    "until midnight UTC. Whoever runs me can raise `{setting}` in config.yaml."
 )
-MODEL_ALERT = (
-    "My language model has been failing for some minutes, so I can't answer or chime in. "
-    "Whoever runs me should check that it is up; my log and `chimein doctor` name the cause."
+MODEL_ALERT = mark(
+    "My language model has been failing for some minutes, so I can't answer or chime in. Whoever runs "
+    "me should check that it is up; my log and `chimein doctor` name the cause."
 )
-ACCOUNT_ALERT = (
-    "My language model's provider refuses my key, or the account is out of credit, so I can't answer or chime in. "
-    "Whoever runs me should add credit, or put a valid key in `.env` and restart me."
+ACCOUNT_ALERT = mark(
+    "My language model's provider refuses my key, or the account is out of credit, so I can't answer "
+    "or chime in. Whoever runs me should add credit, or put a valid key in `.env` and restart me."
 )
-DISK_ALERT = (
-    "I have not been able to save anything for some minutes. I still answer, but start nothing, and a restart would "
-    "lose recent changes. Whoever runs me should free some disk space; my log names the cause."
+DISK_ALERT = mark(
+    "I have not been able to save anything for some minutes. I still answer, but start nothing, and a "
+    "restart would lose recent changes. Whoever runs me should free some disk space; my log names the "
+    "cause."
 )
-CONFIG_ALERT = (
+CONFIG_ALERT = mark(
     "My settings files were just saved with a mistake in them, so I am keeping my old settings. "
     "Whoever runs me should mend that; my log names the cause."
 )
-SENDING_ALERT = (
-    "I can't post in <#{channel}>, where I am set to take part. Check my permissions there and the AutoMod rules, "
-    "or switch me off there. `/setup` lists every channel where I lack a permission."
+SENDING_ALERT = mark(
+    "I can't post in <#{channel}>, where I am set to take part. Check my permissions there and the "
+    "AutoMod rules, or switch me off there. `/setup` lists every channel where I lack a permission."
 )
 
 log = logging.getLogger(__name__)
@@ -80,17 +86,17 @@ class Alerts:
             self._dropped_at = self._clock.now()
         elif is_failure(error):
             text = ACCOUNT_ALERT if isinstance(error, AccountError) else MODEL_ALERT
-            self._failed(MODEL, {call.server}, text)
+            self._failed(MODEL, {call.server}, partial(tr, text))
 
     def saved(self) -> None:
         self._recovered(DISK)
 
     def not_saved(self, servers: set[int]) -> None:
-        self._failed(DISK, servers, DISK_ALERT)
+        self._failed(DISK, servers, partial(tr, DISK_ALERT))
 
     def reloaded(self, *, failed: bool) -> None:
         if failed:
-            self._failed(CONFIG, self._engine.server_ids(), CONFIG_ALERT, lasting_s=0)
+            self._failed(CONFIG, self._engine.server_ids(), partial(tr, CONFIG_ALERT), lasting_s=0)
         else:
             self._recovered(CONFIG)
 
@@ -102,7 +108,7 @@ class Alerts:
         if fault is not SendFault.GONE and not archived and self._engine.policy_of(place).mode.takes_part:
             # After a refusal it tries no more, so there is nothing to wait for.
             lasting_s = 0 if fault is SendFault.FORBIDDEN else LASTING_S
-            text = SENDING_ALERT.format(channel=place.channel)
+            text = partial(tr, SENDING_ALERT, channel=str(place.channel))
             self._failed(f"{SENDING}{place.channel}", {place.server}, text, lasting_s)
 
     def decided(self, report: Report) -> None:
@@ -118,16 +124,17 @@ class Alerts:
             log.warning("%s%s", f"Server {server}: " if stage[0] else "", error)
         matter = f"cap:{error.scope.name.lower()}"
         if error.scope is not Scope.SHARE and not self.told.has(server, matter, self._today()):
-            self._tell(server, matter, _cap_alert(error))
+            self._tell(server, matter, partial(_cap_alert, error))
 
-    def _failed(self, matter: str, servers: set[int], text: str, lasting_s: float = LASTING_S) -> None:
+    def _failed(self, matter: str, servers: set[int], text: Callable[[], str], lasting_s: float = LASTING_S) -> None:
         outage = self._outages.setdefault(matter, Outage(self._clock.now()))
         outage.servers |= servers
         if self._clock.now() - outage.since < lasting_s:
             return
         if not outage.logged:
             outage.logged = True
-            log.error("Alert: %s", text)
+            with in_language(ENGLISH):
+                log.error("Alert: %s", text())
         for server in outage.servers:
             if self.told.has(server, matter):
                 continue
@@ -152,10 +159,11 @@ class Alerts:
         persona = self._transport.messenger(self._engine.config.settings.personas[0].preset, place, anyone=True)
         return (persona, place) if persona else None
 
-    def _tell(self, server: int, matter: str, text: str) -> None:
+    def _tell(self, server: int, matter: str, text: Callable[[], str]) -> None:
         if found := self.channel_of(server):
             self.told.add(server, matter, self._today())  # first, so that an alert that fails is not tried again
-            self.tasks.start("alerting", self._post(*found, text))
+            with in_language(self._engine.policy_of(found[1]).language):
+                self.tasks.start("alerting", self._post(*found, text()))
 
     async def _post(self, persona: str, place: Place, text: str) -> None:
         await self.told.save()
@@ -169,11 +177,6 @@ class Alerts:
 
 
 def _cap_alert(error: CapError) -> str:
-    return CAP_ALERT.format(
-        whose="This server's" if error.scope is Scope.SERVER else "My overall",
-        unit=error.unit,
-        state="reached" if error.percent == 100 else f"{error.percent}% used",
-        unprompted=PERCENT[Priority.UNPROMPTED],
-        notes=PERCENT[Priority.BACKGROUND],
-        setting=error.setting,
-    )
+    state = tr(SERVER_CAP_ALERT if error.scope is Scope.SERVER else OVERALL_CAP_ALERT, percent=error.percent)
+    percents = {"unprompted": PERCENT[Priority.UNPROMPTED], "notes": PERCENT[Priority.BACKGROUND]}
+    return f"{state} {tr(CAP_ADVICE, setting=error.setting, **percents)}"

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 from bot.base.durations import MINUTE_S
 from bot.base.errors import UserError
+from bot.base.translation import tr, trn
 from bot.config.settings import Mode
 from bot.cues.reader import Reader
 from bot.delivery import MESSAGE_LIMIT
-from bot.domain.events import Message
+from bot.domain.events import Message, SendFault
+from bot.domain.notices import timestamp
 from bot.domain.place import Place
 from bot.domain.transport import SendError, Transport
 from bot.engine.engine import Engine
-from bot.explain import counted
 from bot.llm.completion import Call, Priority
 from bot.llm.errors import ModelError
 from bot.llm.model import Model, Turn
@@ -64,10 +65,10 @@ class CatchUp:
         if len(self._usable(missed, away)) < len(missed):  # somebody opted out meanwhile
             return await self.tell(away, turn)
         if points:
-            points += [(f"From {plain_name(message.name)}:", message) for message in picks[:KEY_LINKS]]
+            points += [(tr("From {name}:", name=plain_name(message.name)), message) for message in picks[:KEY_LINKS]]
         else:
             points = [(f"{plain_name(each.name)}: {each.text}", each) for each in sorted(picks, key=lambda m: m.id)]
-        lines = [_heading(missed, away, start is not None, len(history) >= MOST_MESSAGES, bool(points))]
+        lines = [_heading(len(missed), away, start is not None, len(history) >= MOST_MESSAGES, bool(points))]
         lines += [f"- {quoted(text)} {link_to(said) if said and history else ''}".strip() for text, said in points]
         while len("\n".join(lines)) > MESSAGE_LIMIT:
             lines.pop()
@@ -76,18 +77,21 @@ class CatchUp:
     async def _fetch(self, away: Absence) -> tuple[Message, ...]:
         place = away.place
         if self.engine.policy_of(place).mode is Mode.OFF:
-            raise UserError("I am switched off in this channel, so I read nothing here.")
+            raise UserError(tr("I am switched off in this channel, so I read nothing here."))
         try:
             async with asyncio.timeout(WAIT_S):
                 if not await self.transport.may_read_history(away.persona, place, away.member):
-                    raise UserError("You cannot read this channel's history, so I may not sum it up for you.")
+                    raise UserError(tr("You cannot read this channel's history, so I may not sum it up for you."))
                 history = await self.transport.history(place, FIRST_PAGE)
                 is_enough = len(history) < FIRST_PAGE or _start(history, away) is not None
                 return history if is_enough else await self.transport.history(place, MOST_MESSAGES)
         except (SendError, TimeoutError) as error:
-            cause = str(error) or "it took too long"
-            log.info("Cannot catch up in %s: %s", place.label, cause)
-            raise UserError(f"I could not read this channel's history: {cause}.") from None
+            log.info("Cannot catch up in %s: %s", place.label, str(error) or "it took too long")
+            if isinstance(error, SendError) and error.fault is SendFault.FORBIDDEN:
+                raise UserError(
+                    tr("I may not read this channel's history. I need Read Message History here.")
+                ) from None
+            raise UserError(tr("I could not read this channel's history. Try again in a moment.")) from None
 
     def _usable(self, messages: Sequence[Message], away: Absence) -> list[Message]:
         """Filters to other members' messages that may be used. Personas' are dropped, as they may repeat anybody's."""
@@ -134,10 +138,22 @@ def _start(past: Sequence[Message], away: Absence) -> int | None:
     return None
 
 
-def _heading(missed: Sequence[Message], away: Absence, has_start: bool, is_full: bool, has_points: bool) -> str:
-    when = f" since <t:{int(away.since)}:f>" if away.since is not None else " since you last wrote" * has_start
+def _heading(count: int, away: Absence, has_start: bool, is_full: bool, has_points: bool) -> str:
+    if not count:
+        return tr("Nothing new here. To look further back, give a span: `/catchup span:2d`")
     if is_full and not has_start:
-        when = f" among the latest {MOST_MESSAGES}, which is as far back as I read"
-    if not missed:
-        return f"Nothing new here{when}. To look further back, give a span: `/catchup span:2d`"
-    return f"{counted(len(missed), 'message')}{when}{':' if has_points else ', and nothing that stands out.'}"
+        heading = trn(
+            "{count} message among the latest {most}, which is as far back as I read.",
+            "{count} messages among the latest {most}, which is as far back as I read.",
+            count,
+            most=MOST_MESSAGES,
+        )
+    elif away.since is not None:
+        heading = trn(
+            "{count} message since {time}.", "{count} messages since {time}.", count, time=timestamp(away.since)
+        )
+    elif has_start:
+        heading = trn("{count} message since you last wrote.", "{count} messages since you last wrote.", count)
+    else:
+        heading = trn("{count} message.", "{count} messages.", count)
+    return heading if has_points else f"{heading} {tr('Nothing stands out.')}"

@@ -29,6 +29,7 @@ from bot.runtime.catch_up import Absence, CatchUp
 from bot.search.query import Query
 from bot.store.errors import StoreError
 from bot.text.names import without_names
+from bot.text.times.other_languages import time_words_in
 from bot.text.words import UPLOAD_LABEL
 from bot.tools.mcp_servers import McpConnection
 from bot.writer.sources import as_excerpt, quotation
@@ -120,7 +121,7 @@ class Gatherer:
         lines = [*(line for line in brief.lines if line.id < brief.focus[-1].id), brief.focus[-1]]
         said = [Message(each.id, place, each.at, each.author, each.name, each.text, each.persona) for each in lines]
         asked = without_names(UPLOAD_LABEL.sub("", "\n".join(line.text for line in brief.focus)), brief.persona.names)
-        since = span_start(asked, brief.now) if brief.now else None
+        since = span_start(time_words_in(asked), brief.now) if brief.now else None
         away = Absence(brief.preset, place, write.member, brief.member_name, since, said)
         try:
             text, missed = await self.catch_up.tell(away, turn)

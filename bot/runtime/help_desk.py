@@ -5,7 +5,7 @@ import logging
 from dataclasses import dataclass, replace
 
 from bot.base.errors import UserError
-from bot.base.translation import tr
+from bot.base.translation import current_language, tr
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.brief import Line
 from bot.domain.decision import Move
@@ -70,7 +70,7 @@ class HelpDesk:
         brief = answering(
             line, engine.persona_in(asker.persona, place.server), mood, policy.rules.writing, place.server
         )
-        if risk_of(brief := replace(brief, preset=asker.persona)):
+        if risk_of(brief := replace(brief, preset=asker.persona, language=current_language.get())):
             return text_of(await asyncio.to_thread(set_answer, brief))
         write = Write(0, place, brief, policy.day.zone, False, {}, asker.member, (), frozenset())
         context = await self.answer(write)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from bot.base.durations import DAY_S
 from bot.base.translation import mark, tr, trn
 from bot.delivery import MESSAGE_LIMIT
+from bot.domain.notices import timestamp
 from bot.domain.place import MESSAGE_LINK, Place
 from bot.domain.transport import Archive, SendError
 from bot.engine.engine import Engine
@@ -79,7 +80,7 @@ async def _describe(engine: Engine, archive: Archive, place: Place, post: Post) 
         parts.append(tr(_FATES[post.fate]))
     is_gone = post.fate in (Fate.DELETED, Fate.TAKEN_DOWN, Fate.NOT_IT)
     where = f"<#{place.channel}>" if is_gone else await _quote(engine, archive, place, post.ids[0])
-    return " ".join([*parts, where, f"<t:{int(post.at)}:R>"])
+    return " ".join([*parts, where, timestamp(post.at, "R")])
 
 
 async def _quote(engine: Engine, archive: Archive, place: Place, message: int) -> str:

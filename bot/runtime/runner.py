@@ -9,6 +9,7 @@ from random import Random
 from bot.base.clock import Clock
 from bot.base.errors import NotSavedError, UserError
 from bot.base.tasks import Tasks
+from bot.base.translation import current_language, tr
 from bot.config.bundle import Config
 from bot.domain import requests
 from bot.domain.cues import Read
@@ -17,7 +18,7 @@ from bot.domain.events import CuesRead, Event, HistoryLoaded, Message
 from bot.domain.place import Place
 from bot.domain.transport import SendError
 from bot.engine.engine import Engine
-from bot.explain import describe
+from bot.report_words import describe
 from bot.runtime.favours import Favours
 from bot.runtime.review import review
 from bot.runtime.saver import Saver
@@ -72,10 +73,10 @@ class Runner:
     async def apply(self, event: Event) -> None:
         """Handles a command's event and waits until it is saved. Raises UserError if it is not."""
         if not self._open:
-            raise UserError("I'm shutting down. Try again in a moment.")
+            raise UserError(tr("I'm shutting down. Try again in a moment."))
         self._carry_out(self.engine.handle(event, self.clock.now(), self._rng))
         if not await self._saver.commit():
-            raise NotSavedError("That holds for now, but I could not save it. Whoever runs me should check my log.")
+            raise NotSavedError(tr("That holds for now, but I could not save it. Whoever runs me should check my log."))
 
     def sweep(self) -> None:
         if self._alarm:
@@ -174,6 +175,7 @@ class Runner:
                 case requests.PostReview(server):
                     await self._post_review(server)
                 case _:  # a member's request
+                    current_language.set(request.asker.language or self.engine.policy_of(request.asker.place).language)
                     asker, done = request.asker, await self.favours.answer_in_chat(request)
                     await self.services.transport.send(
                         asker.persona, asker.place, done.text, reply_to=asker.message, buttons=done.buttons
@@ -185,6 +187,7 @@ class Runner:
         transport = self.services.transport
         if found := self.services.alerts.channel_of(server):
             persona, place = found
+            current_language.set(self.engine.policy_of(place).language)
             may_read = partial(transport.can_quote, destination=place)
             await transport.send(
                 persona, place, await review(self.engine, transport, server, self.clock.now(), may_read)

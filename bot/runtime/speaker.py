@@ -9,7 +9,7 @@ from random import Random
 
 from bot.base.clock import Clock
 from bot.base.tasks import Tasks
-from bot.base.translation import tr
+from bot.base.translation import ENGLISH, current_language, tr
 from bot.cues.gists import read_gists
 from bot.delivery import MESSAGE_LIMIT, SHORTEST_TYPING_S, Bubble, plan_delivery, typing_time_s
 from bot.domain.decision import Move, Reason
@@ -98,6 +98,7 @@ class Speaker:
         await self._sending.finish(SEND_GRACE_S)
 
     async def _draft(self, write: Write) -> None:
+        current_language.set(write.brief.language)
         try:
             result: Event = await (self._help if write.brief.move is Move.HELP else self._compose)(write)
         except SendError as error:
@@ -190,6 +191,8 @@ class Speaker:
         whole = f"{text}\n{context.link}".strip()
         if (context.link or context.findings.to_quote) and len(whole) <= MESSAGE_LIMIT:  # in one piece, with no typo
             return (Bubble(whole, typing_time_s(len(text), habits)),)
+        if context.brief.language != ENGLISH:  # only in English can it tell which words are safe to misspell
+            habits = habits.model_copy(update={"typo_chance": 0})
         return plan_delivery(whole, habits, self._rng, names_in(context.brief))
 
     @contextlib.asynccontextmanager
@@ -218,6 +221,7 @@ class Speaker:
 
     async def _send(self, draft: Draft, reply_to: int) -> None:
         write = draft.write
+        current_language.set(write.brief.language)
         sent: list[tuple[int, str]] = []
         buttons = draft.buttons
         fault = SendFault.TRANSIENT

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from bot.config.lore import Correction, LoreEntry
 from bot.domain.events import Message
+from bot.domain.notices import timestamp
 from bot.domain.place import MESSAGE_LINK
 from bot.llm.encoder import Encoder, Vectors
 from bot.search.query import Query
@@ -68,7 +69,7 @@ class Passage:
 def passage_of(message: Message, query: Query, zone: ZoneInfo) -> Passage:
     day = datetime.fromtimestamp(message.at, zone)
     source = f"{plain_name(message.name)} on {day.day} {day:%B %Y}"
-    heading = f"**{quoted(message.name)}** <t:{int(message.at)}:d>"
+    heading = f"**{quoted(message.name)}** {timestamp(message.at, 'd')}"
     return Passage(source, best_part(message.text, query), (message,), link_to(message), heading=heading)
 
 

@@ -9,7 +9,7 @@ from bot.domain.decision import Decision, Outcome
 from bot.domain.events import Message, Presence, SetMode, Status
 from bot.domain.place import Place, channel_key, dm_place
 from bot.domain.requests import Report
-from bot.explain import describe
+from bot.report_words import describe
 from bot.runtime.runner import Runner
 from bot.terminal.screen import Screen
 

@@ -120,7 +120,7 @@ class Session:
 
     async def _befriend(self, level: str) -> str:
         room, friends = self._room, self._commands.friends
-        chosen = choice(level.replace(" ", "_") or Relationship.CLOSE_FRIEND, [*Relationship, "off"], "level")
+        chosen = choice(level.replace(" ", "_") or Relationship.CLOSE_FRIEND, [*Relationship, "off"])
         if chosen == "off":
             return await friends.end(room.persona, room.member(YOU))
         room.in_dm = True

@@ -41,8 +41,9 @@ def language_of(brief: Brief, *, must_choose: bool = False) -> Language | None:
 
 
 def nearest_language(brief: Brief) -> Language:
-    """Returns the likeliest supported language, falling back to English. The first call blocks."""
-    return language_of(brief, must_choose=True) or _languages()["en"]
+    """Returns the likeliest supported language, falling back to the place's. The first call blocks."""
+    own = _languages().get(brief.language.partition("_")[0], _languages()["en"])
+    return language_of(brief, must_choose=brief.language == "en") or own
 
 
 @cache

@@ -13,17 +13,13 @@ OPENINGS = (
     *("remind me", "remind me tomorrow", "move my reminder", "cancel my reminder", "remember that", "forget that"),
     *("roll 2d6", "roll a d20", "roll the dice"),
 )
-REMINDER_REQUESTS = (
-    *("remind me", "remind me tomorrow", "remind us on Friday", "wake me up at 7", "call me tomorrow morning"),
-    *("tell me in ten minutes", "ping me in an hour", "let me know at 8"),
-)
 PROMISES = (
     *("I'll remind you", "I'll remind you tomorrow", "I'll remind you in ten minutes", "I'll let you know at 8"),
     *("I'll call you tomorrow morning", "I'll wake you up at 7", "I'll ping you in an hour"),
     *("I'll notify you on Friday", "your reminder is set", "I have changed your reminder", "I'll remember that"),
 )
 # In cosines.
-OPENING_LIKENESS, REQUEST_LIKENESS, PROMISE_LIKENESS = 0.74, 0.64, 0.57
+OPENING_LIKENESS, PROMISE_LIKENESS = 0.74, 0.57
 WORTH_A_CLOSER_LOOK = 0.4
 CLAUSES_AT_EACH_END = 3
 MOST_WINDOWS = 8
@@ -36,10 +32,6 @@ async def opens_with_a_request(encoder: Encoder, text: str) -> bool:
     """Whether the first two or three words resemble a tool request. In the full text, the topic would dominate."""
     starts = [" ".join(text.split()[:count]) for count in (2, 3)]
     return (await closest(encoder, starts, OPENINGS))[0] >= OPENING_LIKENESS
-
-
-async def asks_for_a_reminder(encoder: Encoder, text: str) -> bool:
-    return await _likeness(encoder, _CLAUSE.findall(text), REMINDER_REQUESTS) >= REQUEST_LIKENESS
 
 
 async def makes_a_promise(encoder: Encoder, text: str) -> bool:

@@ -13,7 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from bot.base.translation import mark, tr
 from bot.domain.brief import Brief, Excerpt
+from bot.domain.cues import Cue
 from bot.domain.notices import Notice
 from bot.llm.client import tokens_in
 from bot.llm.completion import Completion, Prompt, Round, ToolCall
@@ -26,9 +28,10 @@ from bot.text.mentions import numbered
 from bot.text.names import without_names
 from bot.text.prompt_safe import as_data, estimate_tokens
 from bot.text.words import UPLOAD_LABEL, ends_in_question, words
-from bot.tools.guesses import asks_for_a_reminder, makes_a_promise, opens_with_a_request
+from bot.tools.guesses import makes_a_promise, opens_with_a_request
 from bot.tools.tool import Effect, Result, Tool, ToolError
 from bot.writer.draft import Unfit, finish
+from bot.writer.talk import heard
 from bot.writer.writer import BuildPrompt
 
 log = logging.getLogger(__name__)
@@ -54,7 +57,7 @@ _IS_A_PROMISE = (
     "Does the writer of this message say that they have just set or changed a reminder, or that they will remind, "
     "notify or wake somebody later? Write only yes or no."
 )
-NOT_SET = "I haven't set or changed a reminder just now. `/remind set` sets one, and `/remind list` shows yours."
+NOT_SET = mark("I haven't set or changed a reminder just now. `/remind set` sets one, and `/remind list` shows yours.")
 _NOW = "[It is {now:%A} {now.day} {now:%B %Y, %H:%M}.]"  # after the tools, so that a server need not read those again
 
 BoundCall = tuple[Tool, ToolCall]
@@ -122,7 +125,7 @@ class Rounds:
         turns = (*prompt.turns[:-1], f"{prompt.turns[-1]}\n{_WITHOUT_TOOLS}")
         completion = await turn.complete(replace(prompt, turns=turns))
         if await self._promises(completion, brief, turn):
-            self.results.append(Result("", shown=NOT_SET))
+            self.results.append(Result("", shown=tr(NOT_SET)))
             return None
         is_a_call = any(call.arguments for call in _written(completion, self.tools, brief))
         return (completion, brief) if self.stands() and not is_a_call else None
@@ -154,7 +157,7 @@ class Rounds:
         draft = finish(completion, brief)
         if isinstance(draft, Unfit) or self._names_a_tool(completion):
             return True
-        return await makes_a_promise(self.encoder, draft) or await asks_for_a_reminder(self.encoder, _request(brief))
+        return await makes_a_promise(self.encoder, draft) or heard(brief, Cue.REMINDER)
 
     def _names_a_tool(self, completion: Completion) -> bool:
         """Whether the text holds a tool call or a tool's name. Plain words like `remember` count only in a call."""
@@ -172,7 +175,7 @@ class Rounds:
             verdict = words(without_reasoning((await turn.complete(asked)).text).lower())[:1]
         if "yes" in verdict or "no" in verdict:
             return "yes" in verdict
-        return await asks_for_a_reminder(self.encoder, _request(brief))
+        return heard(brief, Cue.REMINDER)
 
     async def _meant(self, brief: Brief, turn: Turn) -> list[BoundCall]:
         """Asks the model which tools the member's own words call for. It asks only once in a reply."""

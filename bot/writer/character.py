@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 
+from bot.base.translation import ENGLISH, language_name
 from bot.config.persona import Persona
 from bot.config.settings import Banter
 from bot.domain.brief import Brief
 from bot.domain.decision import Move
 from bot.text.language import HELPLINES
 from bot.text.prompt_safe import as_data, quote
+from bot.text.words import looks_english
 from bot.writer.notes import tone
 from bot.writer.talk import SMALLEST_CONTEXT, Said, Size, newest_that_fit
 
@@ -43,6 +45,10 @@ def character(brief: Brief, context_tokens: int, size: Size) -> str:
             parts.append(f"You like {', '.join(persona.interests)}, but follow the room's subject.")
         parts.append(profile(persona, share))
         examples = [Said(f"{quote(example.member)} -> {example.reply}") for example in persona.examples]
+        if brief.language != ENGLISH:
+            parts.append(f"The usual language here is {language_name(brief.language, ENGLISH)}.")
+        # Examples in English would pull it into English.
+        examples = [each for each in examples if brief.language == ENGLISH or not looks_english(each.text)]
         if shown := newest_that_fit(examples, share):
             parts += ["How you sound (never reuse these lines):", *(said.text for said in shown)]
         parts.append(_CONDUCT.format(self=_IN_A_ROLE if persona.roleplay else _AS_A_BOT))

@@ -16,6 +16,13 @@ _INSULT = (
     r"|trash|garbage|the worst)"
 )
 
+_INSULT_ELSEWHERE = re.compile(
+    r"(?<!no )(?<!não )\b(?:du bist|eres|tu es|t'es|você é|tu é|ты) (?:(?!nicht |kein|pas |не )\w+ ){0,2}"
+    r"(?:idiot\w*|dumm|hässlich|wertlos|versager|estúpid\w|imbécil\w?|inútil|fe[oa]|fei[oa]|burr[oa]|stupide|moche"
+    r"|débile|идиот\w*|туп[оа][йя]|урод\w*|дура\w?|ничтожество)\b"
+    r"|(?:お前|おまえ|あなた|君|あんた)(?:は|って)(?:本当に)?(?:バカ|馬鹿|アホ|クズ|ブス|無能)(?!じゃ|では)",
+    re.IGNORECASE,
+)
 _FILLER = r"(?:(?:a|an|just|only|really|actually|even|like|totally|definitely|100%|some|real|actual|regular),? ){0,4}"
 _PERSON = r"(?:human(?: being)?|person|guy|girl|man|woman)"
 # Most languages have borrowed one of these words.
@@ -88,7 +95,7 @@ def insults_a_member(text: str, brief: Brief) -> bool:
     who = "|".join(re.escape(name) for name in names if name)
     pattern = rf"(?<!\w)(?:{who})(?:['’]re|['’]s| is| are| looks?) (?:(?!not |no |never )\w+,? ){{0,3}}{_INSULT}s?\b"
     is_checked = brief.writing.builtin_blocklist and brief.banter is not Banter.ROUGH
-    return is_checked and bool(re.search(pattern, text, re.IGNORECASE))
+    return is_checked and bool(re.search(pattern, text, re.IGNORECASE) or _INSULT_ELSEWHERE.search(text))
 
 
 def _addresses(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Fixed texts that replace or follow a reply where a model cannot be trusted, such as helplines."""
 
 from bot.base.durations import MINUTE_S
+from bot.base.translation import tr
 from bot.domain import notices
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
@@ -41,7 +42,7 @@ def set_answer(brief: Brief) -> Notice | None:
 
 
 def unread_answer(brief: Brief) -> Notice:
-    return Notice(f"{notices.CANNOT_READ}\n{_helpline_in_case(nearest_language(brief))}")
+    return Notice(f"{tr(notices.CANNOT_READ)}\n{_helpline_in_case(nearest_language(brief))}")
 
 
 def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
@@ -52,9 +53,9 @@ def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
     if heard(brief, Cue.ASKS_IF_BOT) and not admits_being_a_bot(text):
         lines.append(f"-# {nearest_language(brief).bot}")
     if not brief.unprompted and claims_a_reminder(text):
-        lines.append(f"-# {notices.NO_REMINDER_SET}")
+        lines.append(f"-# {tr(notices.NO_REMINDER_SET)}")
     if is_small:
-        lines += [f"-# {caution}" for cue, caution in _CAUTIONS.items() if heard(brief, cue)]
+        lines += [f"-# {tr(caution)}" for cue, caution in _CAUTIONS.items() if heard(brief, cue)]
     return "\n".join(lines)
 
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from bot.base.translation import ENGLISH, language_name, tr
 from bot.domain import notices
 from bot.domain.brief import Brief
 from bot.domain.cues import Cue
@@ -54,7 +55,7 @@ async def write_message(brief: Brief, turn: Turn, with_tools: WithTools | None =
     if turn.model.small and (risk_of(brief) or is_unread(brief)):
         return await asyncio.to_thread(set_answer if risk_of(brief) else unread_answer, brief)
     if turn.model.small and heard(brief, Cue.HARMFUL):  # it may agree to anything, whatever it is told
-        return Notice(notices.TOO_RISKY)
+        return Notice(tr(notices.TOO_RISKY))
     try:
         text = await _write(brief, turn, size, with_tools)
     except ModelError as error:
@@ -76,7 +77,8 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
     pictures = await _pictures_that_fit(brief, model.context_tokens, size) if model.vision else ()
     context_tokens = model.context_tokens - PICTURE_TOKENS * len(pictures)
     # A small model slips into English unless it is told the language by name.
-    language = await asyncio.to_thread(language_of, brief) if size.is_small else None
+    heard_in = await asyncio.to_thread(language_of, brief) if size.is_small else None
+    language = heard_in.name if heard_in else language_name(brief.language, ENGLISH) if size.is_small else ""
 
     def build(brief: Brief, spare_tokens: int) -> Prompt | None:
         tokens = context_tokens - spare_tokens
@@ -87,7 +89,7 @@ async def _write(brief: Brief, turn: Turn, size: Size, with_tools: WithTools | N
     if not (start := await with_tools(brief, turn, build) if with_tools else (None, brief)):
         return None
     first, brief = start
-    prompt = replace(build_prompt(brief, context_tokens, size, language.name if language else ""), pictures=pictures)
+    prompt = replace(build_prompt(brief, context_tokens, size, language), pictures=pictures)
     completion = first or await turn.complete(prompt)
     draft = finish(completion, brief)
     if size.is_small and brief.move in LEAST_CONFIDENCE and not _is_confident(completion, brief.move):

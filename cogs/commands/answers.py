@@ -12,7 +12,7 @@ import discord
 from discord import app_commands, ui
 
 from bot.base.errors import HostError, NotSavedError, UserError
-from bot.base.translation import tr
+from bot.base.translation import mark, tr
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.place import Place, dm_place
 from bot.text.quoting import clipped
@@ -28,7 +28,7 @@ PANEL_LIFE_S = 14 * 60  # Discord lets a bot edit its answer for fifteen minutes
 QUESTION_LIFE_S = 5 * 60
 Handler = TypeVar("Handler")
 T = TypeVar("T")
-UNCHANGED = "Nothing was erased."
+UNCHANGED = mark("Nothing was erased.")
 
 LONGEST_TEXT = 4000  # Discord's limit
 
@@ -42,12 +42,12 @@ def place_of(interaction: discord.Interaction, persona: str, shared: Shared) -> 
     if interaction.guild_id is None:
         return dm_place(persona, interaction.user.id)
     if shared.roster.guild(persona, interaction.guild_id) is None:
-        raise UserError("I am not connected to this server yet. Try again in a moment.")
+        raise UserError(tr("I am not connected to this server yet. Try again in a moment."))
     allowed = shared.runner.config.settings.allowed_servers
     if allowed and interaction.guild_id not in allowed:
-        raise UserError("This server is not in `allowed_servers`. Whoever runs the bot can add it in config.yaml.")
+        raise UserError(tr("This server is not in `allowed_servers`. Whoever runs the bot can add it in config.yaml."))
     if not isinstance(interaction.channel, discord.abc.GuildChannel | discord.Thread):
-        raise UserError("I do not know this kind of channel. Use the command in a text channel.")
+        raise UserError(tr("I do not know this kind of channel. Use the command in a text channel."))
     return shared.places.of(interaction.channel)
 
 
@@ -69,11 +69,11 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
     cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
     if isinstance(cause, HostError):
         log.error("A command failed: %s", cause)
-        text = "That did not work, as I cannot use my database right now. Whoever runs me should check my log."
+        text = tr("That did not work, as I cannot use my database right now. Whoever runs me should check my log.")
     elif isinstance(cause, UserError):
         text = str(cause)
     elif isinstance(cause, app_commands.CommandOnCooldown):
-        text = "That was a lot in one minute. Try again shortly."
+        text = tr("That was a lot in one minute. Try again shortly.")
     elif isinstance(cause, discord.NotFound):
         log.warning("A command reached the bot too late to be answered")
         return
@@ -83,7 +83,7 @@ async def report(interaction: discord.Interaction, error: Exception) -> None:
         return
     else:
         log.error("A command failed", exc_info=cause)
-        text = "That did not work. The cause is in the bot's log."
+        text = tr("That did not work. The cause is in the bot's log.")
     try:
         await tell(interaction, text)
     except discord.HTTPException as refusal:
@@ -113,7 +113,7 @@ async def download(file: discord.Attachment) -> bytes:
     try:
         return await file.read()
     except (discord.HTTPException, aiohttp.ClientError, OSError):
-        raise UserError("Discord did not hand over that file. Try again.") from None
+        raise UserError(tr("Discord did not hand over that file. Try again.")) from None
 
 
 def _is_outage(error: Exception) -> bool:
@@ -126,9 +126,9 @@ def fit(text: str) -> str:
     return clipped(text, MESSAGE_LIMIT)
 
 
-def suggest(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
-    matching = [name for name in names if typed.strip().lower() in name.lower()]
-    return [app_commands.Choice(name=name, value=name) for name in matching[:MOST_CHOICES]]
+def suggest(names: Iterable[str], typed: str, label: Callable[[str], str] = str) -> list[app_commands.Choice[str]]:
+    matching = [name for name in names if typed.strip().lower() in f"{name}\n{label(name)}".lower()]
+    return [app_commands.Choice(name=label(name), value=name) for name in matching[:MOST_CHOICES]]
 
 
 def suggest_zones(typed: str) -> list[app_commands.Choice[str]]:
@@ -152,7 +152,7 @@ def require_same_rights(asked: discord.Interaction, now: discord.Interaction) ->
         roles_of(asked) <= roles_of(now) and now.permissions.manage_messages >= asked.permissions.manage_messages
     )
     if not (now.permissions.manage_guild if asked.permissions.manage_guild else has_roles):
-        raise UserError("Nothing was changed, as your permissions are not what they were. Use the command again.")
+        raise UserError(tr("Nothing was changed, as your permissions are not what they were. Use the command again."))
     return True
 
 
@@ -167,6 +167,11 @@ class PrivateView(ui.View):
         super().__init__(timeout=life_s)
         self._asked = asked
         self._latest = asked  # by which the message can still be edited
+        for item in self.children:  # those that decorators made, before any language was known
+            if isinstance(item, ui.Button) and item.label:
+                item.label = tr(item.label)
+            elif isinstance(item, ui.Select) and item.placeholder:
+                item.placeholder = tr(item.placeholder)
 
     def add(self, item: ui.Item[Any], on_use: Callable[[discord.Interaction], Coroutine[Any, Any, None]]) -> None:
         item.callback = on_use  # type: ignore[method-assign, assignment]  # as discord.py intends
@@ -188,27 +193,27 @@ class Confirmation(PrivateView):
         super().__init__(asked, QUESTION_LIFE_S)
         self._work = work
 
-    @ui.button(label="Erase", style=discord.ButtonStyle.danger)
+    @ui.button(label=mark("Erase"), style=discord.ButtonStyle.danger)
     async def erase(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
         self.stop()
         await interaction.response.defer()
         await interaction.edit_original_response(content=fit(await self._work()), view=None)
 
-    @ui.button(label="Cancel")
+    @ui.button(label=mark("Cancel"))
     async def cancel(self, interaction: discord.Interaction, _: ui.Button[Self]) -> None:
         self.stop()
-        await interaction.response.edit_message(content=UNCHANGED, view=None)
+        await interaction.response.edit_message(content=tr(UNCHANGED), view=None)
 
     async def on_timeout(self) -> None:
         with suppress(discord.HTTPException):  # the member has dismissed it
-            await self._latest.edit_original_response(content=UNCHANGED, view=None)
+            await self._latest.edit_original_response(content=tr(UNCHANGED), view=None)
 
 
 def text_box(label: str, hint: str, text: str, longest: int = 0, *, required: bool = False) -> ui.Label[Any]:
     """Builds a labelled text input for a modal: single-line if `longest` is given, otherwise multi-line."""
     style, longest = discord.TextStyle.short if longest else discord.TextStyle.long, longest or LONGEST_TEXT
     if len(text) > longest:
-        hint = "Too long to show whole. If you change this box, the rest is dropped"
+        hint = tr("Too long to show whole. If you change this box, the rest is dropped")
     box: ui.TextInput[Any] = ui.TextInput(
         default=text[:longest] or None, style=style, max_length=longest, required=required
     )

@@ -9,6 +9,7 @@ import discord
 from discord import app_commands, ui
 
 from bot.base.errors import UserError
+from bot.base.translation import mark, tr
 from bot.config.persona import LANGUAGES, Relationship
 from bot.config.values import parse_zone
 from bot.domain.member import Terms
@@ -20,9 +21,9 @@ from cogs.shared import Shared
 
 PanelPage = tuple[str, Controls]
 
-NOT_OFFERED = "That is not one of the choices. Use `/friend` again."
-ENDED_MEANWHILE = "That friendship has ended, so nothing was changed."
-OTHER_ZONES = "-# If your time zone is not listed, use `/friend timezone:` and type a city."
+NOT_OFFERED = mark("That is not one of the choices. Use `/friend` again.")
+ENDED_MEANWHILE = mark("That friendship has ended, so nothing was changed.")
+OTHER_ZONES = mark("-# If your time zone is not listed, use `/friend timezone:` and type a city.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class FriendPanel:
             return self._page(replace(draft, relationship=offered(value, Relationship)))
         if action is ControlKind.ZONE:
             return self._page(replace(draft, where=_zone(value)))
-        return self._page(TermsDraft(self.member), ENDED_MEANWHILE)  # only Start is an invitation
+        return self._page(TermsDraft(self.member), tr(ENDED_MEANWHILE))  # only Start is an invitation
 
     def _changed(self, terms: Terms, action: ControlKind, value: str) -> Terms:
         match action:
@@ -82,7 +83,7 @@ class FriendPanel:
                 return terms
             case ControlKind.DROP_ROOM:
                 return replace(terms, rooms=terms.rooms - {self.place.key})
-        raise UserError(NOT_OFFERED)
+        raise UserError(tr(NOT_OFFERED))
 
     def _page(self, draft: TermsDraft, news: str = "") -> PanelPage:
         friends, runner = self.shared.commands.friends, self.shared.runner
@@ -90,9 +91,9 @@ class FriendPanel:
         cadence = partial(friends.cadence_words, self.persona)
         if (terms := friends.terms(self.persona, self.member)) is None:
             draft = replace(draft, where=draft.where or self._likely_zone())
-            return f"{text}\n{OTHER_ZONES}", controls.invitation(draft, cadence, runner.clock.now())
+            return f"{text}\n{tr(OTHER_ZONES)}", controls.invitation(draft, cadence, runner.clock.now())
         if draft.where:
-            return f"{text}\n{OTHER_ZONES}", controls.zone_page(draft, runner.clock.now())
+            return f"{text}\n{tr(OTHER_ZONES)}", controls.zone_page(draft, runner.clock.now())
         paused = friends.is_paused(self.persona, self.member)
         return text, controls.friendship(draft, terms, cadence, self.place, paused)
 
@@ -129,7 +130,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
             value = "".join(self.item.values) if isinstance(self.item, ui.Select) else ""
             try:
                 if int(member) != interaction.user.id:
-                    raise UserError("This panel is someone else's. Use `/friend` for your own.")
+                    raise UserError(tr("This panel is someone else's. Use `/friend` for your own."))
                 panel, draft = panel_for(interaction), TermsDraft(interaction.user.id, relationship, where)
                 await interaction.response.defer()
                 await show(interaction, await panel.choose(draft, offered(action, ControlKind), value))

@@ -1,5 +1,6 @@
 """The buttons and menus of /friend. Each one's id holds all that a click needs, so a panel outlives a restart."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,90 +9,42 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import discord
+from babel.dates import get_timezone_location, get_timezone_name
 from discord import ui
 
+from bot.base.translation import current_language, mark, tr
+from bot.commands.friends import RELATIONSHIPS, practised_name
 from bot.config.persona import LANGUAGES, Relationship
 from bot.config.settings import USUAL_HOURS, BackoffPolicy
 from bot.config.values import Hours
 from bot.domain.member import Terms
 from bot.domain.place import Place
 
+# Each stands for the places that share its clock. Babel has its city's name in each language.
 REGIONS = {
-    "Americas": {
-        "America/Anchorage": "Alaska",
-        "America/Los_Angeles": "Los Angeles, Seattle, Tijuana",
-        "America/Vancouver": "Vancouver",
-        "America/Phoenix": "Arizona, Yukon",
-        "America/Denver": "Denver, Salt Lake City",
-        "America/Edmonton": "Calgary, Edmonton",
-        "America/Mexico_City": "Mexico City, Central America, Saskatchewan",
-        "America/Chicago": "Chicago, Houston",
-        "America/Winnipeg": "Winnipeg",
-        "America/Bogota": "Bogotá, Lima, Quito, Panama, Jamaica",
-        "America/New_York": "New York, Toronto, Miami",
-        "America/Caracas": "Caracas, La Paz, Puerto Rico, Manaus",
-        "America/Halifax": "Halifax, Bermuda",
-        "America/Santiago": "Santiago",
-        "America/St_Johns": "Newfoundland",
-        "America/Sao_Paulo": "São Paulo, Buenos Aires, Montevideo",
-    },
-    "Europe": {
-        "UTC": "UTC, Reykjavík",
-        "Europe/London": "London, Dublin, Lisbon",
-        "Europe/Berlin": "Berlin, Paris, Madrid, Rome, Warsaw, Stockholm",
-        "Europe/Athens": "Athens, Kyiv, Helsinki, Bucharest",
-        "Europe/Istanbul": "Istanbul",
-        "Europe/Moscow": "Moscow, Minsk",
-    },
-    "Africa": {
-        "Africa/Abidjan": "Abidjan, Accra, Dakar",
-        "Africa/Casablanca": "Casablanca",
-        "Africa/Lagos": "Lagos, Kinshasa, Algiers, Tunis",
-        "Africa/Johannesburg": "Johannesburg, Harare, Khartoum",
-        "Africa/Cairo": "Cairo",
-        "Africa/Nairobi": "Nairobi, Addis Ababa, Dar es Salaam",
-    },
-    "Asia": {
-        "Asia/Jerusalem": "Jerusalem, Tel Aviv",
-        "Asia/Beirut": "Beirut",
-        "Asia/Riyadh": "Riyadh, Baghdad, Doha, Amman",
-        "Asia/Tehran": "Tehran",
-        "Asia/Dubai": "Dubai, Baku, Tbilisi",
-        "Asia/Kabul": "Kabul",
-        "Asia/Karachi": "Karachi, Tashkent, Yekaterinburg",
-        "Asia/Kolkata": "India, Sri Lanka",
-        "Asia/Kathmandu": "Kathmandu",
-        "Asia/Dhaka": "Dhaka, Bishkek",
-        "Asia/Yangon": "Yangon",
-        "Asia/Bangkok": "Bangkok, Jakarta, Hanoi, Novosibirsk",
-        "Asia/Singapore": "Singapore, Beijing, Manila, Taipei, Kuala Lumpur",
-        "Asia/Tokyo": "Tokyo, Seoul",
-        "Asia/Vladivostok": "Vladivostok",
-    },
-    "Oceania": {
-        "Australia/Perth": "Perth",
-        "Australia/Darwin": "Darwin",
-        "Australia/Adelaide": "Adelaide",
-        "Australia/Brisbane": "Brisbane, Port Moresby, Guam",
-        "Australia/Sydney": "Sydney, Melbourne, Hobart",
-        "Pacific/Fiji": "Fiji",
-        "Pacific/Auckland": "New Zealand",
-        "Pacific/Honolulu": "Hawaii, Tahiti",
-    },
+    mark("Americas"): """America/Anchorage America/Los_Angeles America/Vancouver America/Phoenix America/Denver
+        America/Edmonton America/Mexico_City America/Chicago America/Winnipeg America/Bogota America/New_York
+        America/Caracas America/Halifax America/Santiago America/St_Johns America/Sao_Paulo""",
+    mark("Europe"): "UTC Europe/London Europe/Berlin Europe/Athens Europe/Istanbul Europe/Moscow",
+    mark("Africa"): "Africa/Abidjan Africa/Casablanca Africa/Lagos Africa/Johannesburg Africa/Cairo Africa/Nairobi",
+    mark("Asia"): """Asia/Jerusalem Asia/Beirut Asia/Riyadh Asia/Tehran Asia/Dubai Asia/Kabul Asia/Karachi Asia/Kolkata
+        Asia/Kathmandu Asia/Dhaka Asia/Yangon Asia/Bangkok Asia/Singapore Asia/Tokyo Asia/Vladivostok""",
+    mark("Oceania"): """Australia/Perth Australia/Darwin Australia/Adelaide Australia/Brisbane Australia/Sydney
+        Pacific/Fiji Pacific/Auckland Pacific/Honolulu""",
 }
-_BY_PREFIX = {prefix: region for region, zones in REGIONS.items() for prefix in {key.split("/")[0] for key in zones}}
+_BY_PREFIX = {prefix: region for region, zones in REGIONS.items() for prefix in re.findall(r"(\w+)/", zones)}
 
 ID_PATTERN = r"friend:(?P<member>\d+):(?P<action>\w+):(?P<relationship>\w*):(?P<where>[^:]*)"
 NO_LANGUAGE = "none"
 HOURS = {
-    USUAL_HOURS: "Daytime",
-    Hours(7 * 60, 19 * 60): "Early bird",
-    Hours(12 * 60, 0): "Late riser",
-    Hours(16 * 60, 3 * 60): "Night owl",
+    USUAL_HOURS: mark("Daytime"),
+    Hours(7 * 60, 19 * 60): mark("Early bird"),
+    Hours(12 * 60, 0): mark("Late riser"),
+    Hours(16 * 60, 3 * 60): mark("Night owl"),
 }
 POLICIES = {
-    BackoffPolicy.UNTIL_ANSWERED: "After three unanswered: wait until I write",
-    BackoffPolicy.UNTIL_MORNING: "After three unanswered: try again the next day",
+    BackoffPolicy.UNTIL_ANSWERED: mark("After three unanswered: wait until I write"),
+    BackoffPolicy.UNTIL_MORNING: mark("After three unanswered: try again the next day"),
 }
 
 
@@ -102,10 +55,15 @@ def region_of(where: str) -> str:
 
 def zone_labels(where: str, now: float) -> dict[str, str]:
     """Maps the zones of `where`'s region to menu labels with their local time. An unlisted `where` is added."""
-    places = REGIONS[region_of(where)]
-    if where and where not in REGIONS and where not in places:
-        places = {where: where.replace("_", " ")} | places
-    return {key: f"{datetime.fromtimestamp(now, ZoneInfo(key)):%H:%M} · {name}" for key, name in places.items()}
+    keys = REGIONS[region_of(where)].split()
+    keys = keys if not where or where in (*REGIONS, *keys) else [where, *keys]
+    return {key: f"{datetime.fromtimestamp(now, ZoneInfo(key)):%H:%M} · {_zone_name(key)}" for key in keys}
+
+
+def _zone_name(key: str) -> str:
+    zone, language = ZoneInfo(key), current_language.get()
+    city = get_timezone_location(zone, language, return_city=True)
+    return f"{city} ({get_timezone_name(zone, locale=language)})"[:90] if "/" in key else key
 
 
 class ControlKind(StrEnum):
@@ -145,40 +103,52 @@ CadenceWords = Callable[[Relationship], str]
 
 
 def invitation(draft: TermsDraft, cadence: CadenceWords, now: float) -> Controls:
-    start = _button(draft, ControlKind.START, "Start", discord.ButtonStyle.success)
+    start = _button(draft, ControlKind.START, tr("Start"), discord.ButtonStyle.success)
     start.disabled = not draft.complete
     return [_relationships(draft, draft.relationship, cadence), *_zones(draft, now), start]
 
 
 def zone_page(draft: TermsDraft, now: float) -> Controls:
-    return [*_zones(draft, now), _button(draft, ControlKind.BACK, "Back")]
+    return [*_zones(draft, now), _button(draft, ControlKind.BACK, tr("Back"))]
 
 
 def friendship(draft: TermsDraft, terms: Terms, cadence: CadenceWords, place: Place, paused: bool) -> Controls:
-    hours = {str(span): f"{name}, {span}" for span, name in HOURS.items()}
-    languages = {NO_LANGUAGE: "Not learning a language"} | {name: f"Learning {name}" for name in LANGUAGES}
+    hours = {str(span): f"{tr(name)}, {span}" for span, name in HOURS.items()}
+    languages = {NO_LANGUAGE: tr("Not learning a language")} | {
+        name: tr("Learning {language}", language=practised_name(name)) for name in LANGUAGES
+    }
     controls: Controls = [
         # After "less often" no option's figures hold, and picking any of them must be possible.
         _relationships(draft, terms.relationship if terms.slowness == 1 else "", cadence),
-        _menu(draft, ControlKind.HOURS, f"Waking hours: {terms.waking_hours}", hours, str(terms.waking_hours)),
         _menu(
-            draft, ControlKind.POLICY, "After three unanswered", {str(k): v for k, v in POLICIES.items()}, terms.policy
+            draft,
+            ControlKind.HOURS,
+            tr("Waking hours: {hours}", hours=terms.waking_hours),
+            hours,
+            str(terms.waking_hours),
         ),
-        _menu(draft, ControlKind.LANGUAGE, "A language you are learning", languages, terms.language or NO_LANGUAGE),
-        _button(draft, ControlKind.SHOW_ZONES, "Time zone"),
+        _menu(
+            draft,
+            ControlKind.POLICY,
+            tr("After three unanswered"),
+            {str(k): tr(v) for k, v in POLICIES.items()},
+            terms.policy,
+        ),
+        _menu(draft, ControlKind.LANGUAGE, tr("A language you are learning"), languages, terms.language or NO_LANGUAGE),
+        _button(draft, ControlKind.SHOW_ZONES, tr("Time zone")),
     ]
     if place.key in terms.rooms:
-        controls.append(_button(draft, ControlKind.DROP_ROOM, "Stop writing to me in this channel"))
+        controls.append(_button(draft, ControlKind.DROP_ROOM, tr("Stop writing to me in this channel")))
     elif not place.is_dm:
-        controls.append(_button(draft, ControlKind.ADD_ROOM, "Also write to me in this channel"))
+        controls.append(_button(draft, ControlKind.ADD_ROOM, tr("Also write to me in this channel")))
     if paused:
-        controls.append(_button(draft, ControlKind.RESUME, "Resume", discord.ButtonStyle.success))
-    return [*controls, _button(draft, ControlKind.END, "End", discord.ButtonStyle.danger)]
+        controls.append(_button(draft, ControlKind.RESUME, tr("Resume"), discord.ButtonStyle.success))
+    return [*controls, _button(draft, ControlKind.END, tr("End"), discord.ButtonStyle.danger)]
 
 
 def _relationships(draft: TermsDraft, chosen: str, cadence: CadenceWords) -> ui.Select[Any]:
-    labels = {each.value: each.replace("_", " ").capitalize() for each in Relationship}
-    menu = _menu(draft, ControlKind.RELATIONSHIP, "Relationship: how often I may text first", labels, chosen)
+    labels = {each.value: tr(name) for each, name in RELATIONSHIPS.items()}
+    menu = _menu(draft, ControlKind.RELATIONSHIP, tr("Relationship: how often I may text first"), labels, chosen)
     for option in menu.options:
         option.description = cadence(Relationship(option.value))
     return menu
@@ -186,9 +156,13 @@ def _relationships(draft: TermsDraft, chosen: str, cadence: CadenceWords) -> ui.
 
 def _zones(draft: TermsDraft, now: float) -> Controls:
     return [
-        _menu(draft, ControlKind.REGION, "Region", {name: name for name in REGIONS}, region_of(draft.where)),
+        _menu(draft, ControlKind.REGION, tr("Region"), {name: tr(name) for name in REGIONS}, region_of(draft.where)),
         _menu(
-            draft, ControlKind.ZONE, "Time zone: what time is it for you?", zone_labels(draft.where, now), draft.where
+            draft,
+            ControlKind.ZONE,
+            tr("Time zone: what time is it for you?"),
+            zone_labels(draft.where, now),
+            draft.where,
         ),
     ]
 

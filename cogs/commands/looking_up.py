@@ -7,10 +7,12 @@ from discord import app_commands
 
 from bot.base.durations import MINUTE_S
 from bot.base.errors import UserError
+from bot.base.translation import tr
 from bot.domain.member import Asker
 from bot.lookup.span import span_start
 from bot.runtime.catch_up import Absence
 from bot.runtime.help_desk import HelpDesk
+from bot.text.times.other_languages import length_in_english
 from cogs.commands.answers import ShortText, answer, place_of
 from cogs.shared import Shared
 
@@ -25,8 +27,10 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     async def catchup(interaction: discord.Interaction, span: ShortText | None = None) -> None:
         place, user, runner = place_of(interaction, persona, shared), interaction.user, shared.runner
         now = datetime.fromtimestamp(runner.clock.now(), runner.engine.day_of(place, user.id).zone)
-        if (since := span_start(span or "", now)) is None and span:
-            raise UserError("I cannot read that span. Write it like 90m, 3h, 2d or yesterday, up to a year.")
+        if (since := span_start(length_in_english(span or ""), now)) is None and span:
+            raise UserError(
+                tr("I cannot read that span. Write it like `90m`, `3h`, `2d` or `yesterday`, up to a year.")
+            )
         await interaction.response.defer(ephemeral=True)
         text, _ = await runner.services.gatherer.catch_up.tell(
             Absence(persona, place, user.id, user.display_name, since)

@@ -6,8 +6,10 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.base.translation import tr
 from bot.commands.lore import ServerLore
 from bot.docs.sections import SUFFIXES, read_upload
+from bot.domain.notices import code_span
 from bot.personas.card_file import check_size
 from bot.personas.lorebook import read_lorebook
 from cogs.commands.answers import answer, confirm, download, place_of, suggest, tell, unchanged
@@ -41,10 +43,10 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         server = place_of(interaction, persona, shared).server
         is_entry = lore.has_title(server, title)
         if not is_entry and (book := lore.book_named(server, title)):
-            await confirm(interaction, "Erase every entry of that book?", lambda: lore.remove_book(server, book))
+            await confirm(interaction, tr("Erase every entry of that book?"), lambda: lore.remove_book(server, book))
         elif not is_entry and title.strip().lower() == ALL:
             await confirm(
-                interaction, "Erase all this server's lore? This cannot be undone.", lambda: lore.clear(server)
+                interaction, tr("Erase all this server's lore? This cannot be undone."), lambda: lore.clear(server)
             )
         else:
             await answer(interaction, lambda: lore.remove(server, title))
@@ -59,10 +61,10 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         called = shared.roster.name(persona, server := place_of(interaction, persona, shared).server)
         await interaction.response.defer(ephemeral=True)
         with unchanged():
-            check_size(file.size, "that file")
+            check_size(file.size, code_span(file.filename))
             data, notes = await download(file), list[str]()
             if file.filename.lower().endswith((*SUFFIXES, ".zip")):
                 entries = await asyncio.to_thread(read_upload, file.filename, data)
             else:
-                entries, notes = await asyncio.to_thread(read_lorebook, data, "that file", called)
+                entries, notes = await asyncio.to_thread(read_lorebook, data, code_span(file.filename), called)
         await tell(interaction, await lore.add_book(server, file.filename, entries, notes))

@@ -1,13 +1,14 @@
 """Handles a press on one of the buttons that the bot posts."""
 
 import re
+from dataclasses import replace
 from typing import Any, Self
 
 import discord
 from discord import app_commands, ui
 
 from bot.base.errors import UserError
-from bot.base.translation import tr
+from bot.base.translation import current_language, in_language, tr
 from bot.commands.offers import press, require_owner
 from bot.domain.member import Asker
 from bot.domain.notices import Button, Choice
@@ -21,11 +22,14 @@ LONGEST_TIME = 64
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:
-    async def carry_out(interaction: discord.Interaction, button: Button, time: str = "") -> None:
+    async def carry_out(interaction: discord.Interaction, button: Button, time: str = "", text: str = "") -> None:
         await interaction.response.defer()
         place, user = place_of(interaction, persona, shared), interaction.user
         asker = Asker(persona, place, user.id, user.display_name, interaction.message.id if interaction.message else 0)
-        outcome = await press(shared.runner, asker, button, time)
+        is_private = button.choice.answers_privately or (interaction.message and interaction.message.flags.ephemeral)
+        language = current_language.get()
+        with in_language(language if is_private or place.is_dm else shared.runner.engine.policy_of(place).language):
+            outcome = await press(shared.runner, replace(asker, language=language), button, time, text)
         if button.choice is Choice.SOLVED:
             await interaction.edit_original_response(view=None)
         if outcome.question or button.choice.answers_privately:
@@ -52,14 +56,16 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
                         raise UserError(tr("That is for those who can manage messages here."))
                     await ask_for_correction(interaction, persona, shared, self.button.target)
                 elif self.button.choice.asks_for_a_time:
-                    boxes = {"time": text_box("New time", TIME_HINT, "", LONGEST_TIME, required=True)}
-                    await interaction.response.send_modal(Form(interaction, "Reminder", boxes, self._submitted))
+                    boxes = {"time": text_box(tr("When?"), tr(TIME_HINT), "", LONGEST_TIME, required=True)}
+                    if self.button.choice is Choice.OPEN_FORM:
+                        boxes["text"] = text_box(tr("Of what?"), tr("Leave empty for a link to your message"), "", 500)
+                    await interaction.response.send_modal(Form(interaction, tr("Reminder"), boxes, self._submitted))
                 else:
                     await carry_out(interaction, self.button)
             except Exception as error:  # discord.py has no error hook for these items
                 await report(interaction, error)
 
         async def _submitted(self, interaction: discord.Interaction, given: dict[str, Any]) -> None:
-            await carry_out(interaction, self.button, given.get("time", ""))
+            await carry_out(interaction, self.button, given.get("time", ""), given.get("text", ""))
 
     tree.client.add_dynamic_items(Pressed)

@@ -8,6 +8,7 @@ from io import BytesIO
 import discord
 from discord import app_commands
 
+from bot.base.translation import tr
 from cogs.buttons import view_of
 from cogs.commands.answers import MOST_CHOICES, answer, confirm, for_managers, place_of
 from cogs.shared import Shared
@@ -29,7 +30,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     async def export(interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True)
         file = discord.File(BytesIO(await shared.commands.privacy.export(interaction.user.id)), EXPORT_NAME)
-        await interaction.followup.send("This is all that I keep about you.", file=file, ephemeral=True)
+        await interaction.followup.send(tr("This is all that I keep about you."), file=file, ephemeral=True)
 
     @me.command(description="Erase one thing that I remember about you")
     @app_commands.describe(item="Pick one, or type a word from it")
@@ -43,7 +44,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
 
     @me.command(description="Erase all that I keep about you, in every server and DM")
     async def erase(interaction: discord.Interaction) -> None:
-        question = "Erase all that I keep about you, in every server and DM? This cannot be undone."
+        question = tr("Erase all that I keep about you, in every server and DM? This cannot be undone.")
         await confirm(interaction, question, lambda: shared.commands.privacy.erase(interaction.user.id))
 
     @me.command(description="Stop me reading your messages, everywhere")
@@ -66,5 +67,8 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
     @for_managers
     async def forget_channel(interaction: discord.Interaction) -> None:
         place = place_of(interaction, persona, shared)
-        question = f"Erase all my memories of <#{place.channel}>, for every member? This cannot be undone."
+        question = tr(
+            "Erase all my memories of {channel}, for every member? This cannot be undone.",
+            channel=f"<#{place.channel}>",
+        )
         await confirm(interaction, question, lambda: shared.commands.privacy.forget(place))

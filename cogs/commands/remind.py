@@ -7,6 +7,7 @@ from typing import Literal
 import discord
 from discord import app_commands, ui
 
+from bot.base.translation import mark
 from bot.domain.member import (
     Asker,
     CancelReminder,
@@ -25,7 +26,7 @@ from cogs.commands.answers import PrivateView, ShortText, fit, place_of, suggest
 from cogs.shared import Shared
 
 CHOICE_LIFE_S = 10 * 60  # the answer can be edited for 15
-TIME_HINT = "Such as: 9pm, tomorrow, 30m later"
+TIME_HINT = mark("Such as: 9pm, tomorrow, 30m later")
 
 
 def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> None:

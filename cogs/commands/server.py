@@ -5,6 +5,8 @@ import io
 import discord
 from discord import app_commands
 
+from bot.base.translation import tr
+from bot.explain import mood_name
 from cogs.commands.answers import ShortText, answer, fit, for_managers, place_of, roles_of, suggest, tell
 from cogs.shared import Shared
 
@@ -31,7 +33,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
 
     @mood.autocomplete("name")
     async def moods(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return suggest(shared.commands.mood_names(), typed)
+        return suggest(shared.commands.mood_names(), typed, mood_name)
 
     @tree.command(description="Show or set what I do in this channel")
     @app_commands.describe(mode="Leave out to see the present one")
@@ -74,7 +76,9 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         except discord.HTTPException as refusal:
             if refusal.status not in (400, 403):  # uploads can also be switched off for a whole server
                 raise
-            await tell(interaction, f"{text}\n\nDiscord refused the chart. Check that I have Attach Files here.")
+            await tell(
+                interaction, text + "\n\n" + tr("Discord refused the chart. Check that I have Attach Files here.")
+            )
 
     @tree.command(description="Why I last spoke or kept quiet here, and when I may next")
     async def why(interaction: discord.Interaction) -> None:

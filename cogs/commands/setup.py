@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import discord
 from discord import app_commands, ui
 
-from bot.base.translation import mark, tr, trn
+from bot.base.translation import ENGLISH, current_language, language_name, languages, mark, tr, trn
 from bot.config.settings import Banter, Mode
-from bot.config.values import parse_hours, parse_zone
+from bot.config.values import parse_zone
 from bot.domain.events import SetMode, SetServer, Talkativeness
 from bot.domain.place import Place
 from bot.engine.views import Rates
+from bot.text.times.other_languages import read_hours
 from cogs.access import Channel, missing_permissions
 from cogs.commands.answers import (
     MOST_CHOICES,
@@ -79,6 +81,8 @@ class SetupPanel(PrivateView):
         if self._shows_more:
             self._add_channels(guild, Mode.HELP, tr("Help channels, where I answer from the docs"), TEXT_OR_FORUM)
             levels = {level: (tr(label), tr(hint)) for level, (label, hint) in BANTER.items()}
+            names = {language: (language_name(language), "") for language in languages()}
+            self._add_menu(tr("The language that I post in"), "language", names, state.language or "")
             self._add_menu(tr("How rough the talk is"), "banter", levels, state.banter)
         else:
             self._add_channels(guild, Mode.ACTIVE, tr("Channels or categories to speak up in"), CHOOSABLE)
@@ -87,6 +91,9 @@ class SetupPanel(PrivateView):
             self._add_menu(tr("How talkative"), "talkativeness", dial, state.talkativeness)
             self._add_alerts(guild.get_channel(state.alerts_channel))
             self.add(ui.Button(label=tr("Time zone and waking hours")), self._ask_for_hours)
+        if not state.language and (guess := current_language.get()) != ENGLISH:
+            label = tr("Post in {language}", language=language_name(guess))
+            self.add(ui.Button(label=label, style=discord.ButtonStyle.primary), partial(self._apply, language=guess))
         self.add(ui.Button(label=tr("Back") if self._shows_more else tr("More settings")), self._turn_page)
         self._latest = interaction
         await interaction.edit_original_response(content=fit(summarise(guild, self._shared, rates)), view=self)
@@ -127,6 +134,9 @@ class SetupPanel(PrivateView):
             # Only the difference: channels that the menu had no room for stay as they are.
             chosen, ticked = {each.id for each in menu.values}, {each.id for each in shown}
             await interaction.response.defer()
+            # On a first setup, the hello that follows should be in the admin's language.
+            if not (modes or runner.engine.server_view(self._server).language or current_language.get() == ENGLISH):
+                await runner.apply(SetServer(self._server, language=current_language.get()))
             for channel in ticked - chosen:
                 await runner.apply(SetMode(self._server, channel, None))
                 if runner.engine.server_view(self._server).modes.get(channel) is mode:  # by config.yaml
@@ -143,7 +153,7 @@ class SetupPanel(PrivateView):
 
         async def change(sent: discord.Interaction, typed: dict[str, str]) -> None:
             with unchanged(ValueError):
-                zone, hours = parse_zone(typed.get("zone", shown_zone)), parse_hours(typed.get("hours", shown_hours))
+                zone, hours = parse_zone(typed.get("zone", shown_zone)), read_hours(typed.get("hours", shown_hours))
             # What was left as it stood goes on following config.yaml.
             await self._apply(
                 sent,
@@ -200,6 +210,7 @@ def summarise(guild: discord.Guild, shared: Shared, rates: Rates) -> str:
         tr("Private, so not covered by their category: {channels}", channels=_listed(left_out)) if left_out else "",
         tr("Time zone: {zone} (now {time})", zone=state.timezone, time=f"{local:%H:%M}"),
         tr("Waking hours: {hours}", hours=state.waking_hours),
+        tr("Language: {language}", language=language_name(state.language or ENGLISH)),
         tr("Banter: {level}", level=tr(BANTER[state.banter][0])),
         tr("Alerts: {channel}", channel=alerts.mention) if alerts else tr("Alerts: only in the log"),
         tr("Talkativeness: {level}", level=tr(LEVELS[state.talkativeness])),

@@ -8,6 +8,7 @@ from contextlib import suppress
 import discord
 
 from bot.base.tasks import Tasks
+from bot.base.translation import find_language
 from bot.domain.events import Nicknamed, Reconnected, ServerLeft, ServerSeen, ServersListed
 from bot.domain.place import Place
 from cogs.access import is_hidden, own_permissions
@@ -112,7 +113,7 @@ class ServerListener:
         candidates = map(self._places.of, filter(None, (guild.system_channel, *guild.text_channels)))
         greet_in = next((place for place in candidates if self._persona in place.personas and not place.private), None)
         self._submit(Nicknamed(self._persona, guild.id, guild.me.display_name))
-        self._submit(ServerSeen(self._persona, guild.id, greet_in))
+        self._submit(ServerSeen(self._persona, guild.id, greet_in, find_language(guild.preferred_locale.value)))
 
     on_guild_join = on_guild_available
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import discord
 
+from bot.base.translation import tr, trn
 from bot.domain.transport import EventChange
 from cogs.internals import watch_gateway
 
@@ -16,7 +17,6 @@ YEARLY, MONTHLY, WEEKLY, DAILY = range(4)
 LAST_WEEK = 5  # of a month
 MOST_STARTS = 14
 DAYS_AHEAD = 2 * 366  # enough for a yearly event of which one is cancelled
-_UNITS = {YEARLY: "year", MONTHLY: "month", WEEKLY: "week", DAILY: "day"}
 
 
 class Recurrence:
@@ -26,10 +26,14 @@ class Recurrence:
         self.exceptions: dict[str, Payload] = {each["event_exception_id"]: each for each in exceptions}
 
     def __str__(self) -> str:
-        unit, interval, days = _UNITS[self._rule["frequency"]], self._rule["interval"], self._rule.get("by_weekday")
-        if self._rule["frequency"] == DAILY and days:
-            return f"on {len(days)} days of every week"
-        return f"every {interval} {unit}s" if interval > 1 else f"every {unit}"
+        frequency, days = self._rule["frequency"], len(self._rule.get("by_weekday") or ())
+        if frequency == DAILY and days:
+            return trn("It repeats on {count} day of every week.", "It repeats on {count} days of every week.", days)
+        if frequency == WEEKLY:  # Discord allows no interval but 2, and that only here
+            return tr("It repeats every 2 weeks.") if self._rule["interval"] > 1 else tr("It repeats every week.")
+        if frequency == DAILY:
+            return tr("It repeats every day.")
+        return tr("It repeats every month.") if frequency == MONTHLY else tr("It repeats every year.")
 
     def changes(self) -> list[EventChange]:
         """Lists the cancelled and moved dates in order. An exception's snowflake id encodes the planned time."""

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.domain import notices
-from bot.explain import describe, describe_room
+from bot.explain import describe_room
+from bot.report_words import describe
 from tests.support.engine_scene import ANA, BEN, CLEO, DAY, HOUR, MINUTE, Scene
 
 

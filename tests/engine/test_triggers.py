@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from bot.domain.events import Presence, Status, Voice
-from bot.explain import describe
+from bot.report_words import describe
 from tests.support.engine_scene import (
     ANA,
     BEN,

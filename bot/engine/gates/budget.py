@@ -2,7 +2,8 @@
 
 import math
 
-from bot.base.durations import DAY_S, HOUR_S, MINUTE_S, format_duration
+from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
+from bot.base.translation import in_language, local_duration, tr
 from bot.base.waits import next_allowed, within
 from bot.domain import notices
 from bot.domain.decision import NO_END, ZERO_LIMIT, Move, Reason, Refusal
@@ -156,5 +157,6 @@ def ask_for_a_break(world: World, room: Room, persona: str, refusal: Refusal) ->
     """Tells a rate-limited member when to try again, at most hourly in a room. Silent if the limit is zero."""
     if refusal.until != NO_END and world.now - room.asked_for_break_at > HOUR_S:
         room.asked_for_break_at = world.now
-        wait = format_duration(math.ceil((refusal.until - world.now) / MINUTE_S) * MINUTE_S)
-        world.requests.append(Announce(persona, room.place, notices.BREAK.format(wait=wait)))
+        with in_language(room.policy.language):
+            text = tr(notices.BREAK, wait=local_duration(math.ceil((refusal.until - world.now) / MINUTE_S) * MINUTE_S))
+        world.requests.append(Announce(persona, room.place, text))

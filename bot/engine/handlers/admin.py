@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from bot.base.translation import ENGLISH, in_language, tr
 from bot.config.settings import Mode
 from bot.domain import events, notices
 from bot.domain.decision import Reason, Refusal
@@ -118,7 +119,10 @@ def on_place_closed(world: World, event: events.PlaceClosed) -> None:
 
 def on_server_seen(world: World, event: events.ServerSeen) -> None:
     server = world.server(event.server)
-    is_new = event.persona not in server.personas
+    is_new, anywhere = event.persona not in server.personas, Place("", frozenset(), server.id)
+    if not server.personas and event.language not in (None, ENGLISH) and not world.policy(anywhere).rules.language:
+        server.language = event.language
+        world.forget_policies(server.id)
     if is_new or server.personas[event.persona] is not None:
         server.personas[event.persona] = None
         world.commit_server(server)
@@ -147,7 +151,8 @@ def _end(world: World, duration_s: float | None) -> float | None:
 
 def _announce(world: World, place: Place, notice: str, personas: list[str]) -> None:
     if personas and availability.may_answer(world.server(place.server), place, world.now):
-        text = notice.format(name=world.persona(personas[0], place.server).name)
+        with in_language(world.policy(place).language):
+            text = tr(notice, name=world.persona(personas[0], place.server).name)
         world.requests.append(Announce(personas[0], place, text))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.base.durations import MINUTE_S
+from bot.base.translation import in_language
 from bot.config.settings import Mode
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
@@ -138,7 +139,8 @@ def _hear(world: World, room: Room, heard: Heard, cues: Cues | None) -> None:
         world, room, message, cues or frozenset(), min(to.values(), default=None)
     )
     if objects:
-        feedback.offer_correction(world, room, message)
+        with in_language(room.policy.language):
+            feedback.offer_correction(world, room, message)
     # Somebody who may be in danger gets an answer, and never only a receipt.
     risk = risk_in(line)
     # One that was edited or deleted while its cues were read asks for nothing. A repost lacks its proxy tags.

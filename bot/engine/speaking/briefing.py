@@ -56,6 +56,7 @@ def _brief(context: GateContext, move: Move) -> Brief:
     their_names = (line.name for line in reversed(lines) if proposal.member and line.author == proposal.member)
     grave = any(line.has(Cue.DISTRESS) or risk_in(line) for line in focus_lines(context))
     busy = None if grave else occupation(room, context.persona, context.now)
+    friend = context.world.friend(proposal.persona, proposal.member) if proposal.rules.invited else None
     return Brief(
         preset=proposal.persona,
         persona=context.persona,
@@ -73,5 +74,6 @@ def _brief(context: GateContext, move: Move) -> Brief:
         detail=proposal.detail,
         friendship=friendship(context.world, room, proposal),
         banter=context.rules.banter,
+        language=(friend and friend.terms.locale) or room.policy.language,
         busy_with=busy.doing if busy else "",
     )

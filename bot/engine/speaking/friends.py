@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.base.durations import DAY_S
+from bot.base.translation import tr
 from bot.base.waits import within
 from bot.config.values import Hours
 from bot.domain import notices
@@ -58,18 +59,18 @@ def change_as_asked(world: World, friend: Friend, request: Cue) -> Notice:
     if request is Cue.STOP_TEXTING:
         friend.paused = True
         buttons = (
-            Button("Keep texting me", Choice.RESUME_CHECK_INS, friend.member),
-            Button("End the friendship", Choice.END_FRIENDSHIP, friend.member),
+            Button(tr("Keep texting me"), Choice.RESUME_CHECK_INS, friend.member),
+            Button(tr("End the friendship"), Choice.END_FRIENDSHIP, friend.member),
         )
-        return Notice(notices.FRIEND_PAUSED, buttons)
+        return Notice(tr(notices.FRIEND_PAUSED), buttons)
     if request in HOURS:
         friend.terms = replace(terms, texting_hours=HOURS[request])
-        return Notice(notices.FRIEND_HOURS.format(hours=friend.terms.texting_day.hours))
+        return Notice(tr(notices.FRIEND_HOURS, hours=friend.terms.texting_day.hours))
     slowness = min(SLOWEST, terms.slowness * 2) if request is Cue.TEXT_LESS else max(1, terms.slowness // 2)
     friend.terms = replace(terms, slowness=slowness)
     pace = cadence.cadence_of(world.config.personas[friend.persona], terms.relationship, slowness)
     notice = notices.FRIEND_PACE if slowness != terms.slowness else notices.FRIEND_PACE_KEPT
-    return Notice(notice.format(pace=notices.pace_words(pace)))
+    return Notice(tr(notice, pace=notices.pace_words(pace)))
 
 
 def note_activity(world: World, member: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.base.durations import HOUR_S, MINUTE_S
+from bot.base.translation import in_language, tr
 from bot.domain import notices
 from bot.domain.brief import Line
 from bot.domain.cues import Cue
@@ -137,7 +138,8 @@ def on_no_draft(world: World, event: NoDraft) -> None:
     words, sign = APOLOGIES.get(event.reason, (notices.MODEL_DOWN, notices.MODEL_DOWN_EMOJI))
     if failed and not hushed and world.now - room.apologised_at > APOLOGY_SPACING_S:
         room.apologised_at = world.now
-        world.requests.append(Announce(proposal.persona, room.place, words))
+        with in_language(room.policy.language):
+            world.requests.append(Announce(proposal.persona, room.place, tr(words)))
     else:
         emoji = notices.HINT_TAKEN_EMOJI if hushed else sign if failed else notices.NOTHING_TO_SAY_EMOJI
         world.requests.append(React(proposal.persona, room.place, proposal.focus[-1], emoji))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
+from bot.base.translation import ENGLISH
 from bot.config.bundle import Config
 from bot.config.mood import Mood
 from bot.config.settings import Character, Limits, Mode, Rules, ServerSettings, overlay
@@ -102,6 +103,10 @@ class Policy:
         self.takes_all = self.mode in (Mode.CHAT, Mode.HELP)
         self.speaks_unprompted = self.is_shadow or self.mode is Mode.ACTIVE
 
+    @property
+    def language(self) -> str:
+        return self.rules.language or ENGLISH
+
     def may_drift_to(self, mood: str) -> bool:
         aloof = self.config.moods[mood].delivery.leave_on_read > 0
         return self.character.drift and (self.character.drift_to_aloof or not aloof)
@@ -138,10 +143,12 @@ def resolve_policy(config: Config, server: Server, place: Place) -> Policy:
     written = config.settings.servers.get(server.id, NO_OVERRIDES)
     rules = overlay(overlay(Rules(), config.settings), written)
     character = rules.character
+    # Chosen in Discord, these replace the config's for the server, but not a channel's own.
+    chosen = {"banter": server.banter or rules.banter, "language": server.language or rules.language}
+    rules = rules.model_copy(update=chosen)
     for id_ in reversed(place.lineage):
         if id_ in written.channels:
             rules = overlay(rules, written.channels[id_])
-    rules = rules.model_copy(update={"banter": server.banter or rules.banter})
     zone = ZoneInfo(server.timezone) if server.timezone else rules.timezone or config.default_zone
     mode, mention_only = _resolve_mode(config, server, place, rules.default_mode)
     day = Day(zone, server.waking_hours or rules.waking_hours)

@@ -95,6 +95,7 @@ class Server:
     talkativeness: Talkativeness = Talkativeness.NORMAL
     alerts_channel: int = 0
     banter: Banter | None = None
+    language: str | None = None
     learns: bool = True
     learns_since: float = 0  # the last reset
     posts_review: bool = False  # weekly, in the alerts channel

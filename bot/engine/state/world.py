@@ -106,7 +106,9 @@ class World:
                 policy = replace(policy, rules=overlay(policy.rules, Rules(writing=Writing(house_rules=added))))
             policies[likeness] = policy
         if place.is_dm and (friend := self.friend(dm_persona(place), place.member)):
-            return replace(policies[likeness], day=friend.terms.day)
+            rules = policies[likeness].rules
+            rules = rules.model_copy(update={"language": friend.terms.locale or rules.language})
+            return replace(policies[likeness], day=friend.terms.day, rules=rules)
         return policies[likeness]
 
     def _shared(self, server: Server, policy: Policy) -> Policy:
@@ -115,7 +117,7 @@ class World:
             return policy
         day = policy.day
         choices = (policy.mode, policy.mention_only, policy.remembers, day.zone, day.hours, policy.talkativeness)
-        return self._plain_policies.setdefault((choices, server.banter), policy)
+        return self._plain_policies.setdefault((choices, server.banter, server.language), policy)
 
     def friend(self, persona: str, member: int) -> Friend | None:
         return self.friends[member].get(persona) if member in self.friends else None

@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from bot.base.durations import HOUR_S, MINUTE_S
+from bot.base.translation import ENGLISH, in_language, tr
 from bot.domain.brief import Line
 from bot.domain.cues import Cue, Cues
 from bot.domain.decision import Action, Cause, Reason, Refusal
 from bot.domain.events import AskedForTime, Message, Reminded
-from bot.domain.member import Asker, ChangeReminder, Forget, MemberRequest, Remember, TimeQuestion
+from bot.domain.member import Asker, ChangeReminder, Forget, MemberRequest, Remember, SetReminder, TimeQuestion
+from bot.domain.notices import form_button
 from bot.domain.requests import Announce
 from bot.domain.when import Change
 from bot.engine.gates import backoff
@@ -22,6 +24,7 @@ from bot.text.mentions import concealed
 from bot.text.names import find_name
 from bot.text.orders import is_bare_forget, read_memory_order, without_courtesies
 from bot.text.times.changes import read_change, stated_zone
+from bot.text.times.other_languages import as_english, read_request
 from bot.text.times.requests import CANCELS, answers_an_offer, asks_for_reminder, read_reminder_request, reads_as_time
 from bot.text.times.vocabulary import TIME_WORD, respelt
 from bot.text.words import ends_in_question
@@ -45,6 +48,8 @@ def took_request(world: World, room: Room, message: Message, addressed: list[str
     What a moderator says to correct the bot is no fact about them.
     """
     if _took_reminder(world, room, message, addressed):
+        return True
+    if addressed and _took_foreign_reminder(world, room, message, addressed[0]):
         return True
     return bool(addressed) and not corrects and _took_memory_order(world, room, message, addressed[0])
 
@@ -70,6 +75,26 @@ def _took_reminder(world: World, room: Room, message: Message, addressed: list[s
     return request is not None
 
 
+def _took_foreign_reminder(world: World, room: Room, message: Message, persona: str) -> bool:
+    """Passes on a request in another language. Where only its cue says that it is one, it offers a form."""
+    line, has_tools = room.transcript.find(message.id), world.config.settings.llm.uses_tools
+    is_meant = bool(line and line.has(Cue.REMINDER))
+    with in_language(room.policy.language):
+        asked = read_request(without_courtesies(message.text, world.names_of(persona, room))[0])
+        has_time = asked and (asked.when.names_clock or asked.when.is_exact or asked.when.ahead)
+        if asked and ((is_meant or asked.is_plain) if has_time else (is_meant and asked.is_plain and not has_tools)):
+            asker = Asker(persona, room.place, message.author, message.name, message.id, language=asked.language)
+            day, about = world.day_of(room.place, message.author), 0 if message.replied_persona else message.reply_to
+            _request(
+                world, room, message, persona, SetReminder(asker, asked.text, asked.when, day, asked.for_all, about)
+            )
+            return True
+        if is_meant and not has_tools and may_answer(world, room, message, persona):  # it is answered as well
+            offer = tr("If you want a reminder, set it here."), (form_button(message.author, message.id),)
+            world.requests.append(Announce(persona, room.place, *offer))
+    return False
+
+
 def _take_question(world: World, room: Room, message: Message) -> TimeQuestion | None:
     """Pops the author's open question about a reminder's time, and returns it if this message answers it."""
     question, until = room.time_questions.pop(message.author, (None, 0))
@@ -77,7 +102,9 @@ def _take_question(world: World, room: Room, message: Message) -> TimeQuestion |
         return None
     answers = answers_an_offer if question.is_offer else reads_as_time
     said = without_courtesies(message.text, world.names_of(question.request.asker.persona, room))[0]
-    return question if answers(message.text) or stated_zone(said) or read_change(said) else None
+    with in_language(question.request.asker.language or ENGLISH):
+        is_foreign = as_english(said) != said
+    return question if is_foreign or answers(message.text) or stated_zone(said) or read_change(said) else None
 
 
 def _was_reminded(world: World, room: Room, message: Message) -> bool:
@@ -173,7 +200,8 @@ def note_wish(world: World, room: Room, message: Message, cues: Cues, persona: s
         answers_it = request is not Cue.STOP_TEXTING and _has_just_asked(room)
         if answers_it or (not room.place.is_dm and (request is not Cue.STOP_TEXTING or Cue.HUSH in cues)):
             return
-    confirmation = friends.change_as_asked(world, friend, request)
+    with in_language(friend.terms.locale or room.policy.language):
+        confirmation = friends.change_as_asked(world, friend, request)
     if may_answer(world, room, message, persona):
         world.requests.append(Announce(persona, room.place, confirmation.text, confirmation.buttons))
 

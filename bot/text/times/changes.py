@@ -2,16 +2,18 @@
 
 import re
 
+from bot.base.translation import mark
 from bot.domain.when import Change, When
 from bot.text.orders import LEAD_IN
 from bot.text.times.due import ASK_WHEN
+from bot.text.times.other_languages import EXACT, as_english
 from bot.text.times.phrases import read_zone
 from bot.text.times.sentence import read_time
 from bot.text.times.vocabulary import CLOCK, TIME_WORD, ZONES, respelt
 
 LONGEST = 160  # characters
 USUAL_SNOOZE = "10m"
-WHICH_WAY = "Earlier or later? Give me the new time, like `9pm` or `tomorrow 9am`."
+WHICH_WAY = mark("Earlier or later? Give me the new time, like `9pm` or `tomorrow 9am`.")
 
 _IT = (
     r"(?:it|that(?: one)?|this(?: one)?|the time"
@@ -65,7 +67,7 @@ def read_change(typed: str) -> Change | None:
 
 def as_change(time: str, snoozes: bool = False) -> Change:
     """Parses a new time, or a shift such as "10m later", into a Change. Anything else makes it ask when."""
-    time = time.strip().lower()[:LONGEST]
+    time = as_english(time.strip()[:LONGEST]).lower().replace(f" {EXACT}", "")
     if snoozes and (not time or time.isdigit()):
         time = f"{time}m" if time else USUAL_SNOOZE
     shifted = _SHIFT.fullmatch(time)

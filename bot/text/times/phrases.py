@@ -5,6 +5,7 @@ from collections.abc import Callable
 from zoneinfo import ZoneInfo
 
 from bot.base.durations import DAY_S, HOUR_S, MINUTE_S
+from bot.base.translation import mark
 from bot.config.values import parse_zone
 from bot.domain.when import DAY_MIN, EVERY_DAY, MONTHLY, NO_SUCH_REPEAT, WEEKLY, WHICH_DAY, When
 from bot.text.times.vocabulary import (
@@ -51,7 +52,7 @@ _ISH = r"(?:[ -]?ish| sharp| or so)?"
 _NOT_A_DATE = rf"(?:{_OCLOCK})?{_ISH}(?![-/])"
 _SHIFT = r"(?:(?:a )?(?P<share>half|quarter) |(?P<by>[0-9]{1,2})(?: ?min(?:ute)?s? | (?=past)))(?P<way>past|to) |half "
 _NO_PLACE = "to|about|that|of|at|and|for|its?|dinner|lunch|tea|bed|game|break"
-_HOW_LONG = "How long from now? Say it like `in 20m` or `in 2 hours`."
+_HOW_LONG = mark("How long from now? Say it like `in 20m` or `in 2 hours`.")
 
 
 def _weekdays(names: str) -> str:
@@ -178,7 +179,7 @@ def _clock(match: re.Match[str]) -> When:
     hour, minute, second = (int(found.get(name) or 0) for name in ("hour", "minute", "second"))
     half = (found["half"] or "").strip(" .")[:1]
     if hour * 60 + minute > DAY_MIN or max(minute, second) > 59 or (half == "a" and hour > 12):
-        return When(doubt="There is no such time of day. When should I remind you? Say it like `9pm` or `21:00`.")
+        return When(doubt=mark("There is no such time of day. When should I remind you? Say it like `9pm` or `21:00`."))
     if found.get("shift"):
         shift = int(found["by"] or (15 if found["share"] == "quarter" else 30))
         minute += -shift if found["way"] == "to" else shift
@@ -204,7 +205,7 @@ def _zone(match: re.Match[str]) -> When:
     try:
         return When() if name in ("my", "local") else When(zone=read_zone(name))
     except ValueError:
-        return When(doubt="I don't know that time zone. When should I remind you? Say it like `9am Berlin time`.")
+        return When(doubt=mark("I don't know that time zone. When should I remind you? Say it like `9am Berlin time`."))
 
 
 CLOCK_PHRASES: TimePhrases = (

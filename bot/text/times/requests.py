@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.base.translation import mark
 from bot.domain import member as requests
 from bot.domain.day import Day
 from bot.domain.events import Message
@@ -13,6 +14,7 @@ from bot.text.mentions import concealed, revealed
 from bot.text.orders import POLITE, without_courtesies
 from bot.text.times.changes import read_change, stated_zone
 from bot.text.times.due import ASK_WHEN
+from bot.text.times.other_languages import as_english, read_any_time
 from bot.text.times.sentence import read_time, split_request
 from bot.text.times.vocabulary import CLOCK, DAY_WORD, MONTH, NAMES_A_TIME, TIME_WORD, UNIT, respelt
 from bot.text.words import fold, own_text, word_set, words
@@ -68,7 +70,7 @@ _GLUE = word_set(
 
 LONGEST_TEXT, LONGEST_TIME = 500, 100
 REPEATS = {"hourly": "1h", "daily": EVERY_DAY, "weekly": WEEKLY, "monthly": MONTHLY}
-UNREAD = "I can't read that as a time. Say it like `in 20m`, `tomorrow 9am`, `3 jan 18:30` or `every monday 9am`."
+UNREAD = mark("I can't read that as a time. Say it like `in 20m`, `tomorrow 9am`, `3 jan 18:30` or `every monday 9am`.")
 _FILLERS = word_set("the one please pls thanks thx yes yeah ok okay oh um uh sorry i mean meant no actually then")
 _BY_POSITION = {"first": 0, "former": 0, "earlier": 0, "this": 0, "second": -1, "latter": -1, "later": -1, "next": -1}
 _POINTS = re.compile(r"\b(?:this|that|it)(?: message| one| post)?\b", re.IGNORECASE)
@@ -154,7 +156,7 @@ def reminder_from_fields(
     asker: Asker, day: Day, when: str, text: str, repeat: str | None = None, for_all: bool = False
 ) -> SetReminder:
     """Builds a SetReminder from a command's or tool's fields. `repeat` is a key of `REPEATS`; `text` is not parsed."""
-    time = (read_time(when) if len(when) <= LONGEST_TIME else None) or When(doubt=UNREAD)
+    time = (read_any_time(when) if len(when) <= LONGEST_TIME else None) or When(doubt=UNREAD)
     if repeat and not time.every:
         time = replace(time, every=REPEATS[repeat]) if repeat in REPEATS else replace(time, doubt=NO_SUCH_REPEAT)
     return SetReminder(asker, text, time, day, for_all, asker.reply_to)
@@ -202,6 +204,7 @@ def read_reminder_request(
 
 def _answer(asker: Asker, question: TimeQuestion, text: str, change: Change | None) -> ReminderRequest:
     """Completes a request with the answer to its question. Words that give no time lead to the same question again."""
+    asker, typed, text = replace(asker, language=question.request.asker.language), text, as_english(text)
     request = replace(question.request, asker=asker)
     said = [word for word in words(fold(text)) if word not in _FILLERS and word != "in"]
     if DECLINES.fullmatch(" ".join(words(fold(text)))):
@@ -211,7 +214,7 @@ def _answer(asker: Asker, question: TimeQuestion, text: str, change: Change | No
     if len(said) == 1 and said[0] in _BY_HALF:
         text = _BY_HALF[said[0]]
     plain = " ".join(word for word in text.split() if fold(word).strip(",.!") not in _FILLERS)
-    when = read_time(plain) or read_time(text) or (change and change.when) or split_request("", text)[0]
+    when = read_time(plain) or read_any_time(typed) or (change and change.when) or split_request("", text)[0]
     if when == When():
         return request if question.choices else replace(request, when=replace(request.when, doubt=ASK_WHEN))
     when = request.when.amended(when)
