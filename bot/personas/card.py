@@ -90,7 +90,7 @@ def persona_from(card: Card) -> tuple[Persona, list[str]]:
     if left_out := [f"`{key}`" for key in _NOT_IMPORTED if (card.model_extra or {}).get(key)]:
         notes.append(tr("Left out these parts of the card: {parts}.", parts=", ".join(left_out)))
     if any(map(has_other_macros, (card.description, card.personality, card.scenario, card.mes_example))):
-        notes.append(tr("Left out macros other than {{{{char}}}} and {{{{user}}}}."))
+        notes.append(tr("Left out macros other than {char} and {user}.", char="{{char}}", user="{{user}}"))
     return persona, notes
 
 

@@ -34,6 +34,7 @@ def register(tree: app_commands.CommandTree, persona: str, shared: Shared) -> No
         await answer(interaction, lambda: lore.add(place.server, title, text, keywords))
 
     @group.command(name="list", description="This server's entries")
+    @app_commands.describe(page="Leave out for the first")
     async def list_entries(interaction: discord.Interaction, page: Range[int, 1] = 1) -> None:
         await tell(interaction, lore.listing(place_of(interaction, persona, shared), persona, page))
 

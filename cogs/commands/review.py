@@ -44,13 +44,13 @@ async def ask_for_correction(interaction: discord.Interaction, persona: str, sha
             Editor(shared.runner, persona, place).require_room_for(rule)
         await answer(sent, lambda: correct(shared.runner, persona, place, message, typed.get("fact", ""), rule))
 
-    fact_hint, rule_hint = (
-        tr("A whole sentence, such as: Game night is on Fridays."),
-        tr("Such as: Never guess a date."),
-    )
     boxes = {
-        "fact": text_box(tr("What is right?"), fact_hint, "", LONGEST_CORRECTION),
-        "rule": text_box(tr("Or what should I not do again?"), rule_hint, "", LONGEST_CORRECTION),
+        "fact": text_box(
+            tr("What is right?"), tr("A whole sentence, such as: Game night is on Fridays."), "", LONGEST_CORRECTION
+        ),
+        "rule": text_box(
+            tr("Or what should I not do again?"), tr("Such as: Never guess a date."), "", LONGEST_CORRECTION
+        ),
     }
     await interaction.response.send_modal(Form(interaction, tr("Correct this"), boxes, submitted))
 
