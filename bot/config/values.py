@@ -8,6 +8,7 @@ from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
+from babel import Locale
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from bot.base.durations import parse_duration
@@ -60,8 +61,8 @@ def parse_zone(value: object) -> ZoneInfo:
         return value
     typed = str(value).strip().lower().replace(" ", "_")
     known = _zone_names()
-    if typed in known:
-        return ZoneInfo(known[typed])
+    if name := known.get(typed) or _translated_cities().get(typed):
+        return ZoneInfo(name)
     nearest = get_close_matches(typed, known, n=1, cutoff=0.75)
     if nearest:
         raise ValueError(tr("'{typed}' is not a time zone; did you mean {zone}?", typed=value, zone=known[nearest[0]]))
@@ -73,6 +74,16 @@ def _zone_names() -> dict[str, str]:
     names = sorted(available_timezones())
     cities = {name.rpartition("/")[2].lower(): name for name in names if not name.startswith("Etc/")}
     return cities | {name.lower(): name for name in names}
+
+
+@cache
+def _translated_cities() -> dict[str, str]:
+    zones = (each for language in languages() for each in Locale.parse(language).time_zones.items())
+    return {
+        names["city"].lower().replace(" ", "_"): zone
+        for zone, names in zones
+        if "city" in names and zone.lower() in _zone_names()
+    }
 
 
 def _parse_language(typed: str) -> str:

@@ -4,12 +4,12 @@ numbers: {1: ein|eins|eine|einer|einem|einen, 2: zwei|zwo, 3: drei, 4: vier, 5: 
   19: neunzehn, 20: zwanzig, 25: fünfundzwanzig, 30: dreißig, 40: vierzig, 45: fünfundvierzig, 50: fünfzig, 90: neunzig}
 answers: {yes: ja|ja bitte|gerne|genau, no: nein|nein danke|abbrechen}
 suffixes: morgen|früh|vormittag|mittag|nachmittag|abend|nacht
-asks: erinnere? mich|erinner du mich|(kannst|könntest|würdest|magst) du mich(?=.*erinnern)|erinnerst du mich|weck(e)? mich|(stell|setz|mach)(e)? (mir )?(bitte )?(mal )?(eine?n?|ne) (erinnerung|timer|wecker|reminder)
-may_ask: erinnern|erinnerung|reminder|timer|wecker|(sag|gib) (mir )?(bitte )?bescheid|sag mir|gib mir|bescheid( sagen| geben)?|ping mich|pingst du mich
+asks: (?<!ich )erinnere? mich|(?<!ich )(sag|gib) mir(?=.*bescheid)|bitte erinnern|^(erinnerung|reminder)(?=:| für)|lass mich(?=.*nicht vergessen)|erinner du mich|(kannst|könntest|würdest|magst) du mich(?=.*erinnern)|erinnerst du mich|weck(e)? mich|(stell|setz|mach)(e)? (mir )?(bitte )?(mal )?(eine?n?|ne) (erinnerung|timer|wecker|reminder)
+may_ask: erinnern|(eine )?erinnerung|reminder|timer|wecker|(sag|gib) (mir )?(bitte )?bescheid|sag mir|gib mir|bescheid( sagen| geben)?|ping mich|pingst du mich
 for_all: erinnere? uns( alle)?
-filler: bitte|mal|doch|kurz|mich|mir|kannst du|könntest du|danke|hey|am|den|dem|der|für|und|so|ca|etwa|ungefähr|diese[nmr]?|nochmal|noch
+filler: nicht vergessen|bitte|mal|doch|kurz|mich|mir|kannst du|könntest du|danke|hey|am|den|dem|der|für|und|so|ca|etwa|ungefähr|diese[nmr]?|nochmal|noch
 links: an|ans|daran|dran|dass|wegen
-unsure: übernächste[nmr]?|vorgestern|(stunden?|minuten?|tage?) (vor|nach|vorher|früher)|(vor|nach) (#|morgen|mitternacht)|weihnachten|ostern|silvester|wochenende|nächsten monat|ende|anfang|dreiviertel|alle #
+unsure: "übernächste[nmr]?|vorgestern|(stunden?|minuten?|tage?) (vor|nach|vorher|früher)|(vor|nach) (#|morgen|mitternacht)|weihnachten|ostern|silvester|wochenende|nächsten monat|ende|anfang|dreiviertel|alle #|[a-z]+er zeit|ortszeit"
 times:
   in: in
   seit: since
@@ -67,4 +67,9 @@ times:
   "#[.]#[.]": "{0}.{1}."
   "#[.]#[.]#": "{0}.{1}.{2}"
   "am #[.]#": "{0}.{1}."
-  "#[.](?= um)": "{0}th"
+  "#[.](?= um )": "{0}th"
+  stündlich|jede stunde: hourly
+  "alle # stunden": every {0} hours
+  wöchentlich|jede woche: weekly
+  monatlich|jeden monat: monthly
+  me[sz]?z: europe/berlin

@@ -4,12 +4,12 @@ numbers: {1: un|una|uno|primero, 2: dos|un par de, 3: tres, 4: cuatro, 5: cinco,
   20: veinte, 21: veintiuno, 22: veintidós, 23: veintitrés, 25: veinticinco, 30: treinta, 40: cuarenta,
   45: cuarenta y cinco, 50: cincuenta, 90: noventa}
 answers: {yes: sí|sí por favor|vale|dale|claro, no: no gracias|cancelar}
-asks: recuérdame(lo)?|recordame|acuérdame|hazme acordar|haceme acordar|(puedes|podrías|podés) recordarme|me (puedes|podrías|podés) recordar|despiértame|(ponme|pon|crea|créame) (un recordatorio|una alarma|un temporizador)|no (me )?dejes que (se )?me olvide
-may_ask: avísame|me avisas|avisarme|me (puedes|podrías) avisar|me recuerdas|recordarme|(que )?me recuerdes|recordatorio|dime
+asks: avísame|que me recuerdes|me avisas|dame un toque|^recordatorio(?=:| para)|recuérdame(lo)?|recordame|acuérdame|hazme acordar|haceme acordar|(puedes|podrías|podés) recordarme|me (puedes|podrías|podés) recordar|despiértame|(ponme|pon|crea|créame) (un recordatorio|una alarma|un temporizador)|no (me )?dejes que (se )?me olvide
+may_ask: me (lo )?recuerdas|avisarme|me (puedes|podrías) avisar|recordarme|(un )?recordatorio|dime
 for_all: recuérdanos|avísanos
-filler: por favor|porfa(vor|s)?|gracias|oye|hola|puedes|podrías|necesito|quiero|el|del|de|este|y|para|en punto|más o menos|como
+filler: por favor|porfa(vor|s)?|gracias|oye|hola|puedes|podrías|necesito|quiero|el|del|de|este|y|para|en punto|más o menos|como|alrededor de|a partir de ahora
 links: que|lo de|sobre|tengo que|hay que
-unsure: antes de|después de|anteayer|fin de semana|finde|navidad|nochebuena|nochevieja|(el )?mes que viene|próximo mes|final|fin|que viene|finalizar|cada #
+unsure: "antes de|después de|anteayer|fin de semana|finde|navidad|nochebuena|nochevieja|(el )?mes que viene|próximo mes|final|fin|que viene|finalizar|cada #|hora(rio)? (de|del|local|peninsular)"
 times:
   en|dentro de: in
   desde: since
@@ -34,7 +34,7 @@ times:
   "(a las? )?#:@:@": at {0}:{1}:{2}
   "(de )?# a #": "{0} to {1}"
   a[.]? ?m[.]?: am
-  p[.]? ?m[.]?: pm
+  p[.] m[.]?: pm
   (al? )?mediodía: noon
   del mediodía: afternoon
   (a )?(la )?medianoche: midnight
@@ -42,7 +42,7 @@ times:
   ayer: yesterday
   mañana: tomorrow
   pasado mañana: day after tomorrow
-  esta mañana: this morning
+  esta (mañana|madrugada): this morning
   esta tarde: this afternoon
   esta noche: tonight
   (por|de|en|a) la (mañana|madrugada): morning
@@ -70,4 +70,8 @@ times:
   "#/#": "{0}.{1}."
   "#[/.]#[/.]#": "{0}.{1}.{2}"
   "(el |del )?día #": "{0}th"
-  "el #(?= a las?)": "{0}th"
+  "el #(?= a las? )": "{0}th"
+  cada hora: hourly
+  "cada # horas": every {0} hours
+  cada semana|todas las semanas: weekly
+  (de )?cada mes|todos los meses: monthly

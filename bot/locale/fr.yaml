@@ -3,18 +3,19 @@ numbers: {1: un|une|premier|1er, 2: deux, 3: trois, 4: quatre, 5: cinq, 6: six, 
   12: douze, 13: treize, 14: quatorze, 15: quinze, 16: seize, 17: dix-sept, 18: dix-huit, 19: dix-neuf, 20: vingt,
   25: vingt-cinq, 30: trente, 40: quarante, 45: quarante-cinq, 50: cinquante}
 answers: {yes: oui|ouais|d'accord|oui merci, no: non|non merci|annuler}
-asks: rappell?es?[- ]moi|rappelez[- ]moi|(tu )?(peux|pourrais)([- ]tu)? me (rappeler|faire penser)|fais[- ]moi penser|réveille[- ]moi|(mets|crée|programme|ajoute|fais)([- ]moi)? (un rappel|un minuteur|une alarme)|pense à me rappeler
-may_ask: préviens[- ]moi|me prévenir|(tu )?me (rappelles|préviens)|me rappeler|(un )?(petit )?rappel|dis[- ]moi|ping[- ]moi|fais[- ]moi signe
+asks: préviens[- ]moi|rappell?es?([- ]l[ea])?[- ]moi|^(petit )?rappel(?= ?:| pour)|ne me laisse pas oublier|rappelez[- ]moi|(tu )?(peux|pourrais)([- ]tu)? me (rappeler|faire penser)|fais[- ]moi penser|réveille[- ]moi|(mets|crée|programme|ajoute|fais)([- ]moi)? (un rappel|un minuteur|une alarme)|(pense à|n'oublie pas de|pou(rr)?[iv]ez[- ]vous) me rappeler
+may_ask: me prévenir|(tu )?me (le )?(rappelles|préviens)|(un )?(petit )?rappel|dis[- ]moi|ping[- ]moi|fais[- ]moi signe
 for_all: rappelle[- ]nous|préviens[- ]nous
-filler: s'il (te|vous) plaît|stp|svp|merci|salut|hey|est-ce que|tu peux|le|ce|cet|et|pour|environ|pile
+filler: s'il (te|vous) plaît|stp|svp|merci|salut|hey|est-ce que|tu peux|le|ce|cette|et|pour|environ|pile
 links: de|d'|que|qu'|à|je dois|il faut
-unsure: avant (#|le|demain|midi)|après (#|le|midi )|avant-hier|week-?end|noël|pâques|mois prochain|fin|lendemain|en huit|toutes les #
+unsure: "avant (#|le|demain|midi)|après (#|le|midi )|avant-hier|week-?end|noël|pâques|mois prochain|fin|lendemain|en huit|toutes les #|heure (de|du|locale)"
 times:
   depuis: since
   plus tard: later
   dans|d'ici: in
   "# ?(secondes?|sec)": "{0} seconds"
   "# ?(minutes?|mins?|mn|m)": "{0} minutes"
+  "# heures?(?= (du|de l'|ce|demain|lun|mar|mer|jeu|ven|sam|dim))": at {0} exactly
   "# heures?": "{0} hours"
   "# ?(jours?|j)": "{0} days"
   "# ?semaines?": "{0} weeks"
@@ -68,4 +69,10 @@ times:
   "# %": "{0} {1}"
   "#/#": "{0}.{1}."
   "#[/.]#[/.]#": "{0}.{1}.{2}"
-  "le #(?= à)": "{0}th"
+  "le #(?= à )": "{0}th"
+  toutes les heures|chaque heure: hourly
+  "toutes les # ?(h|heures)": every {0} hours
+  chaque semaine|toutes les semaines: weekly
+  (de )?chaque mois|tous les mois: monthly
+  "le #(?= de chaque)": "{0}th"
+  heure de paris: europe/paris

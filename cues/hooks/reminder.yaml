@@ -69,6 +69,62 @@ for:
   - yarın bana toplantıyı hatırlat
   - 明天九点提醒我开会
   - 10분 뒤에 알려줘
+  - let me know in half an hour that the laundry is done
+  - I have to renew my passport, give me a nudge on monday at 10
+  - "reminder for the 12th at 4pm: pick up the parcel"
+  - sag mir in zwanzig minuten bescheid, dass die wäsche fertig ist
+  - gib mir morgen um 8 bescheid wegen dem paket
+  - sag mir um 17 uhr, dass ich los muss
+  - "erinnerung für freitag 15 uhr: paket abholen"
+  - reminder morgen 10 uhr steuer machen
+  - donnerstag abend blumen gießen, bitte erinnern
+  - ich muss noch die miete überweisen, erinnerst du mich morgen früh?
+  - am 12. märz um 8 bitte an den tüv erinnern
+  - ich brauche eine erinnerung für heute 20 uhr, katze füttern
+  - ping mich in 2 stunden wegen dem brot
+  - timer 15 minuten für die nudeln
+  - dime en veinte minutos que saque la ropa
+  - avísame el jueves a las 5 que tengo que recoger el paquete
+  - me recuerdas mañana a las 8 lo de la basura?
+  - me avisas en una hora para sacar al perro?
+  - "recordatorio para el viernes a las 3: recoger el paquete"
+  - necesito un recordatorio el 12 de marzo a las 10 para el pasaporte
+  - quiero que me recuerdes esta noche regar las plantas
+  - tengo que pagar la luz, me lo recuerdas el lunes a las 9?
+  - dis-moi dans vingt minutes de sortir le linge
+  - préviens-moi jeudi à 17h pour le colis
+  - tu me rappelles demain à 8h de sortir la poubelle ?
+  - je dois payer l'électricité, tu me le rappelles lundi à 9h ?
+  - "rappel pour vendredi 15h : chercher le colis"
+  - j'ai besoin d'un rappel le 12 mars à 10h pour le passeport
+  - un petit rappel ce soir pour arroser les plantes stp
+  - fais-moi signe dans une heure pour le pain
+  - me fala daqui a vinte minutos pra tirar a roupa
+  - me avisa quinta às 17h pra buscar a encomenda
+  - me dá um toque amanhã às 8 pra pôr o lixo
+  - "lembrete pra sexta às 15h: buscar a encomenda"
+  - preciso de um lembrete dia 12 de março às 10h pro passaporte
+  - tenho que pagar a luz, me chama segunda às 9
+  - quero que você me lembre hoje à noite de regar as plantas
+  - скажи мне через двадцать минут вытащить бельё
+  - можешь завтра в 8 напомнить вынести мусор?
+  - "напоминание на пятницу 15:00: забрать посылку"
+  - нужна напоминалка 12 марта в 10 про паспорт
+  - надо оплатить свет, пингани меня в понедельник в 9
+  - напиши мне через час про хлеб
+  - не мог бы ты вечером напомнить полить цветы?
+  - 20分たったら洗濯物を取り込むように言って
+  - 荷物の受け取り、木曜の17時に教えて
+  - 明日の朝8時にゴミ出しするよう知らせて
+  - 電気代の支払い、月曜9時に通知して
+  - 1時間後にパンのこと声かけて
+  - 金曜15時に荷物受け取りのリマインダー入れておいて
+  - 3月12日の10時にパスポートの更新を教えてください
+  - 今夜8時になったら花に水をやるって教えてくれる？
+  - 会議があるから14時に知らせてほしい
+  - 宿題やるの忘れそうだから夕方5時に言って
+  - 15分後にパスタのこと教えて
+  - リマインド：明日10時 書類提出
 
 against:
   - that reminds me of my childhood
@@ -132,3 +188,64 @@ against:
   - 会議は何時から？
   - 今日の天気を教えて
   - 7時に起きた
+  - delete the reminder for monday at 9
+  - move my reminder to 5pm
+  - tell me what is on tomorrow at 8
+  - lösch die erinnerung für montag 9 uhr
+  - verschieb meine erinnerung auf 17 uhr
+  - sag mir, wie das wetter morgen um 9 wird
+  - sag mir, was heute abend im fernsehen läuft
+  - ich sag dir morgen um 8 bescheid
+  - danke für die erinnerung
+  - mein wecker klingelt morgen um 6
+  - borra el recordatorio del lunes a las 9
+  - dime qué tiempo hará mañana a las 9
+  - dime qué puedo cenar esta noche
+  - te aviso mañana a las 8
+  - gracias por el recordatorio
+  - supprime le rappel de lundi 9h
+  - dis-moi quel temps il fera demain à 9h
+  - dis-moi quoi cuisiner ce soir
+  - je te préviens demain à 8h
+  - merci pour le rappel
+  - apaga o lembrete de segunda às 9
+  - me fala como vai estar o tempo amanhã às 9
+  - me manda uma receita pra hoje à noite
+  - te aviso amanhã às 8
+  - valeu pelo lembrete
+  - удали напоминание на понедельник в 9
+  - скажи, какая погода будет завтра в 9
+  - напиши стих на завтра на утро
+  - скажи, что приготовить сегодня вечером
+  - спасибо за напоминание
+  - 月曜9時のリマインダーを消して
+  - 明日の9時の天気を教えて
+  - 今夜8時のテレビ番組を教えて
+  - 今夜の夕飯のレシピ教えて
+  - 15時からの会議の場所を教えて
+  - 明日8時に連絡するね
+  - リマインドありがとう
+  - brb 5 minutes
+  - bin gleich zurück, so in 15 minuten
+  - ich komme in einer stunde
+  - hat der laden am sonntag um 10 offen?
+  - sag bescheid, wenn du einen fehler findest
+  - regreso en 5 minutos
+  - llego en media hora
+  - ¿qué te dije ayer a las 3?
+  - avísame si me equivoco
+  - dime algo que pueda hacer en 10 minutos
+  - je suis de retour dans 5 minutes
+  - j'arrive dans une heure
+  - le cours de lundi, c'est bien à 10h ?
+  - ma mère doit me rappeler ce soir
+  - volto em 5 minutos
+  - chego em meia hora
+  - quais são os meus lembretes?
+  - me fala um jogo que dê pra terminar em 2 horas
+  - буду через 5 минут
+  - приду через час
+  - дай знать, если я ошибаюсь
+  - 5分で戻ります
+  - 1時間後に行くね
+  - わからないことがあったら知らせて

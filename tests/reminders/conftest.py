@@ -7,17 +7,19 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.base.errors import UserError
+from bot.base.translation import in_language
 from bot.config.values import parse_hours
 from bot.domain.day import Day
-from bot.domain.events import Message
-from bot.domain.member import Asker, CancelReminder, ListReminders, TimeQuestion
+from bot.domain.events import Message, SetServer
+from bot.domain.member import Asker, CancelReminder, ListReminders, SetReminder, TimeQuestion
 from bot.domain.notices import reminder_in
+from bot.domain.requests import Announce
 from bot.reminders.reminders import Reminders
 from bot.reminders.schedule import Reminder
 from bot.store.database import open_scratch_database
 from bot.text.times.requests import read_reminder_request, reminder_from_fields
 from tests.support.bench import RecordingTransport, StoppedClock
-from tests.support.engine_scene import ANA, NOON, channel
+from tests.support.engine_scene import ANA, NOON, Scene, channel
 
 
 class Answer(NamedTuple):
@@ -45,7 +47,7 @@ class Rig:
     def restart(self, down_s=0):
         self.clock.at += down_s
         self.reminders = Reminders(self.db, self.transport, self.clock)
-        self._questions, self._reminded = {}, set()
+        self._questions, self._reminded, self.offers = {}, set(), []
         self.reminders.observers.append(lambda event: self._reminded.add((event.room, event.member)))
 
     async def handle(self, request):
@@ -71,6 +73,17 @@ class Rig:
             return Answer(str(error))
         self._questions[key] = answer.question
         return answer
+
+    async def tell_engine(self, text, language="en"):
+        """Like `say`, through the real engine and its cues, with a model that has no tools."""
+        scene = Scene(start=self.clock.now(), timezone="UTC", llm={"size": "small"})
+        scene.tell(SetServer(scene.place.server, language=language))
+        scene.mention(ANA, text)
+        scene.wait(10)
+        self.offers = [each for each in scene.others if isinstance(each, Announce)]
+        request = next((each for each in scene.others if isinstance(each, SetReminder)), None)
+        with in_language(language):
+            return request and await self.handle(request)
 
     async def cancel(self, which, member=ANA):
         return await self.handle(CancelReminder(asker(member), which, anywhere=True))

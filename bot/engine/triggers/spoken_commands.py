@@ -89,7 +89,8 @@ def _took_foreign_reminder(world: World, room: Room, message: Message, persona: 
                 world, room, message, persona, SetReminder(asker, asked.text, asked.when, day, asked.for_all, about)
             )
             return True
-        if is_meant and not has_tools and may_answer(world, room, message, persona):  # it is answered as well
+        may_be_meant = is_meant or (asked and (asked.is_about_time if asked.is_plain else asked.when.is_exact))
+        if may_be_meant and not has_tools and may_answer(world, room, message, persona):  # it is answered as well
             offer = tr("If you want a reminder, set it here."), (form_button(message.author, message.id),)
             world.requests.append(Announce(persona, room.place, *offer))
     return False

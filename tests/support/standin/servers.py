@@ -35,6 +35,7 @@ class Server:
         self.discord = discord
         self.id = discord.ids.new()
         self.name = name
+        self.locale = "en-US"
         self.roles = {}
         self.members = {}
         self.channels = {}
@@ -137,6 +138,7 @@ class Server:
         return {
             "id": str(self.id),
             "name": self.name,
+            "preferred_locale": self.locale,
             "emojis": self.emoji,
             "guild_scheduled_events": [event.payload() for event in self.events],
             "member_count": len(everyone),
