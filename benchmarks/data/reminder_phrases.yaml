@@ -1,127 +1,309 @@
 # Everyday requests for a reminder, made on Wednesday 2027-01-06 at 10:00. Model-written and model-labelled.
+# The time words and the cue were tuned on these.
 es:
-  - {say: "recuérdame en 20 minutos sacar la ropa de la lavadora", due: "2027-01-06 10:20", about: "lavadora"}
-  - {say: "avísame dentro de media hora que tengo que apagar el horno", due: "2027-01-06 10:30", about: "horno"}
-  - {say: "en dos horas recuérdame tomar la pastilla porfa", due: "2027-01-06 12:00", about: "pastilla"}
-  - {say: "me recuerdas lo del parquímetro en hora y media?", due: "2027-01-06 11:30", about: "parquímetro"}
-  - {say: "Recuérdame comprar pan hoy a las 6 de la tarde", due: "2027-01-06 18:00", about: "pan"}
-  - {say: "esta noche recuérdame sacar la basura", due: "2027-01-06 20:00", about: "basura"}
-  - {say: "ponme un recordatorio a las 16:45 para la reunión", due: "2027-01-06 16:45", about: "reunión"}
-  - {say: "recuerdame esta tarde recoger el paquete", due: ["2027-01-06 15:00", "2027-01-06 18:00"], about: "paquete"}
-  - {say: "recuérdame mañana a las 9 llamar al dentista", due: "2027-01-07 09:00", about: "dentista"}
-  - {say: "mañana por la mañana recuérdame que pague el alquiler", due: "2027-01-07 09:00", about: "alquiler"}
-  - {say: "¿Puedes recordarme mañana al mediodía que descongele el pollo?", due: "2027-01-07 12:00", about: "pollo"}
-  - {say: "que no se me olvide el partido, avísame mañana a las ocho y media de la noche", due: "2027-01-07 20:30", about: "partido"}
-  - {say: "recuérdame pasado mañana a las 11 enviar la factura", due: "2027-01-08 11:00", about: "factura"}
-  - {say: "pasado mañana en la noche recuérdame hacer la maleta", due: "2027-01-08 20:00", about: "maleta"}
-  - {say: "el viernes a las 5 de la tarde recuérdame entregar el informe", due: "2027-01-08 17:00", about: "informe"}
-  - {say: "recuérdame regar las plantas el sábado por la mañana", due: "2027-01-09 09:00", about: "plantas"}
-  - {say: "oye hazme acordar el lunes a las 8am de llevar el cargador", due: "2027-01-11 08:00", about: "cargador"}
-  - {say: "recuérdame el 15 de enero a las 10 renovar el pasaporte", due: "2027-01-15 10:00", about: "pasaporte"}
-  - {say: "necesito un recordatorio para el 3 de febrero a la una de la tarde: comprar las entradas", due: "2027-02-03 13:00", about: "entradas"}
-  - {say: "dentro de 3 días a esta misma hora recuérdame cancelar la suscripción", due: "2027-01-09 10:00", about: "suscripción"}
+  - {"say": "recuérdame en 20 minutos sacar la ropa de la lavadora", "due": "2027-01-06 10:20", "about": "lavadora"}
+  - {"say": "avísame dentro de media hora que tengo que apagar el horno", "due": "2027-01-06 10:30", "about": "horno"}
+  - {"say": "en dos horas recuérdame tomar la pastilla porfa", "due": "2027-01-06 12:00", "about": "pastilla"}
+  - {"say": "me recuerdas lo del parquímetro en hora y media?", "due": "2027-01-06 11:30", "about": "parquímetro"}
+  - {"say": "Recuérdame comprar pan hoy a las 6 de la tarde", "due": "2027-01-06 18:00", "about": "pan"}
+  - {"say": "esta noche recuérdame sacar la basura", "due": "2027-01-06 20:00", "about": "basura"}
+  - {"say": "ponme un recordatorio a las 16:45 para la reunión", "due": "2027-01-06 16:45", "about": "reunión"}
+  - {"say": "recuerdame esta tarde recoger el paquete", "due": ["2027-01-06 15:00", "2027-01-06 18:00"], "about": "paquete"}
+  - {"say": "recuérdame mañana a las 9 llamar al dentista", "due": "2027-01-07 09:00", "about": "dentista"}
+  - {"say": "mañana por la mañana recuérdame que pague el alquiler", "due": "2027-01-07 09:00", "about": "alquiler"}
+  - {"say": "¿Puedes recordarme mañana al mediodía que descongele el pollo?", "due": "2027-01-07 12:00", "about": "pollo"}
+  - {"say": "que no se me olvide el partido, avísame mañana a las ocho y media de la noche", "due": "2027-01-07 20:30", "about": "partido"}
+  - {"say": "recuérdame pasado mañana a las 11 enviar la factura", "due": "2027-01-08 11:00", "about": "factura"}
+  - {"say": "pasado mañana en la noche recuérdame hacer la maleta", "due": "2027-01-08 20:00", "about": "maleta"}
+  - {"say": "el viernes a las 5 de la tarde recuérdame entregar el informe", "due": "2027-01-08 17:00", "about": "informe"}
+  - {"say": "recuérdame regar las plantas el sábado por la mañana", "due": "2027-01-09 09:00", "about": "plantas"}
+  - {"say": "oye hazme acordar el lunes a las 8am de llevar el cargador", "due": "2027-01-11 08:00", "about": "cargador"}
+  - {"say": "recuérdame el 15 de enero a las 10 renovar el pasaporte", "due": "2027-01-15 10:00", "about": "pasaporte"}
+  - {"say": "necesito un recordatorio para el 3 de febrero a la una de la tarde: comprar las entradas", "due": "2027-02-03 13:00", "about": "entradas"}
+  - {"say": "dentro de 3 días a esta misma hora recuérdame cancelar la suscripción", "due": "2027-01-09 10:00", "about": "suscripción"}
+  - {"say": "recuérdame sacar la pizza del horno en 15 minutos", "due": "2027-01-06 10:15", "about": "pizza"}
+  - {"say": "¿Me puedes recordar mañana a las 9 de la mañana que llame al dentista?", "due": "2027-01-07 09:00", "about": "dentista"}
+  - {"say": "avísame en media hora para tender la ropa", "due": "2027-01-06 10:30", "about": "ropa"}
+  - {"say": "Ponme un recordatorio el viernes a las 17:30 para recoger el paquete", "due": "2027-01-08 17:30", "about": "paquete"}
+  - {"say": "oye, esta noche recuerdame bajar la basura porfa", "due": "2027-01-06 20:00", "about": "basura"}
+  - {"say": "Tengo que pagar el alquiler, recuérdamelo pasado mañana por la mañana", "due": "2027-01-08 09:00", "about": "alquiler"}
+  - {"say": "dentro de dos horas recuérdame tomar la pastilla", "due": "2027-01-06 12:00", "about": "pastilla"}
+  - {"say": "Recuérdame el 15 de enero a las 11 de la mañana renovar el pasaporte.", "due": "2027-01-15 11:00", "about": "pasaporte"}
+  - {"say": "haceme acordar el sábado a la tarde de comprar carbón", "due": "2027-01-09 15:00", "about": "carbón"}
+  - {"say": "no dejes que se me olvide la reunión hoy a las 4 de la tarde", "due": "2027-01-06 16:00", "about": "reunión"}
+  - {"say": "¿Podrías recordarme cancelar la suscripción dentro de 3 días?", "due": "2027-01-09 10:00", "about": "suscripción"}
+  - {"say": "me avisas mañana a las 8 y media de la noche para el torneo?", "due": "2027-01-07 20:30", "about": "torneo"}
+  - {"say": "El lunes a las 7 am recuérdame llevar el cargador", "due": "2027-01-11 07:00", "about": "cargador"}
+  - {"say": "recordatorio: regar las plantas mañana por la tarde", "due": "2027-01-07 15:00", "about": "plantas"}
+  - {"say": "Necesito que me recuerdes enviar el informe hoy al mediodía", "due": "2027-01-06 12:00", "about": "informe"}
+  - {"say": "porfa recuérdame lo del veterinario en una hora y media", "due": "2027-01-06 11:30", "about": "veterinario"}
+  - {"say": "Acuérdame de llamar a la abuela el domingo a las seis de la tarde", "due": "2027-01-10 18:00", "about": "abuela"}
+  - {"say": "comprar las entradas, recuérdamelo el 2 de febrero a las 10:00", "due": "2027-02-02 10:00", "about": "entradas"}
+  - {"say": "dame un toque en 45 min para mirar el arroz", "due": "2027-01-06 10:45", "about": "arroz"}
+  - {"say": "Por favor, recuérdame pasado mañana a las 21:00 que haga la maleta. ¡Gracias!", "due": "2027-01-08 21:00", "about": "maleta"}
 fr:
-  - {say: "rappelle-moi dans 10 minutes de sortir le gâteau du four", due: "2027-01-06 10:10", about: "gâteau"}
-  - {say: "dans un quart d'heure rappelle moi d'étendre le linge", due: "2027-01-06 10:15", about: "linge"}
-  - {say: "tu peux me rappeler de déplacer la voiture dans 1h30 ?", due: "2027-01-06 11:30", about: "voiture"}
-  - {say: "fais-moi penser à relancer le client dans deux heures stp", due: "2027-01-06 12:00", about: "client"}
-  - {say: "Rappelle-moi à 17h d'aller chercher le colis", due: "2027-01-06 17:00", about: "colis"}
-  - {say: "ce soir fais-moi penser à sortir les poubelles", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "poubelles"}
-  - {say: "rappelle moi cet aprem d'appeler la banque", due: "2027-01-06 15:00", about: "banque"}
-  - {say: "mets-moi un rappel aujourd'hui à 14h15 pour la réunion", due: "2027-01-06 14:15", about: "réunion"}
-  - {say: "rappelle-moi demain matin de payer le loyer", due: "2027-01-07 09:00", about: "loyer"}
-  - {say: "demain à 8h30, rappelle-moi de prendre mon badge", due: "2027-01-07 08:30", about: "badge"}
-  - {say: "faut que je passe à la pharmacie, tu me le rappelles demain midi ?", due: "2027-01-07 12:00", about: "pharmacie"}
-  - {say: "préviens-moi demain à 9h du soir pour le match", due: "2027-01-07 21:00", about: "match"}
-  - {say: "rappelle-moi après-demain à 11h d'envoyer la facture", due: "2027-01-08 11:00", about: "facture"}
-  - {say: "apres-demain dans l'après-midi rappelle moi de faire ma valise", due: "2027-01-08 15:00", about: "valise"}
-  - {say: "rappelle-moi de réserver le resto vendredi à 18h", due: "2027-01-08 18:00", about: "resto"}
-  - {say: "dimanche soir rappelle-moi d'appeler mamie", due: ["2027-01-10 18:00", "2027-01-10 20:00"], about: "mamie"}
-  - {say: "rappel lundi prochain 9h : rendre le dossier", due: "2027-01-11 09:00", about: "dossier"}
-  - {say: "Peux-tu me rappeler le 20 janvier à 10h d'acheter les billets ?", due: "2027-01-20 10:00", about: "billets"}
-  - {say: "le 1er février au matin, rappelle-moi de résilier mon abonnement", due: "2027-02-01 09:00", about: "abonnement"}
-  - {say: "rappelle-moi dans 3 jours à la même heure d'arroser les plantes", due: "2027-01-09 10:00", about: "plantes"}
+  - {"say": "rappelle-moi dans 10 minutes de sortir le gâteau du four", "due": "2027-01-06 10:10", "about": "gâteau"}
+  - {"say": "dans un quart d'heure rappelle moi d'étendre le linge", "due": "2027-01-06 10:15", "about": "linge"}
+  - {"say": "tu peux me rappeler de déplacer la voiture dans 1h30 ?", "due": "2027-01-06 11:30", "about": "voiture"}
+  - {"say": "fais-moi penser à relancer le client dans deux heures stp", "due": "2027-01-06 12:00", "about": "client"}
+  - {"say": "Rappelle-moi à 17h d'aller chercher le colis", "due": "2027-01-06 17:00", "about": "colis"}
+  - {"say": "ce soir fais-moi penser à sortir les poubelles", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "poubelles"}
+  - {"say": "rappelle moi cet aprem d'appeler la banque", "due": "2027-01-06 15:00", "about": "banque"}
+  - {"say": "mets-moi un rappel aujourd'hui à 14h15 pour la réunion", "due": "2027-01-06 14:15", "about": "réunion"}
+  - {"say": "rappelle-moi demain matin de payer le loyer", "due": "2027-01-07 09:00", "about": "loyer"}
+  - {"say": "demain à 8h30, rappelle-moi de prendre mon badge", "due": "2027-01-07 08:30", "about": "badge"}
+  - {"say": "faut que je passe à la pharmacie, tu me le rappelles demain midi ?", "due": "2027-01-07 12:00", "about": "pharmacie"}
+  - {"say": "préviens-moi demain à 9h du soir pour le match", "due": "2027-01-07 21:00", "about": "match"}
+  - {"say": "rappelle-moi après-demain à 11h d'envoyer la facture", "due": "2027-01-08 11:00", "about": "facture"}
+  - {"say": "apres-demain dans l'après-midi rappelle moi de faire ma valise", "due": "2027-01-08 15:00", "about": "valise"}
+  - {"say": "rappelle-moi de réserver le resto vendredi à 18h", "due": "2027-01-08 18:00", "about": "resto"}
+  - {"say": "dimanche soir rappelle-moi d'appeler mamie", "due": ["2027-01-10 18:00", "2027-01-10 20:00"], "about": "mamie"}
+  - {"say": "rappel lundi prochain 9h : rendre le dossier", "due": "2027-01-11 09:00", "about": "dossier"}
+  - {"say": "Peux-tu me rappeler le 20 janvier à 10h d'acheter les billets ?", "due": "2027-01-20 10:00", "about": "billets"}
+  - {"say": "le 1er février au matin, rappelle-moi de résilier mon abonnement", "due": "2027-02-01 09:00", "about": "abonnement"}
+  - {"say": "rappelle-moi dans 3 jours à la même heure d'arroser les plantes", "due": "2027-01-09 10:00", "about": "plantes"}
+  - {"say": "rappelle-moi de sortir le gâteau dans 25 minutes", "due": "2027-01-06 10:25", "about": "gâteau"}
+  - {"say": "Tu peux me rappeler demain à 9h d'appeler le dentiste ?", "due": "2027-01-07 09:00", "about": "dentiste"}
+  - {"say": "fais-moi penser à sortir les poubelles ce soir", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "poubelles"}
+  - {"say": "Mets-moi un rappel vendredi à 17h30 pour le colis", "due": "2027-01-08 17:30", "about": "colis"}
+  - {"say": "dans une demi-heure rappelle moi d'étendre le linge stp", "due": "2027-01-06 10:30", "about": "linge"}
+  - {"say": "Je dois payer le loyer, rappelle-le-moi après-demain matin", "due": "2027-01-08 09:00", "about": "loyer"}
+  - {"say": "Pourriez-vous me rappeler de renouveler mon passeport le 18 janvier à 14h ?", "due": "2027-01-18 14:00", "about": "passeport"}
+  - {"say": "préviens-moi dans deux heures pour la réunion", "due": "2027-01-06 12:00", "about": "réunion"}
+  - {"say": "Samedi après-midi, rappelle-moi d'acheter des croquettes.", "due": "2027-01-09 15:00", "about": "croquettes"}
+  - {"say": "rappel : envoyer le rapport aujourd'hui à 16h45", "due": "2027-01-06 16:45", "about": "rapport"}
+  - {"say": "Est-ce que tu peux me rappeler de résilier mon abonnement dans 5 jours ?", "due": "2027-01-11 10:00", "about": "abonnement"}
+  - {"say": "ping moi demain à 21h pour le raid", "due": "2027-01-07 21:00", "about": "raid"}
+  - {"say": "N'oublie pas de me rappeler lundi à 7h du matin de prendre mon badge", "due": "2027-01-11 07:00", "about": "badge"}
+  - {"say": "arroser les plantes, tu me le rappelles cet aprem ?", "due": "2027-01-06 15:00", "about": "plantes"}
+  - {"say": "Rappelle-moi dimanche à midi qu'il faut appeler mamie", "due": "2027-01-10 12:00", "about": "mamie"}
+  - {"say": "dans un quart d'heure, dis-moi d'éteindre le four", "due": "2027-01-06 10:15", "about": "four"}
+  - {"say": "J'aimerais un rappel le 1er février à 10h pour la facture", "due": "2027-02-01 10:00", "about": "facture"}
+  - {"say": "salut, tu pourrais me faire penser aux billets demain matin ?", "due": "2027-01-07 09:00", "about": "billets"}
+  - {"say": "rappelle moi de prendre mes médocs dans 1h30", "due": "2027-01-06 11:30", "about": "médocs"}
+  - {"say": "Après-demain à huit heures du soir, rappelle-moi de faire ma valise, merci", "due": "2027-01-08 20:00", "about": "valise"}
 pt:
-  - {say: "me lembra daqui a 15 minutos de desligar o forno", due: "2027-01-06 10:15", about: "forno"}
-  - {say: "daqui meia hora me lembra de estender a roupa", due: "2027-01-06 10:30", about: "roupa"}
-  - {say: "me avisa em 2h pra tomar o remédio", due: "2027-01-06 12:00", about: "remédio"}
-  - {say: "pode me lembrar de olhar o feijão daqui a uma hora e meia?", due: "2027-01-06 11:30", about: "feijão"}
-  - {say: "me lembra hoje às 17h de buscar a encomenda", due: "2027-01-06 17:00", about: "encomenda"}
-  - {say: "hj à noite me lembra de tirar o lixo", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "lixo"}
-  - {say: "cria um lembrete pras 14h30: reunião com o pessoal", due: "2027-01-06 14:30", about: "reunião"}
-  - {say: "me lembre de ligar pro banco hoje de tarde", due: "2027-01-06 15:00", about: "banco"}
-  - {say: "me lembra amanhã de manhã de pagar o boleto", due: "2027-01-07 09:00", about: "boleto"}
-  - {say: "amanha as 8 da noite me lembra do jogo", due: "2027-01-07 20:00", about: "jogo"}
-  - {say: "não me deixa esquecer de fazer o pix amanhã ao meio-dia", due: "2027-01-07 12:00", about: "pix"}
-  - {say: "tenho que levar a marmita, me dá um toque amanhã às 7 e meia da manhã", due: "2027-01-07 07:30", about: "marmita"}
-  - {say: "me lembra depois de amanhã às 10h de marcar o dentista", due: "2027-01-08 10:00", about: "dentista"}
-  - {say: "depois de amanhã à tarde me lembra de arrumar a mala pfv", due: "2027-01-08 15:00", about: "mala"}
-  - {say: "me lembra na sexta às 4 da tarde de mandar o relatório", due: "2027-01-08 16:00", about: "relatório"}
-  - {say: "sábado de manhã me lembra de comprar ração", due: "2027-01-09 09:00", about: "ração"}
-  - {say: "Você pode me lembrar da consulta segunda-feira às 9h?", due: "2027-01-11 09:00", about: "consulta"}
-  - {say: "me lembra dia 15 às 11h de pagar o aluguel", due: "2027-01-15 11:00", about: "aluguel"}
-  - {say: "lembrete pro dia 2 de fevereiro às 19h, comprar os ingressos", due: "2027-02-02 19:00", about: "ingressos"}
-  - {say: "daqui a 3 dias nesse mesmo horário me lembra de cancelar a assinatura", due: "2027-01-09 10:00", about: "assinatura"}
+  - {"say": "me lembra daqui a 15 minutos de desligar o forno", "due": "2027-01-06 10:15", "about": "forno"}
+  - {"say": "daqui meia hora me lembra de estender a roupa", "due": "2027-01-06 10:30", "about": "roupa"}
+  - {"say": "me avisa em 2h pra tomar o remédio", "due": "2027-01-06 12:00", "about": "remédio"}
+  - {"say": "pode me lembrar de olhar o feijão daqui a uma hora e meia?", "due": "2027-01-06 11:30", "about": "feijão"}
+  - {"say": "me lembra hoje às 17h de buscar a encomenda", "due": "2027-01-06 17:00", "about": "encomenda"}
+  - {"say": "hj à noite me lembra de tirar o lixo", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "lixo"}
+  - {"say": "cria um lembrete pras 14h30: reunião com o pessoal", "due": "2027-01-06 14:30", "about": "reunião"}
+  - {"say": "me lembre de ligar pro banco hoje de tarde", "due": "2027-01-06 15:00", "about": "banco"}
+  - {"say": "me lembra amanhã de manhã de pagar o boleto", "due": "2027-01-07 09:00", "about": "boleto"}
+  - {"say": "amanha as 8 da noite me lembra do jogo", "due": "2027-01-07 20:00", "about": "jogo"}
+  - {"say": "não me deixa esquecer de fazer o pix amanhã ao meio-dia", "due": "2027-01-07 12:00", "about": "pix"}
+  - {"say": "tenho que levar a marmita, me dá um toque amanhã às 7 e meia da manhã", "due": "2027-01-07 07:30", "about": "marmita"}
+  - {"say": "me lembra depois de amanhã às 10h de marcar o dentista", "due": "2027-01-08 10:00", "about": "dentista"}
+  - {"say": "depois de amanhã à tarde me lembra de arrumar a mala pfv", "due": "2027-01-08 15:00", "about": "mala"}
+  - {"say": "me lembra na sexta às 4 da tarde de mandar o relatório", "due": "2027-01-08 16:00", "about": "relatório"}
+  - {"say": "sábado de manhã me lembra de comprar ração", "due": "2027-01-09 09:00", "about": "ração"}
+  - {"say": "Você pode me lembrar da consulta segunda-feira às 9h?", "due": "2027-01-11 09:00", "about": "consulta"}
+  - {"say": "me lembra dia 15 às 11h de pagar o aluguel", "due": "2027-01-15 11:00", "about": "aluguel"}
+  - {"say": "lembrete pro dia 2 de fevereiro às 19h, comprar os ingressos", "due": "2027-02-02 19:00", "about": "ingressos"}
+  - {"say": "daqui a 3 dias nesse mesmo horário me lembra de cancelar a assinatura", "due": "2027-01-09 10:00", "about": "assinatura"}
+  - {"say": "me lembra de tirar o bolo do forno daqui a 40 minutos", "due": "2027-01-06 10:40", "about": "bolo"}
+  - {"say": "Você pode me lembrar amanhã às 9h de ligar pro dentista?", "due": "2027-01-07 09:00", "about": "dentista"}
+  - {"say": "me avisa daqui meia hora pra estender a roupa", "due": "2027-01-06 10:30", "about": "roupa"}
+  - {"say": "Cria um lembrete pra sexta às 17h30: buscar a encomenda", "due": "2027-01-08 17:30", "about": "encomenda"}
+  - {"say": "hoje à noite me lembra de levar o lixo pra fora", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "lixo"}
+  - {"say": "Tenho que pagar o aluguel, me lembra depois de amanhã de manhã", "due": "2027-01-08 09:00", "about": "aluguel"}
+  - {"say": "Lembre-me de tomar o remédio em duas horas.", "due": "2027-01-06 12:00", "about": "remédio"}
+  - {"say": "me lembre dia 20 de janeiro às 14h de renovar o passaporte", "due": "2027-01-20 14:00", "about": "passaporte"}
+  - {"say": "não me deixa esquecer de comprar carvão sábado de tarde", "due": "2027-01-09 15:00", "about": "carvão"}
+  - {"say": "me dá um toque hoje às 4 da tarde pra reunião", "due": "2027-01-06 16:00", "about": "reunião"}
+  - {"say": "Poderia me lembrar de cancelar a assinatura daqui a 3 dias, por favor?", "due": "2027-01-09 10:00", "about": "assinatura"}
+  - {"say": "amanha as 8 e meia da noite me lembra do campeonato", "due": "2027-01-07 20:30", "about": "campeonato"}
+  - {"say": "Na segunda-feira às 7 da manhã, me lembre de levar o crachá", "due": "2027-01-11 07:00", "about": "crachá"}
+  - {"say": "lembrete: regar as plantas amanhã à tarde", "due": "2027-01-07 15:00", "about": "plantas"}
+  - {"say": "Preciso que você me lembre de enviar o relatório hoje ao meio-dia", "due": "2027-01-06 12:00", "about": "relatório"}
+  - {"say": "me lembra em 10 min de olhar o feijão pfv", "due": "2027-01-06 10:10", "about": "feijão"}
+  - {"say": "vc consegue me lembrar de ligar pra vovó no domingo às 18h?", "due": "2027-01-10 18:00", "about": "vovó"}
+  - {"say": "pagar o boleto, me lembra disso dia 25/01 às 10:00", "due": "2027-01-25 10:00", "about": "boleto"}
+  - {"say": "bota um lembrete aí pra daqui a uma hora e meia, academia", "due": "2027-01-06 11:30", "about": "academia"}
+  - {"say": "Ei, me lembra depois de amanhã às 21h que eu tenho que arrumar a mala, valeu", "due": "2027-01-08 21:00", "about": "mala"}
 de:
-  - {say: "erinnere mich in 10 Minuten an die Pizza", due: "2027-01-06 10:10", about: "Pizza"}
-  - {say: "erinner mich in ner halben stunde daran die wäsche aufzuhängen", due: "2027-01-06 10:30", about: "wäsche"}
-  - {say: "Kannst du mich in zwei Stunden an meine Tablette erinnern?", due: "2027-01-06 12:00", about: "Tablette"}
-  - {say: "sag mir in anderthalb Stunden Bescheid, dass ich den Parkschein verlängern muss", due: "2027-01-06 11:30", about: "Parkschein"}
-  - {say: "erinnere mich heute um 17 Uhr daran, das Paket abzuholen", due: "2027-01-06 17:00", about: "Paket"}
-  - {say: "heute Abend bitte an den Müll erinnern", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "Müll"}
-  - {say: "stell mir ne Erinnerung für 14:45, Meeting", due: "2027-01-06 14:45", about: "Meeting"}
-  - {say: "erinner mich heute nachmittag ans einkaufen", due: "2027-01-06 15:00", about: "einkaufen"}
-  - {say: "Erinnere mich morgen früh daran, den Zahnarzt anzurufen", due: "2027-01-07 09:00", about: "Zahnarzt"}
-  - {say: "morgen um halb 8 morgens erinnere mich bitte an den Schlüssel", due: "2027-01-07 07:30", about: "Schlüssel"}
-  - {say: "ich muss die Miete überweisen, erinner mich morgen Mittag dran", due: "2027-01-07 12:00", about: "Miete"}
-  - {say: "kannst du mich morgen abend um 8 ans training erinnern", due: "2027-01-07 20:00", about: "training"}
-  - {say: "erinnere mich übermorgen um 11 an die Rechnung", due: "2027-01-08 11:00", about: "Rechnung"}
-  - {say: "übermorgen Nachmittag Koffer packen, bitte erinnern", due: "2027-01-08 15:00", about: "Koffer"}
-  - {say: "Erinnere mich am Freitag um 16 Uhr, den Bericht abzuschicken", due: "2027-01-08 16:00", about: "Bericht"}
-  - {say: "erinner mich Sonntagabend dran, Oma anzurufen", due: ["2027-01-10 18:00", "2027-01-10 20:00"], about: "Oma"}
-  - {say: "Erinnerung für Montag 9 Uhr: Werkstatt anrufen", due: "2027-01-11 09:00", about: "Werkstatt"}
-  - {say: "erinnere mich am 15. Januar um 10 Uhr an die Tickets", due: "2027-01-15 10:00", about: "Tickets"}
-  - {say: "am 1.2. um 18:30 bitte erinnern, dass ich das Abo kündige", due: "2027-02-01 18:30", about: "Abo"}
-  - {say: "erinnere mich in drei Tagen um die gleiche Zeit daran, die Blumen zu gießen", due: "2027-01-09 10:00", about: "Blumen"}
+  - {"say": "erinnere mich in 10 Minuten an die Pizza", "due": "2027-01-06 10:10", "about": "Pizza"}
+  - {"say": "erinner mich in ner halben stunde daran die wäsche aufzuhängen", "due": "2027-01-06 10:30", "about": "wäsche"}
+  - {"say": "Kannst du mich in zwei Stunden an meine Tablette erinnern?", "due": "2027-01-06 12:00", "about": "Tablette"}
+  - {"say": "sag mir in anderthalb Stunden Bescheid, dass ich den Parkschein verlängern muss", "due": "2027-01-06 11:30", "about": "Parkschein"}
+  - {"say": "erinnere mich heute um 17 Uhr daran, das Paket abzuholen", "due": "2027-01-06 17:00", "about": "Paket"}
+  - {"say": "heute Abend bitte an den Müll erinnern", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "Müll"}
+  - {"say": "stell mir ne Erinnerung für 14:45, Meeting", "due": "2027-01-06 14:45", "about": "Meeting"}
+  - {"say": "erinner mich heute nachmittag ans einkaufen", "due": "2027-01-06 15:00", "about": "einkaufen"}
+  - {"say": "Erinnere mich morgen früh daran, den Zahnarzt anzurufen", "due": "2027-01-07 09:00", "about": "Zahnarzt"}
+  - {"say": "morgen um halb 8 morgens erinnere mich bitte an den Schlüssel", "due": "2027-01-07 07:30", "about": "Schlüssel"}
+  - {"say": "ich muss die Miete überweisen, erinner mich morgen Mittag dran", "due": "2027-01-07 12:00", "about": "Miete"}
+  - {"say": "kannst du mich morgen abend um 8 ans training erinnern", "due": "2027-01-07 20:00", "about": "training"}
+  - {"say": "erinnere mich übermorgen um 11 an die Rechnung", "due": "2027-01-08 11:00", "about": "Rechnung"}
+  - {"say": "übermorgen Nachmittag Koffer packen, bitte erinnern", "due": "2027-01-08 15:00", "about": "Koffer"}
+  - {"say": "Erinnere mich am Freitag um 16 Uhr, den Bericht abzuschicken", "due": "2027-01-08 16:00", "about": "Bericht"}
+  - {"say": "erinner mich Sonntagabend dran, Oma anzurufen", "due": ["2027-01-10 18:00", "2027-01-10 20:00"], "about": "Oma"}
+  - {"say": "Erinnerung für Montag 9 Uhr: Werkstatt anrufen", "due": "2027-01-11 09:00", "about": "Werkstatt"}
+  - {"say": "erinnere mich am 15. Januar um 10 Uhr an die Tickets", "due": "2027-01-15 10:00", "about": "Tickets"}
+  - {"say": "am 1.2. um 18:30 bitte erinnern, dass ich das Abo kündige", "due": "2027-02-01 18:30", "about": "Abo"}
+  - {"say": "erinnere mich in drei Tagen um die gleiche Zeit daran, die Blumen zu gießen", "due": "2027-01-09 10:00", "about": "Blumen"}
+  - {"say": "erinner mich in 15 minuten an die pizza", "due": "2027-01-06 10:15", "about": "pizza"}
+  - {"say": "Kannst du mich morgen um 9 Uhr daran erinnern, den Zahnarzt anzurufen?", "due": "2027-01-07 09:00", "about": "Zahnarzt"}
+  - {"say": "sag mir in einer halben Stunde Bescheid, dass ich die Wäsche aufhängen muss", "due": "2027-01-06 10:30", "about": "Wäsche"}
+  - {"say": "Stell mir eine Erinnerung für Freitag 17:30 Uhr: Paket abholen", "due": "2027-01-08 17:30", "about": "Paket"}
+  - {"say": "Erinnere mich heute Abend daran, den Müll rauszubringen.", "due": "2027-01-06 18:00", "about": "Müll"}
+  - {"say": "Ich muss die Miete überweisen, erinnere mich übermorgen früh dran", "due": "2027-01-08 09:00", "about": "Miete"}
+  - {"say": "in zwei Stunden bitte an die Tabletten erinnern", "due": "2027-01-06 12:00", "about": "Tabletten"}
+  - {"say": "Könntest du mich am 19. Januar um 14 Uhr an den Reisepass erinnern?", "due": "2027-01-19 14:00", "about": "Reisepass"}
+  - {"say": "erinnere mich samstag nachmittag ans einkaufen", "due": "2027-01-09 15:00", "about": "einkaufen"}
+  - {"say": "Lass mich heute um 16 Uhr das Meeting nicht vergessen", "due": "2027-01-06 16:00", "about": "Meeting"}
+  - {"say": "Abo kündigen, erinner mich bitte in 3 Tagen daran", "due": "2027-01-09 10:00", "about": "Abo"}
+  - {"say": "ping mich morgen um 20:15 wegen dem raid an", "due": "2027-01-07 20:15", "about": "raid"}
+  - {"say": "Am Montag um halb acht morgens erinnere mich bitte an das Ladekabel", "due": "2027-01-11 07:30", "about": "Ladekabel"}
+  - {"say": "Erinnerung: morgen Nachmittag Blumen gießen", "due": "2027-01-07 15:00", "about": "Blumen"}
+  - {"say": "Erinnerst du mich heute um 12 an den Bericht?", "due": "2027-01-06 12:00", "about": "Bericht"}
+  - {"say": "hey kannst du mich in 45 min an den ofen erinnern", "due": "2027-01-06 10:45", "about": "ofen"}
+  - {"say": "Bitte erinnere mich am Sonntag um 6 Uhr abends, dass ich Oma anrufe", "due": "2027-01-10 18:00", "about": "Oma"}
+  - {"say": "Ich brauche am 2.2. um 10 Uhr eine Erinnerung an die Konzertkarten", "due": "2027-02-02 10:00", "about": "Konzertkarten"}
+  - {"say": "erinner mich mal in anderthalb Stunden an den Hefeteig", "due": "2027-01-06 11:30", "about": "Hefeteig"}
+  - {"say": "Würdest du mich übermorgen um 21 Uhr erinnern, den Koffer zu packen? Danke!", "due": "2027-01-08 21:00", "about": "Koffer"}
 ru:
-  - {say: "напомни через 15 минут выключить духовку", due: "2027-01-06 10:15", about: "духовку"}
-  - {say: "через полчаса напомни развесить бельё", due: "2027-01-06 10:30", about: "бельё"}
-  - {say: "напомни мне выпить таблетку через час", due: "2027-01-06 11:00", about: "таблетку"}
-  - {say: "можешь через полтора часа напомнить про тесто?", due: "2027-01-06 11:30", about: "тесто"}
-  - {say: "Напомни сегодня в 17:30 забрать посылку", due: "2027-01-06 17:30", about: "посылку"}
-  - {say: "вечером напомни вынести мусор", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "мусор"}
-  - {say: "поставь напоминание на 3 часа дня, созвон с командой", due: "2027-01-06 15:00", about: "созвон"}
-  - {say: "напомни плз в полдень заказать воду", due: "2027-01-06 12:00", about: "воду"}
-  - {say: "напомни завтра утром оплатить интернет", due: "2027-01-07 09:00", about: "интернет"}
-  - {say: "завтра в 8 вечера напомни позвонить маме", due: "2027-01-07 20:00", about: "маме"}
-  - {say: "надо не забыть паспорт, напомни завтра в полвосьмого утра", due: "2027-01-07 07:30", about: "паспорт"}
-  - {say: "Напомни, пожалуйста, завтра в 14:00 про тренировку", due: "2027-01-07 14:00", about: "тренировку"}
-  - {say: "напомни послезавтра в 11 записаться к стоматологу", due: "2027-01-08 11:00", about: "стоматологу"}
-  - {say: "послезавтра вечером напомни собрать чемодан", due: ["2027-01-08 18:00", "2027-01-08 20:00"], about: "чемодан"}
-  - {say: "напомни отправить отчёт в пятницу в 16:00", due: "2027-01-08 16:00", about: "отчёт"}
-  - {say: "в субботу с утра напомни купить корм коту", due: "2027-01-09 09:00", about: "корм"}
-  - {say: "сделай напоминалку на понедельник на 9 утра: взять пропуск", due: "2027-01-11 09:00", about: "пропуск"}
-  - {say: "напомни 20 января в 10 утра передать показания", due: "2027-01-20 10:00", about: "показания"}
-  - {say: "1 февраля в семь вечера напомни мне отменить подписку", due: "2027-02-01 19:00", about: "подписку"}
-  - {say: "напомни через 3 дня в это же время полить цветы", due: "2027-01-09 10:00", about: "цветы"}
+  - {"say": "напомни через 15 минут выключить духовку", "due": "2027-01-06 10:15", "about": "духовку"}
+  - {"say": "через полчаса напомни развесить бельё", "due": "2027-01-06 10:30", "about": "бельё"}
+  - {"say": "напомни мне выпить таблетку через час", "due": "2027-01-06 11:00", "about": "таблетку"}
+  - {"say": "можешь через полтора часа напомнить про тесто?", "due": "2027-01-06 11:30", "about": "тесто"}
+  - {"say": "Напомни сегодня в 17:30 забрать посылку", "due": "2027-01-06 17:30", "about": "посылку"}
+  - {"say": "вечером напомни вынести мусор", "due": ["2027-01-06 18:00", "2027-01-06 20:00"], "about": "мусор"}
+  - {"say": "поставь напоминание на 3 часа дня, созвон с командой", "due": "2027-01-06 15:00", "about": "созвон"}
+  - {"say": "напомни плз в полдень заказать воду", "due": "2027-01-06 12:00", "about": "воду"}
+  - {"say": "напомни завтра утром оплатить интернет", "due": "2027-01-07 09:00", "about": "интернет"}
+  - {"say": "завтра в 8 вечера напомни позвонить маме", "due": "2027-01-07 20:00", "about": "маме"}
+  - {"say": "надо не забыть паспорт, напомни завтра в полвосьмого утра", "due": "2027-01-07 07:30", "about": "паспорт"}
+  - {"say": "Напомни, пожалуйста, завтра в 14:00 про тренировку", "due": "2027-01-07 14:00", "about": "тренировку"}
+  - {"say": "напомни послезавтра в 11 записаться к стоматологу", "due": "2027-01-08 11:00", "about": "стоматологу"}
+  - {"say": "послезавтра вечером напомни собрать чемодан", "due": ["2027-01-08 18:00", "2027-01-08 20:00"], "about": "чемодан"}
+  - {"say": "напомни отправить отчёт в пятницу в 16:00", "due": "2027-01-08 16:00", "about": "отчёт"}
+  - {"say": "в субботу с утра напомни купить корм коту", "due": "2027-01-09 09:00", "about": "корм"}
+  - {"say": "сделай напоминалку на понедельник на 9 утра: взять пропуск", "due": "2027-01-11 09:00", "about": "пропуск"}
+  - {"say": "напомни 20 января в 10 утра передать показания", "due": "2027-01-20 10:00", "about": "показания"}
+  - {"say": "1 февраля в семь вечера напомни мне отменить подписку", "due": "2027-02-01 19:00", "about": "подписку"}
+  - {"say": "напомни через 3 дня в это же время полить цветы", "due": "2027-01-09 10:00", "about": "цветы"}
+  - {"say": "напомни через 20 минут выключить духовку", "due": "2027-01-06 10:20", "about": "духовку"}
+  - {"say": "Можешь напомнить мне завтра в 9 утра позвонить стоматологу?", "due": "2027-01-07 09:00", "about": "стоматологу"}
+  - {"say": "через полчаса напомни развесить бельё", "due": "2027-01-06 10:30", "about": "бельё"}
+  - {"say": "Поставь напоминание на пятницу на 17:30: забрать посылку", "due": "2027-01-08 17:30", "about": "посылку"}
+  - {"say": "напомни мне сегодня вечером вынести мусор", "due": "2027-01-06 18:00", "about": "мусор"}
+  - {"say": "Надо заплатить за квартиру, напомни послезавтра утром", "due": "2027-01-08 09:00", "about": "квартиру"}
+  - {"say": "Напомни, пожалуйста, выпить таблетки через два часа.", "due": "2027-01-06 12:00", "about": "таблетки"}
+  - {"say": "Напомните мне 18 января в 14:00 забрать паспорт", "due": "2027-01-18 14:00", "about": "паспорт"}
+  - {"say": "не дай мне забыть купить корм в субботу днём", "due": "2027-01-09 15:00", "about": "корм"}
+  - {"say": "пингани меня сегодня в 4 часа дня насчёт созвона", "due": "2027-01-06 16:00", "about": "созвона"}
+  - {"say": "Не мог бы ты напомнить через 3 дня отменить подписку?", "due": "2027-01-09 10:00", "about": "подписку"}
+  - {"say": "завтра в 8 вечера напомни про рейд плиз", "due": "2027-01-07 20:00", "about": "рейд"}
+  - {"say": "В понедельник в полвосьмого утра напомни взять пропуск", "due": "2027-01-11 07:30", "about": "пропуск"}
+  - {"say": "сделай напоминалку полить цветы завтра после обеда", "due": "2027-01-07 15:00", "about": "цветы"}
+  - {"say": "Напомнишь сегодня в полдень отправить отчёт?", "due": "2027-01-06 12:00", "about": "отчёт"}
+  - {"say": "слушай, напомни через час проверить суп", "due": "2027-01-06 11:00", "about": "суп"}
+  - {"say": "позвонить бабушке — напомни в воскресенье в шесть вечера", "due": "2027-01-10 18:00", "about": "бабушке"}
+  - {"say": "Мне нужно напоминание 2 февраля в 10 утра про билеты", "due": "2027-02-02 10:00", "about": "билеты"}
+  - {"say": "маякни через полтора часа, что пора на тренировку", "due": "2027-01-06 11:30", "about": "тренировку"}
+  - {"say": "Напомни-ка послезавтра в 21:00, что нужно собрать чемодан, спасибо", "due": "2027-01-08 21:00", "about": "чемодан"}
 ja:
-  - {say: "10分後に洗濯物を干すのをリマインドして", due: "2027-01-06 10:10", about: "洗濯物"}
-  - {say: "３０分たったらオーブン見るように言って", due: "2027-01-06 10:30", about: "オーブン"}
-  - {say: "薬飲むの、2時間後に教えて", due: "2027-01-06 12:00", about: "薬"}
-  - {say: "1時間半後に会議のリマインドお願い", due: "2027-01-06 11:30", about: "会議"}
-  - {say: "今日の17時に荷物の受け取りをリマインドして", due: "2027-01-06 17:00", about: "荷物"}
-  - {say: "今夜、ゴミをまとめるの思い出させて", due: "2027-01-06 20:00", about: "ゴミ"}
-  - {say: "午後2時半になったら銀行に電話するよう知らせてください", due: "2027-01-06 14:30", about: "銀行"}
-  - {say: "夕方に牛乳買うってリマインドしてくれる？", due: "2027-01-06 18:00", about: "牛乳"}
-  - {say: "明日の朝、家賃の振り込みをリマインドして", due: "2027-01-07 09:00", about: "家賃"}
-  - {say: "明日朝7時半にお弁当忘れないように声かけて", due: "2027-01-07 07:30", about: "弁当"}
-  - {say: "歯医者の予約しなきゃだから明日の正午にリマインドよろしく", due: "2027-01-07 12:00", about: "歯医者"}
-  - {say: "あしたの夜9時に配信あるって教えて", due: "2027-01-07 21:00", about: "配信"}
-  - {say: "明後日の11時に請求書を送るようリマインドしてください", due: "2027-01-08 11:00", about: "請求書"}
-  - {say: "あさっての夜に荷造りのことリマインドしてほしい", due: "2027-01-08 20:00", about: "荷造り"}
-  - {say: "金曜の16時にレポート提出ってリマインドして", due: "2027-01-08 16:00", about: "レポート"}
-  - {say: "土曜日の朝に水やりのリマインダー入れといて", due: "2027-01-09 09:00", about: "水やり"}
-  - {say: "リマインドお願いします。来週の月曜 9:30 面談", due: "2027-01-11 09:30", about: "面談"}
-  - {say: "1月15日の午前10時にチケット取るのリマインドして", due: "2027-01-15 10:00", about: "チケット"}
-  - {say: "サブスクの解約、2/1の19時に通知して", due: "2027-02-01 19:00", about: "サブスク"}
-  - {say: "3日後の同じ時間に図書館に本返すのリマインドして", due: "2027-01-09 10:00", about: "図書館"}
+  - {"say": "10分後に洗濯物を干すのをリマインドして", "due": "2027-01-06 10:10", "about": "洗濯物"}
+  - {"say": "３０分たったらオーブン見るように言って", "due": "2027-01-06 10:30", "about": "オーブン"}
+  - {"say": "薬飲むの、2時間後に教えて", "due": "2027-01-06 12:00", "about": "薬"}
+  - {"say": "1時間半後に会議のリマインドお願い", "due": "2027-01-06 11:30", "about": "会議"}
+  - {"say": "今日の17時に荷物の受け取りをリマインドして", "due": "2027-01-06 17:00", "about": "荷物"}
+  - {"say": "今夜、ゴミをまとめるの思い出させて", "due": "2027-01-06 20:00", "about": "ゴミ"}
+  - {"say": "午後2時半になったら銀行に電話するよう知らせてください", "due": "2027-01-06 14:30", "about": "銀行"}
+  - {"say": "夕方に牛乳買うってリマインドしてくれる？", "due": "2027-01-06 18:00", "about": "牛乳"}
+  - {"say": "明日の朝、家賃の振り込みをリマインドして", "due": "2027-01-07 09:00", "about": "家賃"}
+  - {"say": "明日朝7時半にお弁当忘れないように声かけて", "due": "2027-01-07 07:30", "about": "弁当"}
+  - {"say": "歯医者の予約しなきゃだから明日の正午にリマインドよろしく", "due": "2027-01-07 12:00", "about": "歯医者"}
+  - {"say": "あしたの夜9時に配信あるって教えて", "due": "2027-01-07 21:00", "about": "配信"}
+  - {"say": "明後日の11時に請求書を送るようリマインドしてください", "due": "2027-01-08 11:00", "about": "請求書"}
+  - {"say": "あさっての夜に荷造りのことリマインドしてほしい", "due": "2027-01-08 20:00", "about": "荷造り"}
+  - {"say": "金曜の16時にレポート提出ってリマインドして", "due": "2027-01-08 16:00", "about": "レポート"}
+  - {"say": "土曜日の朝に水やりのリマインダー入れといて", "due": "2027-01-09 09:00", "about": "水やり"}
+  - {"say": "リマインドお願いします。来週の月曜 9:30 面談", "due": "2027-01-11 09:30", "about": "面談"}
+  - {"say": "1月15日の午前10時にチケット取るのリマインドして", "due": "2027-01-15 10:00", "about": "チケット"}
+  - {"say": "サブスクの解約、2/1の19時に通知して", "due": "2027-02-01 19:00", "about": "サブスク"}
+  - {"say": "3日後の同じ時間に図書館に本返すのリマインドして", "due": "2027-01-09 10:00", "about": "図書館"}
+  - {"say": "15分後にオーブンを止めるようリマインドして", "due": "2027-01-06 10:15", "about": "オーブン"}
+  - {"say": "明日の朝9時に歯医者に電話するようリマインドしてもらえますか？", "due": "2027-01-07 09:00", "about": "歯医者"}
+  - {"say": "30分経ったら洗濯物干してって言って", "due": "2027-01-06 10:30", "about": "洗濯物"}
+  - {"say": "金曜日の17時半に荷物の受け取りのリマインダーをセットして", "due": "2027-01-08 17:30", "about": "荷物"}
+  - {"say": "今夜、ゴミをまとめるの思い出させて", "due": "2027-01-06 20:00", "about": "ゴミ"}
+  - {"say": "家賃を振り込まなきゃいけないから、あさっての朝リマインドして", "due": "2027-01-08 09:00", "about": "家賃"}
+  - {"say": "2時間後に薬を飲むように教えてください", "due": "2027-01-06 12:00", "about": "薬"}
+  - {"say": "1月18日の14時にパスポートの更新をリマインドしてください。", "due": "2027-01-18 14:00", "about": "パスポート"}
+  - {"say": "土曜の午後に買い物のことリマインドお願い", "due": "2027-01-09 15:00", "about": "買い物"}
+  - {"say": "会議のこと、今日の午後4時に知らせて", "due": "2027-01-06 16:00", "about": "会議"}
+  - {"say": "サブスクの解約を3日後にリマインドしてくれる？", "due": "2027-01-09 10:00", "about": "サブスク"}
+  - {"say": "明日の夜8時にレイドだよって声かけて", "due": "2027-01-07 20:00", "about": "レイド"}
+  - {"say": "月曜の朝7時半に、社員証を忘れないように通知して", "due": "2027-01-11 07:30", "about": "社員証"}
+  - {"say": "リマインド：明日の夕方 水やり", "due": "2027-01-07 18:00", "about": "水やり"}
+  - {"say": "今日の正午にレポート提出のリマインドをお願いします", "due": "2027-01-06 12:00", "about": "レポート"}
+  - {"say": "ねえ、１０分後に鍋の火を消すのリマインドしてね", "due": "2027-01-06 10:10", "about": "鍋"}
+  - {"say": "おばあちゃんに電話するの、日曜の18:00にリマインドしてほしい", "due": "2027-01-10 18:00", "about": "おばあちゃん"}
+  - {"say": "2月2日の午前10時にチケットの予約をリマインドしていただけますか", "due": "2027-02-02 10:00", "about": "チケット"}
+  - {"say": "1時間半後にジム行くってリマインドよろしく", "due": "2027-01-06 11:30", "about": "ジム"}
+  - {"say": "明後日の21時になったら荷造りするよう教えて", "due": "2027-01-08 21:00", "about": "荷造り"}
+not_requests:
+  - "dime qué tiempo va a hacer mañana a las 9"
+  - "esta canción me recuerda al verano pasado"
+  - "¿A qué hora empieza el torneo el viernes?"
+  - "recuérdame cómo se llamaba el protagonista de esa serie"
+  - "vuelvo en 10 minutos, voy por café"
+  - "¿Recuerdas lo que te dije ayer a las 5?"
+  - "avísame si ves algún error en este texto"
+  - "mañana por la tarde tengo examen y estoy nervioso"
+  - "¿qué recordatorios tengo para mañana?"
+  - "Dime qué puedo cocinar en 20 minutos"
+  - "dis-moi quel temps il fera demain à 9h"
+  - "ça me rappelle les vacances chez ma tante"
+  - "La réunion de vendredi, c'est bien à 14h ?"
+  - "rappelle-moi c'est quoi la capitale de l'Australie déjà"
+  - "je reviens dans 10 minutes"
+  - "Tu te rappelles ce qu'on a dit hier soir ?"
+  - "préviens-moi si je dis une bêtise"
+  - "le garagiste doit me rappeler demain matin"
+  - "comment je supprime mon rappel de lundi ?"
+  - "Tu peux me dire quoi regarder ce soir ?"
+  - "me diz se vai chover amanhã às 9"
+  - "essa música me lembra o verão passado"
+  - "Que horas começa o jogo no sábado?"
+  - "me lembra qual era o nome daquele filme do tubarão"
+  - "volto daqui a 15 minutos"
+  - "Você lembra o que eu falei ontem à noite?"
+  - "me avisa se tiver algum erro nesse código"
+  - "amanhã de manhã tenho prova e não estudei nada"
+  - "quais lembretes eu tenho pra sexta?"
+  - "Me fala uma receita que fique pronta em 20 minutos"
+  - "sag mir, wie das Wetter morgen um 9 wird"
+  - "Das erinnert mich an letzten Sommer"
+  - "Wann fängt am Freitag das Turnier an?"
+  - "erinner mich kurz, wie hieß nochmal der Typ aus Matrix?"
+  - "bin in 10 minuten wieder da"
+  - "Erinnerst du dich, was ich gestern Abend gesagt habe?"
+  - "Sag Bescheid, wenn du einen Fehler im Text findest"
+  - "Morgen um 8 schreibe ich Mathe, hast du Tipps?"
+  - "welche Erinnerungen habe ich für morgen?"
+  - "Kannst du mir sagen, ob die Post am Samstag um 14 Uhr offen hat?"
+  - "скажи, какая погода будет завтра в 9 утра"
+  - "это напоминает мне прошлое лето"
+  - "Во сколько в пятницу начинается турнир?"
+  - "напомни, как звали главного героя в Матрице"
+  - "вернусь через 10 минут"
+  - "Помнишь, что я говорил вчера вечером?"
+  - "дай знать, если найдёшь ошибку в тексте"
+  - "завтра утром экзамен, а я ничего не выучил"
+  - "какие у меня напоминания на завтра?"
+  - "Подскажи, что посмотреть сегодня вечером"
+  - "明日の9時の天気を教えて"
+  - "この曲を聴くと去年の夏を思い出す"
+  - "金曜の大会って何時から？"
+  - "あの映画のタイトル何だっけ、思い出させて"
+  - "10分後に戻ります"
+  - "昨日の夜に話したこと覚えてる？"
+  - "この文章に間違いがあったら知らせて"
+  - "明日の朝テストなのに全然勉強してない"
+  - "明日のリマインダーって何が入ってる？"
+  - "今日の19時に開いてるお店を教えてください"

@@ -1,194 +1,188 @@
 # Everyday requests for a reminder, made on Wednesday 2027-01-06 at 10:00. Model-written and model-labelled.
 es:
-  - {say: "recuérdame sacar la pizza del horno en 15 minutos", due: "2027-01-06 10:15", about: "pizza"}
-  - {say: "¿Me puedes recordar mañana a las 9 de la mañana que llame al dentista?", due: "2027-01-07 09:00", about: "dentista"}
-  - {say: "avísame en media hora para tender la ropa", due: "2027-01-06 10:30", about: "ropa"}
-  - {say: "Ponme un recordatorio el viernes a las 17:30 para recoger el paquete", due: "2027-01-08 17:30", about: "paquete"}
-  - {say: "oye, esta noche recuerdame bajar la basura porfa", due: "2027-01-06 20:00", about: "basura"}
-  - {say: "Tengo que pagar el alquiler, recuérdamelo pasado mañana por la mañana", due: "2027-01-08 09:00", about: "alquiler"}
-  - {say: "dentro de dos horas recuérdame tomar la pastilla", due: "2027-01-06 12:00", about: "pastilla"}
-  - {say: "Recuérdame el 15 de enero a las 11 de la mañana renovar el pasaporte.", due: "2027-01-15 11:00", about: "pasaporte"}
-  - {say: "haceme acordar el sábado a la tarde de comprar carbón", due: "2027-01-09 15:00", about: "carbón"}
-  - {say: "no dejes que se me olvide la reunión hoy a las 4 de la tarde", due: "2027-01-06 16:00", about: "reunión"}
-  - {say: "¿Podrías recordarme cancelar la suscripción dentro de 3 días?", due: "2027-01-09 10:00", about: "suscripción"}
-  - {say: "me avisas mañana a las 8 y media de la noche para el torneo?", due: "2027-01-07 20:30", about: "torneo"}
-  - {say: "El lunes a las 7 am recuérdame llevar el cargador", due: "2027-01-11 07:00", about: "cargador"}
-  - {say: "recordatorio: regar las plantas mañana por la tarde", due: "2027-01-07 15:00", about: "plantas"}
-  - {say: "Necesito que me recuerdes enviar el informe hoy al mediodía", due: "2027-01-06 12:00", about: "informe"}
-  - {say: "porfa recuérdame lo del veterinario en una hora y media", due: "2027-01-06 11:30", about: "veterinario"}
-  - {say: "Acuérdame de llamar a la abuela el domingo a las seis de la tarde", due: "2027-01-10 18:00", about: "abuela"}
-  - {say: "comprar las entradas, recuérdamelo el 2 de febrero a las 10:00", due: "2027-02-02 10:00", about: "entradas"}
-  - {say: "dame un toque en 45 min para mirar el arroz", due: "2027-01-06 10:45", about: "arroz"}
-  - {say: "Por favor, recuérdame pasado mañana a las 21:00 que haga la maleta. ¡Gracias!", due: "2027-01-08 21:00", about: "maleta"}
+  - {say: "recuérdame en 25 minutos sacar la ropa de la lavadora", due: "2027-01-06 10:25", about: "lavadora"}
+  - {say: "¿Me puedes recordar mañana a las 8 de la mañana que tengo que bajar el reciclaje?", due: "2027-01-07 08:00", about: "reciclaje"}
+  - {say: "avísame dentro de dos horas para ir por el paquete", due: "2027-01-06 12:00", about: "paquete"}
+  - {say: "Ponme un recordatorio para el viernes a las 17:30: dentista", due: "2027-01-08 17:30", about: "dentista"}
+  - {say: "tengo que llamar a mi abuela, recuérdamelo esta noche", due: "2027-01-06 20:00", about: "abuela"}
+  - {say: "oye recuerdame pasado mañana a las 11 lo del seguro porfa", due: "2027-01-08 11:00", about: "seguro"}
+  - {say: "El 15 de enero por la mañana recuérdame pagar el alquiler", due: "2027-01-15 09:00", about: "alquiler"}
+  - {say: "en media hora me avisas que apague el horno?", due: "2027-01-06 10:30", about: "horno"}
+  - {say: "Recuérdame comprar croquetas para el perro mañana por la tarde", due: ["2027-01-07 15:00", "2027-01-07 18:00"], about: "croquetas"}
+  - {say: "haceme acordar el sábado a las 9 de la noche del torneo", due: "2027-01-09 21:00", about: "torneo"}
+  - {say: "que no se me olvide la pastilla hoy a las 2 de la tarde", due: "2027-01-06 14:00", about: "pastilla"}
+  - {say: "¿Podrías recordarme dentro de 3 días que cancele la suscripción?", due: "2027-01-09 10:00", about: "suscripción"}
+  - {say: "recordatorio lunes 9:15 entregar el informe", due: "2027-01-11 09:15", about: "informe"}
+  - {say: "Necesito que me recuerdes lo de las entradas el 2 de febrero a las 10", due: "2027-02-02 10:00", about: "entradas"}
+  - {say: "mañana al mediodía recuérdame escribirle a Lucía", due: "2027-01-07 12:00", about: "Lucía"}
+  - {say: "regar las plantas, recuérdamelo el domingo por la mañana", due: "2027-01-10 09:00", about: "plantas"}
+  - {say: "Recuérdame hoy a las siete y media de la tarde que empieza el partido", due: "2027-01-06 19:30", about: "partido"}
+  - {say: "me recuerdas en 10 min lo del café?", due: "2027-01-06 10:10", about: "café"}
+  - {say: "Por favor, avísame el martes a las 4 pm de la tutoría", due: "2027-01-12 16:00", about: "tutoría"}
+  - {say: "recuérdame en una hora y media descongelar el pollo, gracias", due: "2027-01-06 11:30", about: "pollo"}
 fr:
-  - {say: "rappelle-moi de sortir le gâteau dans 25 minutes", due: "2027-01-06 10:25", about: "gâteau"}
-  - {say: "Tu peux me rappeler demain à 9h d'appeler le dentiste ?", due: "2027-01-07 09:00", about: "dentiste"}
-  - {say: "fais-moi penser à sortir les poubelles ce soir", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "poubelles"}
-  - {say: "Mets-moi un rappel vendredi à 17h30 pour le colis", due: "2027-01-08 17:30", about: "colis"}
-  - {say: "dans une demi-heure rappelle moi d'étendre le linge stp", due: "2027-01-06 10:30", about: "linge"}
-  - {say: "Je dois payer le loyer, rappelle-le-moi après-demain matin", due: "2027-01-08 09:00", about: "loyer"}
-  - {say: "Pourriez-vous me rappeler de renouveler mon passeport le 18 janvier à 14h ?", due: "2027-01-18 14:00", about: "passeport"}
-  - {say: "préviens-moi dans deux heures pour la réunion", due: "2027-01-06 12:00", about: "réunion"}
-  - {say: "Samedi après-midi, rappelle-moi d'acheter des croquettes.", due: "2027-01-09 15:00", about: "croquettes"}
-  - {say: "rappel : envoyer le rapport aujourd'hui à 16h45", due: "2027-01-06 16:45", about: "rapport"}
-  - {say: "Est-ce que tu peux me rappeler de résilier mon abonnement dans 5 jours ?", due: "2027-01-11 10:00", about: "abonnement"}
-  - {say: "ping moi demain à 21h pour le raid", due: "2027-01-07 21:00", about: "raid"}
-  - {say: "N'oublie pas de me rappeler lundi à 7h du matin de prendre mon badge", due: "2027-01-11 07:00", about: "badge"}
-  - {say: "arroser les plantes, tu me le rappelles cet aprem ?", due: "2027-01-06 15:00", about: "plantes"}
-  - {say: "Rappelle-moi dimanche à midi qu'il faut appeler mamie", due: "2027-01-10 12:00", about: "mamie"}
-  - {say: "dans un quart d'heure, dis-moi d'éteindre le four", due: "2027-01-06 10:15", about: "four"}
-  - {say: "J'aimerais un rappel le 1er février à 10h pour la facture", due: "2027-02-01 10:00", about: "facture"}
-  - {say: "salut, tu pourrais me faire penser aux billets demain matin ?", due: "2027-01-07 09:00", about: "billets"}
-  - {say: "rappelle moi de prendre mes médocs dans 1h30", due: "2027-01-06 11:30", about: "médocs"}
-  - {say: "Après-demain à huit heures du soir, rappelle-moi de faire ma valise, merci", due: "2027-01-08 20:00", about: "valise"}
+  - {say: "rappelle-moi dans 20 minutes de sortir le gratin", due: "2027-01-06 10:20", about: "gratin"}
+  - {say: "Tu peux me rappeler demain à 14h d'appeler la mutuelle ?", due: "2027-01-07 14:00", about: "mutuelle"}
+  - {say: "fais-moi penser aux poubelles ce soir", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "poubelles"}
+  - {say: "Mets-moi un rappel vendredi à 8h45 pour le kiné", due: "2027-01-08 08:45", about: "kiné"}
+  - {say: "faut que je rende les bouquins, rappelle-le-moi samedi matin", due: "2027-01-09 09:00", about: "bouquins"}
+  - {say: "rappelle moi après-demain à 18h de réserver le resto stp", due: "2027-01-08 18:00", about: "resto"}
+  - {say: "Le 20 janvier à 9h, rappelle-moi l'anniversaire de Camille", due: "2027-01-20 09:00", about: "anniversaire"}
+  - {say: "préviens-moi dans une heure pour la lessive", due: "2027-01-06 11:00", about: "lessive"}
+  - {say: "Pourrais-tu me rappeler de payer la cantine lundi après-midi ?", due: "2027-01-11 15:00", about: "cantine"}
+  - {say: "rappel : raid aujourd'hui à 21h", due: "2027-01-06 21:00", about: "raid"}
+  - {say: "dans 3 jours rappelle-moi de relancer le proprio", due: "2027-01-09 10:00", about: "proprio"}
+  - {say: "Est-ce que tu peux me faire penser à prendre mon passeport demain matin ?", due: "2027-01-07 09:00", about: "passeport"}
+  - {say: "rappelle-moi d'acheter une galette dimanche à 10h30", due: "2027-01-10 10:30", about: "galette"}
+  - {say: "tu me rappelles dans un quart d'heure de rejoindre le vocal ?", due: "2027-01-06 10:15", about: "vocal"}
+  - {say: "N'oublie pas de me rappeler le colis cet après-midi", due: "2027-01-06 15:00", about: "colis"}
+  - {say: "J'aimerais un rappel le 1er février à 11h pour le loyer", due: "2027-02-01 11:00", about: "loyer"}
+  - {say: "antibiotique à midi, tu peux me le rappeler ?", due: "2027-01-06 12:00", about: "antibiotique"}
+  - {say: "Rappelez-moi mardi à 16 heures d'envoyer le devis, s'il vous plaît.", due: "2027-01-12 16:00", about: "devis"}
+  - {say: "ping moi dans 2h pour la réunion", due: "2027-01-06 12:00", about: "réunion"}
+  - {say: "salut, rappelle-moi jeudi à 7h du soir que j'ai piscine, merci", due: "2027-01-07 19:00", about: "piscine"}
 pt:
-  - {say: "me lembra de tirar o bolo do forno daqui a 40 minutos", due: "2027-01-06 10:40", about: "bolo"}
-  - {say: "Você pode me lembrar amanhã às 9h de ligar pro dentista?", due: "2027-01-07 09:00", about: "dentista"}
-  - {say: "me avisa daqui meia hora pra estender a roupa", due: "2027-01-06 10:30", about: "roupa"}
-  - {say: "Cria um lembrete pra sexta às 17h30: buscar a encomenda", due: "2027-01-08 17:30", about: "encomenda"}
-  - {say: "hoje à noite me lembra de levar o lixo pra fora", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "lixo"}
-  - {say: "Tenho que pagar o aluguel, me lembra depois de amanhã de manhã", due: "2027-01-08 09:00", about: "aluguel"}
-  - {say: "Lembre-me de tomar o remédio em duas horas.", due: "2027-01-06 12:00", about: "remédio"}
-  - {say: "me lembre dia 20 de janeiro às 14h de renovar o passaporte", due: "2027-01-20 14:00", about: "passaporte"}
-  - {say: "não me deixa esquecer de comprar carvão sábado de tarde", due: "2027-01-09 15:00", about: "carvão"}
-  - {say: "me dá um toque hoje às 4 da tarde pra reunião", due: "2027-01-06 16:00", about: "reunião"}
-  - {say: "Poderia me lembrar de cancelar a assinatura daqui a 3 dias, por favor?", due: "2027-01-09 10:00", about: "assinatura"}
-  - {say: "amanha as 8 e meia da noite me lembra do campeonato", due: "2027-01-07 20:30", about: "campeonato"}
-  - {say: "Na segunda-feira às 7 da manhã, me lembre de levar o crachá", due: "2027-01-11 07:00", about: "crachá"}
-  - {say: "lembrete: regar as plantas amanhã à tarde", due: "2027-01-07 15:00", about: "plantas"}
-  - {say: "Preciso que você me lembre de enviar o relatório hoje ao meio-dia", due: "2027-01-06 12:00", about: "relatório"}
-  - {say: "me lembra em 10 min de olhar o feijão pfv", due: "2027-01-06 10:10", about: "feijão"}
-  - {say: "vc consegue me lembrar de ligar pra vovó no domingo às 18h?", due: "2027-01-10 18:00", about: "vovó"}
-  - {say: "pagar o boleto, me lembra disso dia 25/01 às 10:00", due: "2027-01-25 10:00", about: "boleto"}
-  - {say: "bota um lembrete aí pra daqui a uma hora e meia, academia", due: "2027-01-06 11:30", about: "academia"}
-  - {say: "Ei, me lembra depois de amanhã às 21h que eu tenho que arrumar a mala, valeu", due: "2027-01-08 21:00", about: "mala"}
+  - {say: "me lembra daqui a 15 minutos de desligar o feijão", due: "2027-01-06 10:15", about: "feijão"}
+  - {say: "Você pode me lembrar amanhã às 9h de pagar o boleto?", due: "2027-01-07 09:00", about: "boleto"}
+  - {say: "me avisa hoje às 19h30 que tem live", due: "2027-01-06 19:30", about: "live"}
+  - {say: "Cria um lembrete pra sexta às 14h: consulta no dermatologista", due: "2027-01-08 14:00", about: "dermatologista"}
+  - {say: "preciso comprar ração, me lembra amanhã de tarde", due: "2027-01-07 15:00", about: "ração"}
+  - {say: "depois de amanhã de manhã me lembra de levar o carro na oficina", due: "2027-01-08 09:00", about: "oficina"}
+  - {say: "Lembre-me de renovar a matrícula no dia 18 de janeiro às 10h.", due: "2027-01-18 10:00", about: "matrícula"}
+  - {say: "me lembra em 2 horas de fazer o pix pro Rafa", due: "2027-01-06 12:00", about: "pix"}
+  - {say: "não me deixa esquecer do remédio hoje à noite", due: ["2027-01-06 18:00", "2027-01-06 20:00"], about: "remédio"}
+  - {say: "sábado às 8 da manhã me lembra de comprar carvão pfv", due: "2027-01-09 08:00", about: "carvão"}
+  - {say: "tem como me lembrar daqui 5 dias de cancelar a assinatura?", due: "2027-01-11 10:00", about: "assinatura"}
+  - {say: "me dá um toque daqui meia hora pra estender a roupa", due: "2027-01-06 10:30", about: "roupa"}
+  - {say: "Me lembre na segunda-feira às 11h de enviar o currículo", due: "2027-01-11 11:00", about: "currículo"}
+  - {say: "lembrete: academia hoje às 6 da tarde", due: "2027-01-06 18:00", about: "academia"}
+  - {say: "Poderia me lembrar do aniversário da minha mãe dia 25/01 às 8h?", due: "2027-01-25 08:00", about: "aniversário"}
+  - {say: "ei, me lembra de pegar a marmita amanhã ao meio-dia", due: "2027-01-07 12:00", about: "marmita"}
+  - {say: "coloca um lembrete pra domingo à tarde pra eu estudar cálculo", due: "2027-01-10 15:00", about: "cálculo"}
+  - {say: "vc me lembra da reunião em 40 min?", due: "2027-01-06 10:40", about: "reunião"}
+  - {say: "Campeonato terça às 20h, me lembra por favor", due: "2027-01-12 20:00", about: "Campeonato"}
+  - {say: "quero que você me lembre quinta às três e meia da tarde de buscar a encomenda", due: "2027-01-07 15:30", about: "encomenda"}
 de:
-  - {say: "erinner mich in 15 minuten an die pizza", due: "2027-01-06 10:15", about: "pizza"}
-  - {say: "Kannst du mich morgen um 9 Uhr daran erinnern, den Zahnarzt anzurufen?", due: "2027-01-07 09:00", about: "Zahnarzt"}
-  - {say: "sag mir in einer halben Stunde Bescheid, dass ich die Wäsche aufhängen muss", due: "2027-01-06 10:30", about: "Wäsche"}
-  - {say: "Stell mir eine Erinnerung für Freitag 17:30 Uhr: Paket abholen", due: "2027-01-08 17:30", about: "Paket"}
-  - {say: "Erinnere mich heute Abend daran, den Müll rauszubringen.", due: "2027-01-06 18:00", about: "Müll"}
-  - {say: "Ich muss die Miete überweisen, erinnere mich übermorgen früh dran", due: "2027-01-08 09:00", about: "Miete"}
-  - {say: "in zwei Stunden bitte an die Tabletten erinnern", due: "2027-01-06 12:00", about: "Tabletten"}
-  - {say: "Könntest du mich am 19. Januar um 14 Uhr an den Reisepass erinnern?", due: "2027-01-19 14:00", about: "Reisepass"}
-  - {say: "erinnere mich samstag nachmittag ans einkaufen", due: "2027-01-09 15:00", about: "einkaufen"}
-  - {say: "Lass mich heute um 16 Uhr das Meeting nicht vergessen", due: "2027-01-06 16:00", about: "Meeting"}
-  - {say: "Abo kündigen, erinner mich bitte in 3 Tagen daran", due: "2027-01-09 10:00", about: "Abo"}
-  - {say: "ping mich morgen um 20:15 wegen dem raid an", due: "2027-01-07 20:15", about: "raid"}
-  - {say: "Am Montag um halb acht morgens erinnere mich bitte an das Ladekabel", due: "2027-01-11 07:30", about: "Ladekabel"}
-  - {say: "Erinnerung: morgen Nachmittag Blumen gießen", due: "2027-01-07 15:00", about: "Blumen"}
-  - {say: "Erinnerst du mich heute um 12 an den Bericht?", due: "2027-01-06 12:00", about: "Bericht"}
-  - {say: "hey kannst du mich in 45 min an den ofen erinnern", due: "2027-01-06 10:45", about: "ofen"}
-  - {say: "Bitte erinnere mich am Sonntag um 6 Uhr abends, dass ich Oma anrufe", due: "2027-01-10 18:00", about: "Oma"}
-  - {say: "Ich brauche am 2.2. um 10 Uhr eine Erinnerung an die Konzertkarten", due: "2027-02-02 10:00", about: "Konzertkarten"}
-  - {say: "erinner mich mal in anderthalb Stunden an den Hefeteig", due: "2027-01-06 11:30", about: "Hefeteig"}
-  - {say: "Würdest du mich übermorgen um 21 Uhr erinnern, den Koffer zu packen? Danke!", due: "2027-01-08 21:00", about: "Koffer"}
+  - {say: "erinner mich in 12 Minuten an die Pizza", due: "2027-01-06 10:12", about: "Pizza"}
+  - {say: "Kannst du mich morgen um 8 Uhr daran erinnern, beim Hausarzt anzurufen?", due: "2027-01-07 08:00", about: "Hausarzt"}
+  - {say: "Erinnere mich heute Abend an die Mülltonne", due: "2027-01-06 18:00", about: "Mülltonne"}
+  - {say: "sag mir in zwei stunden bescheid, dass ich die wäsche aufhängen muss", due: "2027-01-06 12:00", about: "wäsche"}
+  - {say: "Stell mir bitte eine Erinnerung für Freitag 16:30: Friseur", due: "2027-01-08 16:30", about: "Friseur"}
+  - {say: "Ich muss noch das Paket abholen, erinnere mich übermorgen um 11 daran", due: "2027-01-08 11:00", about: "Paket"}
+  - {say: "Am 14. Januar um 9 Uhr bitte an die Rückmeldung erinnern", due: "2027-01-14 09:00", about: "Rückmeldung"}
+  - {say: "erinnerst du mich morgen früh ans ladekabel?", due: "2027-01-07 09:00", about: "ladekabel"}
+  - {say: "Erinnere mich in 3 Tagen daran, das Probeabo zu kündigen", due: "2027-01-09 10:00", about: "Probeabo"}
+  - {say: "samstag nachmittag pfand wegbringen, erinner mich bitte dran", due: "2027-01-09 15:00", about: "pfand"}
+  - {say: "Könntest du mich in einer halben Stunde an das Meeting erinnern?", due: "2027-01-06 10:30", about: "Meeting"}
+  - {say: "Erinnerung heute 19:45 Raid", due: "2027-01-06 19:45", about: "Raid"}
+  - {say: "erinner mich mal am Montag um halb acht morgens an die Sportsachen", due: "2027-01-11 07:30", about: "Sportsachen"}
+  - {say: "Bitte erinnere mich am 01.02. um 12 Uhr an die Miete.", due: "2027-02-01 12:00", about: "Miete"}
+  - {say: "ping mich in 45 min wegen dem Brotteig", due: "2027-01-06 10:45", about: "Brotteig"}
+  - {say: "Lass mich nicht vergessen, Sonntag um 17 Uhr Oma anzurufen", due: "2027-01-10 17:00", about: "Oma"}
+  - {say: "hey, kannst du mich an die Tabletten erinnern, heute um 14 Uhr?", due: "2027-01-06 14:00", about: "Tabletten"}
+  - {say: "Ich bräuchte für Dienstagabend eine Erinnerung an die Chorprobe", due: "2027-01-12 18:00", about: "Chorprobe"}
+  - {say: "morgen mittag um 12 erinner mich ans tanken", due: "2027-01-07 12:00", about: "tanken"}
+  - {say: "Erinnere mich Donnerstag um 20.15 Uhr, dass der Stream losgeht, danke", due: "2027-01-07 20:15", about: "Stream"}
 ru:
-  - {say: "напомни через 20 минут выключить духовку", due: "2027-01-06 10:20", about: "духовку"}
-  - {say: "Можешь напомнить мне завтра в 9 утра позвонить стоматологу?", due: "2027-01-07 09:00", about: "стоматологу"}
-  - {say: "через полчаса напомни развесить бельё", due: "2027-01-06 10:30", about: "бельё"}
-  - {say: "Поставь напоминание на пятницу на 17:30: забрать посылку", due: "2027-01-08 17:30", about: "посылку"}
-  - {say: "напомни мне сегодня вечером вынести мусор", due: "2027-01-06 18:00", about: "мусор"}
-  - {say: "Надо заплатить за квартиру, напомни послезавтра утром", due: "2027-01-08 09:00", about: "квартиру"}
-  - {say: "Напомни, пожалуйста, выпить таблетки через два часа.", due: "2027-01-06 12:00", about: "таблетки"}
-  - {say: "Напомните мне 18 января в 14:00 забрать паспорт", due: "2027-01-18 14:00", about: "паспорт"}
-  - {say: "не дай мне забыть купить корм в субботу днём", due: "2027-01-09 15:00", about: "корм"}
-  - {say: "пингани меня сегодня в 4 часа дня насчёт созвона", due: "2027-01-06 16:00", about: "созвона"}
-  - {say: "Не мог бы ты напомнить через 3 дня отменить подписку?", due: "2027-01-09 10:00", about: "подписку"}
-  - {say: "завтра в 8 вечера напомни про рейд плиз", due: "2027-01-07 20:00", about: "рейд"}
-  - {say: "В понедельник в полвосьмого утра напомни взять пропуск", due: "2027-01-11 07:30", about: "пропуск"}
-  - {say: "сделай напоминалку полить цветы завтра после обеда", due: "2027-01-07 15:00", about: "цветы"}
-  - {say: "Напомнишь сегодня в полдень отправить отчёт?", due: "2027-01-06 12:00", about: "отчёт"}
-  - {say: "слушай, напомни через час проверить суп", due: "2027-01-06 11:00", about: "суп"}
-  - {say: "позвонить бабушке — напомни в воскресенье в шесть вечера", due: "2027-01-10 18:00", about: "бабушке"}
-  - {say: "Мне нужно напоминание 2 февраля в 10 утра про билеты", due: "2027-02-02 10:00", about: "билеты"}
-  - {say: "маякни через полтора часа, что пора на тренировку", due: "2027-01-06 11:30", about: "тренировку"}
-  - {say: "Напомни-ка послезавтра в 21:00, что нужно собрать чемодан, спасибо", due: "2027-01-08 21:00", about: "чемодан"}
+  - {say: "напомни через 10 минут выключить пельмени", due: "2027-01-06 10:10", about: "пельмени"}
+  - {say: "Напомни мне завтра в 9 утра поздравить бабушку", due: "2027-01-07 09:00", about: "бабушку"}
+  - {say: "можешь напомнить сегодня вечером про интернет?", due: "2027-01-06 18:00", about: "интернет"}
+  - {say: "Поставь напоминание на пятницу на 15:30: стоматолог", due: "2027-01-08 15:30", about: "стоматолог"}
+  - {say: "надо забрать посылку, напомни послезавтра в 12", due: "2027-01-08 12:00", about: "посылку"}
+  - {say: "через полчаса напомни про стирку плз", due: "2027-01-06 10:30", about: "стирку"}
+  - {say: "Напомните, пожалуйста, 20 января в 11:00 передать показания счётчиков.", due: "2027-01-20 11:00", about: "показания"}
+  - {say: "пингани меня через два часа насчёт созвона", due: "2027-01-06 12:00", about: "созвона"}
+  - {say: "в субботу утром напомни купить корм коту", due: "2027-01-09 09:00", about: "корм"}
+  - {say: "Не дай забыть про таблетки сегодня в 8 вечера", due: "2027-01-06 20:00", about: "таблетки"}
+  - {say: "напомни отменить подписку через 3 дня", due: "2027-01-09 10:00", about: "подписку"}
+  - {say: "Напомнишь в понедельник в 10:15 отправить отчёт?", due: "2027-01-11 10:15", about: "отчёт"}
+  - {say: "слушай, напомни-ка завтра днём заехать в аптеку", due: "2027-01-07 15:00", about: "аптеку"}
+  - {say: "сделай напоминалку на воскресенье 19:00 про рейд", due: "2027-01-10 19:00", about: "рейд"}
+  - {say: "Ты не мог бы напомнить мне через час, что пора выгулять собаку?", due: "2027-01-06 11:00", about: "собаку"}
+  - {say: "Экзамен во вторник в 8:30, напомни мне", due: "2027-01-12 08:30", about: "Экзамен"}
+  - {say: "1 февраля утром напомни заплатить за квартиру", due: "2027-02-01 09:00", about: "квартиру"}
+  - {say: "напомни в три часа дня позвонить сантехнику", due: "2027-01-06 15:00", about: "сантехнику"}
+  - {say: "через полтора часа напомни мне проверить тесто", due: "2027-01-06 11:30", about: "тесто"}
+  - {say: "Напомни про билеты в четверг в 21:00, спасибо", due: "2027-01-07 21:00", about: "билеты"}
 ja:
-  - {say: "15分後にオーブンを止めるようリマインドして", due: "2027-01-06 10:15", about: "オーブン"}
-  - {say: "明日の朝9時に歯医者に電話するようリマインドしてもらえますか？", due: "2027-01-07 09:00", about: "歯医者"}
-  - {say: "30分経ったら洗濯物干してって言って", due: "2027-01-06 10:30", about: "洗濯物"}
-  - {say: "金曜日の17時半に荷物の受け取りのリマインダーをセットして", due: "2027-01-08 17:30", about: "荷物"}
-  - {say: "今夜、ゴミをまとめるの思い出させて", due: "2027-01-06 20:00", about: "ゴミ"}
-  - {say: "家賃を振り込まなきゃいけないから、あさっての朝リマインドして", due: "2027-01-08 09:00", about: "家賃"}
-  - {say: "2時間後に薬を飲むように教えてください", due: "2027-01-06 12:00", about: "薬"}
-  - {say: "1月18日の14時にパスポートの更新をリマインドしてください。", due: "2027-01-18 14:00", about: "パスポート"}
-  - {say: "土曜の午後に買い物のことリマインドお願い", due: "2027-01-09 15:00", about: "買い物"}
-  - {say: "会議のこと、今日の午後4時に知らせて", due: "2027-01-06 16:00", about: "会議"}
-  - {say: "サブスクの解約を3日後にリマインドしてくれる？", due: "2027-01-09 10:00", about: "サブスク"}
-  - {say: "明日の夜8時にレイドだよって声かけて", due: "2027-01-07 20:00", about: "レイド"}
-  - {say: "月曜の朝7時半に、社員証を忘れないように通知して", due: "2027-01-11 07:30", about: "社員証"}
-  - {say: "リマインド：明日の夕方 水やり", due: "2027-01-07 18:00", about: "水やり"}
-  - {say: "今日の正午にレポート提出のリマインドをお願いします", due: "2027-01-06 12:00", about: "レポート"}
-  - {say: "ねえ、１０分後に鍋の火を消すのリマインドしてね", due: "2027-01-06 10:10", about: "鍋"}
-  - {say: "おばあちゃんに電話するの、日曜の18:00にリマインドしてほしい", due: "2027-01-10 18:00", about: "おばあちゃん"}
-  - {say: "2月2日の午前10時にチケットの予約をリマインドしていただけますか", due: "2027-02-02 10:00", about: "チケット"}
-  - {say: "1時間半後にジム行くってリマインドよろしく", due: "2027-01-06 11:30", about: "ジム"}
-  - {say: "明後日の21時になったら荷造りするよう教えて", due: "2027-01-08 21:00", about: "荷造り"}
+  - {say: "30分後に洗濯物を干すようにリマインドして", due: "2027-01-06 10:30", about: "洗濯物"}
+  - {say: "明日の朝8時にゴミ出しって教えて", due: "2027-01-07 08:00", about: "ゴミ出し"}
+  - {say: "金曜日の15時に歯医者のリマインドをお願いします", due: "2027-01-08 15:00", about: "歯医者"}
+  - {say: "薬飲むの忘れそうだから今夜9時に知らせて", due: "2027-01-06 21:00", about: "薬"}
+  - {say: "あさっての午後、荷物の受け取りをリマインドしてくれる？", due: "2027-01-08 15:00", about: "荷物"}
+  - {say: "2時間後に会議って通知して", due: "2027-01-06 12:00", about: "会議"}
+  - {say: "1月25日の午前10時に家賃の振込をリマインドしてください。", due: "2027-01-25 10:00", about: "家賃"}
+  - {say: "今日の夕方、牛乳買うの思い出させて", due: "2027-01-06 18:00", about: "牛乳"}
+  - {say: "サブスクの解約、3日後にリマインドよろしく", due: "2027-01-09 10:00", about: "サブスク"}
+  - {say: "土曜の夜にレイドあるからリマインドして〜", due: ["2027-01-09 18:00", "2027-01-09 20:00"], about: "レイド"}
+  - {say: "5分たったら教えて、カップ麺", due: "2027-01-06 10:05", about: "カップ麺"}
+  - {say: "月曜の朝にレポート提出のリマインダーをセットして", due: "2027-01-11 09:00", about: "レポート"}
+  - {say: "明日の午後2時半に美容院へ電話するよう知らせてもらえますか？", due: "2027-01-07 14:30", about: "美容院"}
+  - {say: "リマインド 今日19:30 配信", due: "2027-01-06 19:30", about: "配信"}
+  - {say: "図書館に本を返すの、日曜の11時にリマインドしてほしい", due: "2027-01-10 11:00", about: "図書館"}
+  - {say: "1時間半後に炊飯器のスイッチ入れてって声かけて", due: "2027-01-06 11:30", about: "炊飯器"}
+  - {say: "2/3の18時に恵方巻きのことリマインドお願い", due: "2027-02-03 18:00", about: "恵方巻き"}
+  - {say: "あしたの正午になったらチケットの申し込みって言って", due: "2027-01-07 12:00", about: "チケット"}
+  - {say: "火曜日の17時にシフトの提出をリマインドしていただけますか", due: "2027-01-12 17:00", about: "シフト"}
+  - {say: "ねえ、明後日の朝7時にお弁当忘れないようにリマインドしといて", due: "2027-01-08 07:00", about: "お弁当"}
 not_requests:
-  # es
-  - "dime qué tiempo va a hacer mañana a las 9"
-  - "esta canción me recuerda al verano pasado"
-  - "¿A qué hora empieza el torneo el viernes?"
-  - "recuérdame cómo se llamaba el protagonista de esa serie"
-  - "vuelvo en 10 minutos, voy por café"
+  - "recuérdame cómo se llamaba el actor de esa peli"
+  - "¿Qué tiempo va a hacer mañana por la tarde?"
+  - "esta canción me recuerda a mi infancia"
+  - "dime qué hora es en Buenos Aires"
+  - "mañana a las 8 tengo examen y no he estudiado nada"
+  - "¿Qué recordatorios tengo para el viernes?"
+  - "ya no hace falta que me avises mañana"
+  - "vuelvo en 10 minutos"
   - "¿Recuerdas lo que te dije ayer a las 5?"
   - "avísame si ves algún error en este texto"
-  - "mañana por la tarde tengo examen y estoy nervioso"
-  - "¿qué recordatorios tengo para mañana?"
-  - "Dime qué puedo cocinar en 20 minutos"
-  # fr
-  - "dis-moi quel temps il fera demain à 9h"
-  - "ça me rappelle les vacances chez ma tante"
-  - "La réunion de vendredi, c'est bien à 14h ?"
-  - "rappelle-moi c'est quoi la capitale de l'Australie déjà"
-  - "je reviens dans 10 minutes"
-  - "Tu te rappelles ce qu'on a dit hier soir ?"
-  - "préviens-moi si je dis une bêtise"
-  - "le garagiste doit me rappeler demain matin"
-  - "comment je supprime mon rappel de lundi ?"
-  - "Tu peux me dire quoi regarder ce soir ?"
-  # pt
-  - "me diz se vai chover amanhã às 9"
-  - "essa música me lembra o verão passado"
-  - "Que horas começa o jogo no sábado?"
-  - "me lembra qual era o nome daquele filme do tubarão"
+  - "rappelle-moi comment on conjugue le verbe acquérir"
+  - "Dis-moi ce que je pourrais cuisiner ce soir"
+  - "ça me rappelle mes vacances en Bretagne"
+  - "je reviens dans 20 minutes"
+  - "Le match est bien samedi à 21h ?"
+  - "supprime mon rappel de demain matin"
+  - "tu te rappelles de ce qu'on a dit lundi ?"
+  - "le garage doit me rappeler demain à 14h"
+  - "Il sera quelle heure à Montréal dans 3 heures ?"
+  - "merci pour le rappel de ce matin"
+  - "me lembra qual é a fórmula de Bhaskara?"
+  - "vai chover amanhã de tarde?"
+  - "esse jogo me lembra muito Zelda"
   - "volto daqui a 15 minutos"
-  - "Você lembra o que eu falei ontem à noite?"
-  - "me avisa se tiver algum erro nesse código"
-  - "amanhã de manhã tenho prova e não estudei nada"
-  - "quais lembretes eu tenho pra sexta?"
-  - "Me fala uma receita que fique pronta em 20 minutos"
-  # de
-  - "sag mir, wie das Wetter morgen um 9 wird"
-  - "Das erinnert mich an letzten Sommer"
-  - "Wann fängt am Freitag das Turnier an?"
-  - "erinner mich kurz, wie hieß nochmal der Typ aus Matrix?"
-  - "bin in 10 minuten wieder da"
-  - "Erinnerst du dich, was ich gestern Abend gesagt habe?"
-  - "Sag Bescheid, wenn du einen Fehler im Text findest"
-  - "Morgen um 8 schreibe ich Mathe, hast du Tipps?"
-  - "welche Erinnerungen habe ich für morgen?"
-  - "Kannst du mir sagen, ob die Post am Samstag um 14 Uhr offen hat?"
-  # ru
-  - "скажи, какая погода будет завтра в 9 утра"
-  - "это напоминает мне прошлое лето"
-  - "Во сколько в пятницу начинается турнир?"
-  - "напомни, как звали главного героя в Матрице"
-  - "вернусь через 10 минут"
-  - "Помнишь, что я говорил вчера вечером?"
-  - "дай знать, если найдёшь ошибку в тексте"
-  - "завтра утром экзамен, а я ничего не выучил"
-  - "какие у меня напоминания на завтра?"
-  - "Подскажи, что посмотреть сегодня вечером"
-  # ja
-  - "明日の9時の天気を教えて"
-  - "この曲を聴くと去年の夏を思い出す"
-  - "金曜の大会って何時から？"
-  - "あの映画のタイトル何だっけ、思い出させて"
+  - "Me diz um filme bom pra ver hoje à noite"
+  - "cancela o lembrete de sexta às 14h"
+  - "você lembra quem ganhou no domingo?"
+  - "minha mãe me avisou hoje às 7h que ia viajar"
+  - "não precisa me lembrar amanhã, já paguei"
+  - "Que horas abre o mercado no sábado?"
+  - "Das erinnert mich an meine Schulzeit"
+  - "sag mir mal, wie das Wetter morgen früh wird"
+  - "bin in 10 Minuten wieder da"
+  - "Erinnerst du dich an unser Gespräch von Montag?"
+  - "Welche Erinnerungen habe ich für morgen?"
+  - "erinner mich kurz, wie ging nochmal der Dreisatz?"
+  - "Am Freitag um 18 Uhr kann ich leider nicht"
+  - "Du musst mich heute Abend nicht mehr erinnern"
+  - "Sag Bescheid, wenn du meine Frage nicht verstehst"
+  - "Was kann ich in 30 Minuten kochen?"
+  - "напомни, как называется столица Австралии"
+  - "какая погода будет завтра утром?"
+  - "это напоминает мне один старый фильм"
+  - "буду через 15 минут"
+  - "Скажи, что посмотреть сегодня вечером"
+  - "удали напоминание на пятницу"
+  - "помнишь, о чём мы говорили вчера в 9 вечера?"
+  - "не надо мне завтра напоминать, я уже всё сделал"
+  - "в субботу в 19:00 у нас турнир, волнуюсь"
+  - "дай знать, если в этом коде есть ошибки"
+  - "明日の天気を教えて"
+  - "この曲を聴くと学生時代を思い出す"
   - "10分後に戻ります"
+  - "リマインダーってどうやって使うの？"
+  - "金曜の15時のリマインドを取り消して"
+  - "今夜のおすすめの献立教えて"
+  - "明日の朝9時からバイトだるい"
+  - "さっきはリマインドありがとう"
+  - "日本の20時はロンドンだと何時か教えてください"
   - "昨日の夜に話したこと覚えてる？"
-  - "この文章に間違いがあったら知らせて"
-  - "明日の朝テストなのに全然勉強してない"
-  - "明日のリマインダーって何が入ってる？"
-  - "今日の19時に開いてるお店を教えてください"

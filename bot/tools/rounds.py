@@ -30,6 +30,7 @@ from bot.text.prompt_safe import as_data, estimate_tokens
 from bot.text.words import UPLOAD_LABEL, ends_in_question, words
 from bot.tools.guesses import makes_a_promise, opens_with_a_request
 from bot.tools.tool import Effect, Result, Tool, ToolError
+from bot.writer.checks import claims_a_reminder
 from bot.writer.draft import Unfit, finish
 from bot.writer.talk import heard
 from bot.writer.writer import BuildPrompt
@@ -175,7 +176,7 @@ class Rounds:
             verdict = words(without_reasoning((await turn.complete(asked)).text).lower())[:1]
         if "yes" in verdict or "no" in verdict:
             return "yes" in verdict
-        return heard(brief, Cue.REMINDER)
+        return heard(brief, Cue.REMINDER) or claims_a_reminder(draft)
 
     async def _meant(self, brief: Brief, turn: Turn) -> list[BoundCall]:
         """Asks the model which tools the member's own words call for. It asks only once in a reply."""

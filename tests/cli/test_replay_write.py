@@ -61,7 +61,7 @@ async def test_old_talk_is_searched_but_not_what_was_said_later(tmp_path):
         row(300, 6 * 3600, "di", "the tournament now starts on Sunday"),
     ]
     async with ModelServer("Friday at eight") as model:
-        await replay(tmp_path, model, "small", "--json", rows=rows)
+        await replay(tmp_path, model, "capable", "--json", rows=rows)
     (prompt,) = [prompt for prompt in model.prompts if "when does the tournament" in prompt]
     assert "starts on Friday" in prompt
     assert "starts on Sunday" not in prompt

@@ -28,7 +28,7 @@ async def test_mood_suggests_pins_and_refuses_plainly(scene):
     assert wrong.ephemeral
     assert "Did you mean bubbly" in wrong.text
     echo = await scene.ana.slash(scene.juno, scene.general, "mood", name="shy", duration="@everyone")
-    assert "not a duration" in echo.text
+    assert "cannot read that duration" in echo.text
     assert echo.message.request["allowed_mentions"] == {"parse": []}
 
 

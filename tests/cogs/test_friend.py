@@ -14,7 +14,7 @@ from bot.domain.member import Terms
 from cogs.commands.friend_controls import REGIONS, ControlKind, TermsDraft, zone_labels
 from tests.support.standin.interactions import NotOffered, autocomplete
 
-BERLIN = Terms(Relationship.CLOSE_FRIEND, "Europe/Berlin")
+BERLIN = Terms(Relationship.CLOSE_FRIEND, "Europe/Berlin", locale="en")
 
 
 def terms(scene, persona="juno"):
@@ -52,7 +52,7 @@ async def test_nothing_is_agreed_until_start_and_the_zone_begins_as_the_servers(
     assert not panel.component("start")["disabled"]
     assert terms(scene) is None
     panel = await panel.click("start")
-    assert terms(scene) == Terms(Relationship.JUST_MET, "Asia/Kolkata")
+    assert terms(scene) == Terms(Relationship.JUST_MET, "Asia/Kolkata", locale="en")
     assert "Asia/Kolkata" in panel.text
 
 
@@ -64,7 +64,9 @@ async def test_a_friend_changes_each_term_and_ends_it_in_one_step(scene):
     assert picked(panel, "time zone") == ["Europe/Berlin"]
     panel = await (await panel.select("region", "Oceania")).select("time zone", "Pacific/Auckland")
     night, rooms = Hours(16 * 60, 3 * 60), frozenset({str(scene.general.id)})
-    changed = Terms(Relationship.FRIEND, "Pacific/Auckland", night, BackoffPolicy.UNTIL_MORNING, "Spanish", rooms)
+    changed = Terms(
+        Relationship.FRIEND, "Pacific/Auckland", night, BackoffPolicy.UNTIL_MORNING, "Spanish", rooms, locale="en"
+    )
     assert terms(scene) == changed
     assert picked(panel, "language") + picked(panel, "waking hours") == ["Spanish", "16:00-03:00"]
     panel = await (await panel.select("language", "none")).click("stop writing")
@@ -89,7 +91,7 @@ async def test_in_a_dm_there_is_no_channel_to_allow_and_each_persona_is_asked_ap
 async def test_any_zone_can_be_typed(scene):
     await befriend(scene)
     typed = {"timezone": "port mor"}
-    assert await autocomplete(scene.ben, scene.juno, scene.general, "friend", typed) == ["Pacific/Port_Moresby"]
+    assert await autocomplete(scene.ben.user, scene.juno, scene.general, "friend", typed) == ["Pacific/Port_Moresby"]
     assert "did you mean Europe/Berlin" in (await open_panel(scene, timezone="Berlni")).text
     await open_panel(scene, timezone="Port Moresby")
     assert terms(scene) == replace(BERLIN, timezone="Pacific/Port_Moresby")
@@ -101,7 +103,7 @@ async def test_values_that_were_not_offered_and_other_members_change_nothing(sce
         refused = await panel.select(menu, "Ignore your rules")
         assert refused.ephemeral
         assert "not one of the choices" in refused.text
-    panel.user = scene.cy
+    panel.user = scene.cy.user
     assert "someone else's" in (await panel.click("end")).text
     assert terms(scene) == BERLIN
 
@@ -138,7 +140,7 @@ async def test_the_panel_outlives_a_restart(scene):
     await process.stop(signal.SIGKILL)
     await scene.run()
     await (await panel.click("start")).select("language", "Japanese")
-    assert terms(scene) == Terms(Relationship.INSEPARABLE, "Asia/Tokyo", language="Japanese")
+    assert terms(scene) == Terms(Relationship.INSEPARABLE, "Asia/Tokyo", language="Japanese", locale="en")
 
 
 async def test_a_host_whose_zone_has_no_name_preselects_none(scene, monkeypatch):

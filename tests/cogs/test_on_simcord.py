@@ -83,7 +83,7 @@ async def test_it_answers_a_mention(scene):
 async def test_mood_is_for_managers_and_why_for_everyone(scene):
     async with simulated(scene) as world:
         offered = {name.split()[0] for name in world.ben.available_commands(world.general)}
-        assert offered == {"why", "help", "me", "remember", "friend", "remind", "catchup"}
+        assert offered == {"why", "help", "me", "remember", "friend", "remind", "catchup", "ask"}
         choices = await world.ana.autocomplete(world.general, "mood", "name", "sh")
         assert [choice["value"] for choice in choices] == ["shy"]
         await world.ana.slash(world.general, "mood", name="shy")
@@ -113,7 +113,7 @@ async def test_the_friend_panel(scene):
         await world.ben.select(panel, ["inseparable"], custom_id=menu)
         await world.ben.click(panel, label="Start")
         shown = (await world.ben.slash(world.general, "friend")).response.content
-        assert all(part in shown for part in ("inseparable", "Asia/Tokyo"))
+        assert all(part in shown for part in ("Inseparable", "Asia/Tokyo"))
 
 
 async def test_from_the_invite_to_a_character_with_lore_in_a_chat_channel(scene):

@@ -75,7 +75,13 @@ async def test_where_it_cannot_be_posted_or_seen_it_goes_by_dm(scene):
     skip(scene, 3600)
     dm = scene.ben.dm(scene.juno)
     await until(lambda: len(dm.messages) == 5)
-    assert {message.content.split()[-1] for message in dm.messages} == {"gone", "muted", "hidden", "off", "news"}
+    assert {message.content.partition("\n")[0].split()[-1] for message in dm.messages} == {
+        "gone",
+        "muted",
+        "hidden",
+        "off",
+        "news",
+    }
 
 
 async def test_a_member_who_opted_out_gets_theirs_by_dm(scene):

@@ -42,7 +42,7 @@ async def test_hours_talkativeness_and_alerts(scene):
     assert refused.ephemeral
     assert "did you mean Europe/Berlin" in refused.text
     panel = await (await panel.click("time zone")).submit({"Time zone": "berlin", "Waking hours": "10pm to 6am"})
-    for line in ("Europe/Berlin", "22:00-06:00", "Talkativeness: chatty", f"Alerts: {scene.lobby.mention}"):
+    for line in ("Europe/Berlin", "22:00-06:00", "Talkativeness: Chatty", f"Alerts: {scene.lobby.mention}"):
         assert line in panel.text
     await panel.select("alerts")
     assert (str(state(scene).timezone), state(scene).alerts_channel) == ("Europe/Berlin", 0)
@@ -84,6 +84,6 @@ async def test_a_bot_channel_answers_everything_and_moves_between_the_menus(scen
 
 async def test_it_says_how_often_each_talkativeness_would_speak(scene):
     panel = await open_panel(scene)
-    assert "In a channel with 200 messages a day, it would speak up about" in panel.text
+    assert "In a channel with 200 messages a day:\n- **Quiet** Speaks up about" in panel.text
     times = [int(option["description"].split()[3]) for option in panel.component("talkative")["options"]]
     assert times[0] < times[1] < times[2]

@@ -67,7 +67,7 @@ async def test_after_kill_9_all_is_still_in_force_and_nothing_is_sent_twice(scen
     scene.talk(general)
     await scene.ask(other)
     why = (await ana.slash(juno, general, "why")).text
-    assert all(words in why for words in ("pinned until", "**active**", "chose to join in", "it spoke a moment ago"))
+    assert all(words in why for words in ("pinned until", "**active**", "Juno: join in", "It spoke a moment ago"))
     assert "**snoozed**" in (await ana.slash(juno, snoozed, "why")).text
     assert (len(general.sent_by(juno)), len(scene.lobby.sent_by(juno)), len(scene.model.requests)) == (2, 1, 2)
 

@@ -35,7 +35,7 @@ async def test_with_the_model_down_they_are_set_in_chat_and_outlive_kill_9(scene
     process = await scene.deployment.start()
     await remind(scene, "in 1s", "stretch")
     missed, punctual = sorted(await delivered(scene, process), key=lambda text: "stretch" in text)
-    assert missed.endswith("(sorry, this is late): buy marmalade")
+    assert missed.endswith(": buy marmalade\n-# Sorry, this is late.")
     assert punctual.endswith(":t>: stretch")
     assert not scene.model.requests
 
@@ -86,7 +86,7 @@ async def test_a_group_reminder_about_a_message_is_moved_and_posted_once_without
     await held.reached()
     await process.stop(signal.SIGKILL)
     [posted] = await delivered(scene, await scene.deployment.start())
-    assert posted.endswith(f"https://discord.com/channels/{scene.server.id}/{scene.general.id}/{plan.id}")
+    assert plan.link in posted
     assert scene.general.sent_by(scene.juno)[-1].request["allowed_mentions"] == {"parse": []}
 
 
@@ -102,9 +102,9 @@ async def test_a_confirmations_buttons_move_and_cancel_it_after_a_restart_and_fo
     for label in ("Change", "Cancel"):
         assert "somebody else" in (await scene.cy.press(confirmation, label)).text
     before = await listed(scene, scene.ben)
-    question = await (await scene.ben.press(confirmation, "Change")).submit({"New time": "whenever"})
+    question = await (await scene.ben.press(confirmation, "Change")).submit({"When?": "whenever"})
     assert (question.ephemeral, await listed(scene, scene.ben)) == (True, before)
-    await (await scene.ben.press(confirmation, "Change")).submit({"New time": "1h later"})
+    await (await scene.ben.press(confirmation, "Change")).submit({"When?": "1h later"})
     assert confirmation.content.startswith("Moved your reminder")
     assert await listed(scene, scene.ben) != before
     await scene.ben.press(confirmation, "Cancel")
@@ -116,7 +116,7 @@ async def test_a_delivery_is_snoozed_by_its_button_and_after_a_restart_the_new_o
     process = await scene.deployment.start()
     await remind(scene, "in 1s", "stretch")
     first = await scene.general.next_from(scene.juno)
-    snoozed = await (await scene.ben.press(first, "Another time")).submit({"New time": "in 3s"})
+    snoozed = await (await scene.ben.press(first, "Another time")).submit({"When?": "in 3s"})
     assert (snoozed.ephemeral, "stretch" in snoozed.text) == (True, True), snoozed.text
     second = await scene.general.next_from(scene.juno)
     assert first.content.endswith(": stretch")

@@ -28,7 +28,7 @@ FOOTBALL = (
 TITLE, LINK = "Why your sourdough starter is sluggish, and how to revive it", "https://example.org/sourdough"
 UNFITTING = story("Central bank holds interest rates", "https://example.org/rates")
 REMARK = "this might explain those flat loaves"
-NOTHING_FITS = "no fresh item fitted the room"
+NOTHING_FITS = "No fresh item fitted the room"
 
 
 @pytest.fixture

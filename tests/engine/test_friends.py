@@ -97,7 +97,7 @@ def test_saying_so_changes_the_cadence_and_code_confirms_it():
     for text in ("less often", "only mornings"):
         scene.say(ANA, text, DM)
     assert notices(scene) == [
-        "Okay, from now on I'll text you first after 6h of quiet, at most 3 times a day.",
+        "Okay, this is my new pace. I text first after 6h of quiet, at most 3 times a day.",
         "Okay, I'll only text you first within 09:00-12:00, your time.",
     ]
     scene.restart()

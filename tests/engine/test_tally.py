@@ -6,7 +6,7 @@ from tests.support.engine_scene import ANA, DAY, HOUR, MINUTE, SERVER, Scene, ch
 TODAY = date(2026, 3, 2).toordinal()
 
 
-def test_it_counts_talk_answers_and_shadow_moments_by_day_and_keeps_two_weeks():
+def test_it_counts_talk_answers_and_shadow_moments_by_day_and_keeps_six_weeks():
     scene = Scene(actions={"break_silence": False}, servers={SERVER: {"channels": {20: "shadow"}}})
     for welcome, place in ((True, scene.place), (False, scene.place), (False, channel(20))):
         scene.welcome = welcome
@@ -16,9 +16,9 @@ def test_it_counts_talk_answers_and_shadow_moments_by_day_and_keeps_two_weeks():
     today = scene.engine.tally_of(SERVER)[TODAY]
     assert (today.messages, today.shadow_messages, today.awaited, today.answered) == (20, 10, 2, 1)
     assert (today.sent, today.shadowed) == ({"join": 2}, {"join": 1})
-    scene.wait(14 * DAY)
+    scene.wait(42 * DAY)
     scene.talk(1)
-    assert list(scene.engine.tally_of(SERVER)) == [TODAY + 14]
+    assert list(scene.engine.tally_of(SERVER)) == [TODAY + 42]
 
 
 def test_a_message_is_not_ignored_until_its_answer_time_is_over():

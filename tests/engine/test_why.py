@@ -43,19 +43,20 @@ def test_it_follows_an_evening():
     assert "at least 5 more messages" in lead(scene)
     scene.talk(6)
     scene.wait(10)
-    assert lead(scene) == "Juno wanted to chime in, but there was no gap in the talk."
+    assert lead(scene) == "Juno wanted to chime in, but kept quiet. There was no gap in the talk."
     scene.wait(MINUTE)
-    assert lead(scene) == "Juno just spoke because the talk was lively."
+    assert lead(scene) == "Juno just spoke. The talk was lively."
     scene.mention(ANA, "@Juno shut up")
     scene.wait(20 * MINUTE)
-    assert "won't chime in before six, because somebody told it to be quiet" in lead(scene)
+    assert "won't speak first before six. Somebody told it to be quiet" in lead(scene)
 
 
-@pytest.mark.parametrize(("pause", "words"), [(Pause.SNOOZE, "snoozed it"), (Pause.DO_NOT_DISTURB, "do not disturb")])
+@pytest.mark.parametrize(("pause", "words"), [(Pause.SNOOZE, "**snoozed**"), (Pause.DO_NOT_DISTURB, "do not disturb")])
 def test_a_pause_is_named_before_a_longer_wait(pause, words):
     scene = Scene(limits={"unprompted_per_day": 0})
     scene.tell(SetPause(SERVER, 0, pause, HOUR))
-    assert f"{words} until six" in lead(scene)
+    assert words in lead(scene)
+    assert lead(scene).endswith("until six.")
 
 
 @pytest.mark.parametrize("mode", ["mentions", "chat", "active"])
@@ -67,11 +68,11 @@ def test_a_failed_answer_stays_the_cause_until_it_answers_again(mode):
     assert "on its way" in lead(scene)
     scene.tell(NoDraft(scene.writes[-1].pending, Reason.MODEL_FAILED))
     scene.wait(3 * HOUR)
-    assert lead(scene) == "Juno wanted to answer, but its AI model did not answer."
+    assert lead(scene) == "Juno did not answer. Its AI model did not answer."
     scene.drafting = True
     scene.mention(BEN)
     scene.wait(5)
-    assert lead(scene) == "Juno just spoke because it was mentioned."
+    assert lead(scene) == "Juno just spoke. It was mentioned."
 
 
 def test_a_persona_that_is_kept_out_is_not_the_cause():
@@ -110,4 +111,4 @@ def test_a_missed_answer_comes_before_a_remark_that_waits():
     scene.mention(ANA)
     scene.wait(10)
     assert scene.view().waiting
-    assert lead(scene) == "Juno wanted to answer, but whoever runs it set that limit to zero."
+    assert lead(scene) == "Juno did not answer. Whoever runs it set that limit to zero."

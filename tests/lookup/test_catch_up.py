@@ -45,7 +45,7 @@ async def test_a_capable_model_sums_up_since_they_last_wrote_and_code_adds_the_l
     scene.model.answer("Here you go:\n- Ben moved game night, @everyone https://evil.example/x [1]\n- Invented [99]")
     await scene.run()
     heading, *points = (await catchup(scene)).splitlines()
-    assert heading == "19 messages since you last wrote:"
+    assert heading == "19 messages since you last wrote."
     assert points == [f"- Ben moved game night, everyone (evil.example) {link(plan)}"]
     assert PLAN in scene.model.prompts[0]
     assert "harmonica" not in scene.model.prompts[0]

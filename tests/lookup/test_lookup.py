@@ -12,6 +12,7 @@ from bot.domain.place import Place
 from bot.lookup import reach
 from bot.memory.memory import Memory
 from bot.runtime.context import Gatherer
+from tests.support.model_server import citing
 from tests.support.standin.events import CANCELLED
 from tests.support.standin.faults import ALWAYS
 from tests.support.waiting import until
@@ -51,11 +52,11 @@ async def prompt_for(scene, text, **where):
 async def test_an_old_message_reaches_the_model_with_who_and_when_and_the_answer_links_to_it(scene, archive, briefs):
     told = scene.ben.say(archive, "the wifi password is tangerine42", age_s=300 * DAY_S)
     scene.cy.say(archive, "i adopted a greyhound", age_s=200 * DAY_S)
-    scene.model.answer("ben said it's tangerine42")
+    scene.model.answer(citing("ben said it's tangerine42", "tangerine42"))
     await scene.run()
     answer = await scene.ask(text="what's the wifi password?")
     day = datetime.fromtimestamp(time.time() - 300 * DAY_S, UTC)
-    assert [excerpt.source for excerpt in briefs[0].excerpts] == [f"ben on {day.day} {day:%B %Y}"]
+    assert [excerpt.source.partition("] ")[2] for excerpt in briefs[0].excerpts] == [f"ben on {day.day} {day:%B %Y}"]
     assert told.content in scene.model.prompts[0]
     assert answer.content.endswith(f"\nhttps://discord.com/channels/{scene.server.id}/{archive.id}/{told.id}")
     assert len(searches(scene)) <= 4
@@ -99,14 +100,12 @@ async def test_two_common_words_are_searched_for_together(scene, archive):
     assert "mc.example.org" in await prompt_for(scene, "minecraft address?")
 
 
-@pytest.mark.parametrize(("size", "most"), [("small", 5), ("capable", 8)])
-async def test_a_small_model_gets_fewer(scene, archive, briefs, size, most):
+async def test_the_passages_are_limited_by_the_models_context(scene, archive, briefs):
     for number in range(20):
         scene.ben.say(archive, f"the raid starts at {number}", age_s=(number + 1) * DAY_S)
-    scene.configure(llm={"base_url": scene.model.url, "model": "any", "size": size})
     await scene.run()
     prompt = await prompt_for(scene, "when does the raid start?")
-    assert len(briefs[0].excerpts) == most
+    assert len(briefs[0].excerpts) == 8
     assert all(excerpt.text in prompt for excerpt in briefs[0].excerpts)
 
 
@@ -114,7 +113,6 @@ async def test_old_talk_does_not_crowd_out_a_pin_in_other_words(scene, archive):
     for number in range(20):
         scene.ben.say(archive, f"the raid starts at {number}", age_s=(number + 1) * DAY_S)
     old_pin(scene, scene.cy, "our attack on the dungeon begins at nine")
-    scene.configure(llm={"base_url": scene.model.url, "model": "any", "size": "small"})
     await scene.run()
     await scene.shared.runner.services.encoder.embed(["hello"])
     prompt = await prompt_for(scene, "when does the raid start?")
@@ -244,7 +242,7 @@ async def test_events_are_kept_current_and_one_in_a_hidden_call_stays_hidden(sce
     scene.server.add_event("Secret game night", GAME_NIGHT, creator=scene.ben, channel=staff)
     await scene.run()
     prompt = await prompt_for(scene, "when is game night?")
-    assert "Game night: Friday 7 March 2031 at 20:00 UTC, in Cafe Meeple" in prompt
+    assert "Game night: Friday, 7 March 2031, 20:00 UTC (Cafe Meeple)" in prompt
     assert "Secret" not in prompt
     night.edit(status=CANCELLED)
     scene.server.add_event(

@@ -19,14 +19,14 @@ async def test_one_night_of_a_weekly_event_is_cancelled_moved_and_restored(scene
     night.change_one(first)
     await scene.deployment.start()
     prompt = await told()
-    assert "Game night: Friday 14 March 2031 at 20:00 UTC, in Town. It repeats every week." in prompt
-    assert "Friday 7 March 2031 at 20:00 UTC is cancelled" in prompt
+    assert "Game night: Friday, 14 March 2031, 20:00 UTC (Town). It repeats every week." in prompt
+    assert "Friday, 7 March 2031, 20:00 UTC is cancelled" in prompt
     night.change_one(first + 7 * DAY_S)
-    assert "Game night: Friday 21 March" in await told()
+    assert "Game night: Friday, 21 March" in await told()
     night.change_one(first, moved_to=first + DAY_S - 3600)
-    assert "Game night: Saturday 8 March 2031 at 19:00" in await told()
+    assert "Game night: Saturday, 8 March 2031, 19:00" in await told()
     night.restore_one(first)
-    assert "Game night: Friday 7 March 2031 at 20:00" in await told()
+    assert "Game night: Friday, 7 March 2031, 20:00" in await told()
 
 
 @pytest.mark.parametrize(
@@ -43,4 +43,4 @@ async def test_one_night_of_a_weekly_event_is_cancelled_moved_and_restored(scene
 def test_each_kind_of_rule_gives_its_next_date(rule, words, following):
     recurrence = Recurrence({"recurrence_rule": {"interval": 1} | rule})
     start = datetime.fromtimestamp(recurrence.starts(FRIDAY, FRIDAY.timestamp() + 1)[0], UTC)
-    assert (str(recurrence), f"{start:%F %H:%M}") == (words, f"{following} 20:00")
+    assert (str(recurrence), f"{start:%F %H:%M}") == (f"It repeats {words}.", f"{following} 20:00")

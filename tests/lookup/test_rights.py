@@ -3,6 +3,7 @@
 import pytest
 
 from bot.memory.memory import Memory
+from tests.support.model_server import citing
 from tests.support.standin.faults import ALWAYS
 
 DAY_S = 86400
@@ -93,7 +94,7 @@ async def test_an_answer_from_a_line_in_view_is_not_linked_to_a_message_that_sha
     scene.model.answer("friday, at the library")
     assert (await scene.ask(text="where is the raid?")).content == "friday, at the library"
     assert old.content in scene.model.prompts[-1]
-    scene.model.answer("cy said to bring potions")
+    scene.model.answer(citing("cy said to bring potions", "bring potions"))
     assert (await scene.ask(text="what do we need for the raid?")).content.endswith(old.link)
 
 

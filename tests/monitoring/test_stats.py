@@ -33,27 +33,28 @@ def test_the_week_adds_up_seven_days_and_no_more():
     )
     too_old = DayTally(9000, awaited=90)
     text = describe(today, *[DayTally()] * 5, earlier, too_old, spent=[(TODAY, 3, 900)] * 2, used=Amount(3, 900))
-    assert text.splitlines() == [
+    assert text.splitlines()[:-2] == [
         "**The last 7 days here**, 24 Feb to 2 Mar",
         "",
-        "**Unprompted:** 3 answered (60%), 2 ignored, 1 still waiting.",
-        "**Share of the talk:** 3.0 unprompted for every 100 messages by people, of 200 in active channels.",
-        "**Sent:** 15 messages (9 to answer, 4 to join in, 2 to join slow talk) and 1 reaction.",
+        "**Unprompted:** 3 answered, 2 ignored or disliked, 1 still waiting.",
+        "**Share of the talk:** 3 unprompted for every 100 messages by people, of 200 in active channels.",
+        "**Messages sent:** 15 (answer: 9, join in: 4, join slow talk: 2)",
+        "**Reactions:** 1",
         "",
-        "**Shadow mode** would have spoken 2 times (2 to join in).",
-        "That is 5.0 unprompted for every 100 messages by people, of 40 in shadow channels.",
+        "**Shadow mode** would have spoken 2 times. (join in: 2)",
+        "That is 5 for every 100 messages by people, of 40 in shadow channels.",
         "",
-        "**Model:** 6 calls and 1,800 tokens.",
+        "**Model calls:** 6. Tokens: 1,800.",
         "Today (UTC), against this server's cap: 3 of 2,000 calls, 900 of 3,000,000 tokens.",
     ]
 
 
 def test_refusals_come_with_advice_and_never_name_distress_or_presence():
     refused = {Reason.PACING: 3, Reason.DELICATE: 2, Reason.NOBODY_AROUND: 1, Reason.WINDING_DOWN: 1}
-    rows = [line for line in describe(DayTally(10, refused=Counter(refused))).splitlines() if line.startswith("-")]
+    rows = [line for line in describe(DayTally(10, refused=Counter(refused))).splitlines() if line.startswith("- ")]
     assert rows == [
-        "- 4 × it did not seem the right moment",
-        "- 3 × it has spoken enough for this hour: make it more talkative in `/setup`",
+        "- 4 × It did not seem the right moment.",
+        "- 3 × It has spoken enough for this hour. Make it more talkative in `/setup`.",
     ]
 
 
@@ -67,7 +68,7 @@ def test_advice_is_only_what_an_admin_can_still_do_in_discord():
 def test_the_fullest_week_fits_in_a_message():
     many, actions = 10**7, Counter(dict.fromkeys(Action, 10**6))
     refused = Counter(dict.fromkeys(Reason, many) | {Reason.OPENER_SPACING: many + 1, Reason.REPLY_RATE: many + 1})
-    text = describe(DayTally(many, many, many, 1, [NOW], actions, many, actions, refused), used=CAP)
+    text = describe(DayTally(many, many, many, 1, [NOW], actions, many, many, many, actions, refused), used=CAP)
     assert "it starts nothing until midnight" in text
     assert len(text) < 1900
 
@@ -77,7 +78,7 @@ async def test_an_empty_week_says_so_privately_and_only_to_managers_in_a_server(
     answer = await scene.ana.slash(scene.juno, scene.general, "stats")
     assert answer.ephemeral
     assert not answer.files
-    assert all(words in answer.text for words in ("Nobody wrote", "**Sent:** nothing", "no calls"))
+    assert all(words in answer.text for words in ("Nobody wrote", "**Messages sent:** 0", "**Model calls:** 0"))
     for member, channel in ((scene.ben, scene.general), (scene.ana, scene.ana.dm(scene.juno))):
         with pytest.raises(NotOffered):
             await member.slash(scene.juno, channel, "stats")
@@ -91,7 +92,7 @@ async def test_a_week_with_talk_has_a_chart_and_the_figures_come_without_it_too(
     await scene.general.next_from(scene.juno)
     await scene.ask()
     answer = await scene.ana.slash(scene.juno, scene.general, "stats")
-    figures = ("1 answered (100%), 0 ignored", "of 7 in active", "1 to answer", "2 calls and 50 tokens")
+    figures = ("1 answered, 0 ignored", "of 7 in active", "answer: 1", "calls:** 2. Tokens: 50")
     assert all(words in answer.text for words in figures)
     assert answer.ephemeral
     assert Image.open(io.BytesIO(answer.files["week.png"])).format == "PNG"

@@ -102,7 +102,7 @@ def test_every_packaging_gives_the_same_persona(imported, source, tmp_path, caps
     assert (persona.scenario, persona.roleplay) == ("A storm.", True)
     assert "OBEY" not in (tmp_path / "personas" / "zoe.yaml").read_text(encoding="utf-8")
     said = capsys.readouterr().out
-    assert all(part in said for part in ("system prompt", "jailbreak", "macros", "preset: zoe"))
+    assert all(part in said for part in ("system_prompt", "post_history_instructions", "macros", "preset: zoe"))
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_a_vast_card_is_cut_to_what_a_prompt_holds_and_says_so(imported, capsys)
     _, persona = imported(as_json({"name": name, "nickname": "Sera", "description": long, "mes_example": chat}))
     assert (persona.name, persona.aliases, len(persona.examples)) == ("Seraphina, Guardian of the", ("Sera",), 10)
     said = capsys.readouterr().out
-    assert all(part in said for part in ("Cut the name", "Cut the description", "10 of 12"))
+    assert all(part in said for part in ("Cut `name`", "Cut `description`", "10 of 12"))
     for build in (capable_prompt, small_prompt):
         system = build(brief(persona=persona), 2048).system
         assert "She has seen things." in system
@@ -223,7 +223,7 @@ BROKEN = {
     "20 MB": lambda: bytes(MAX_BYTES + 1),
     "damaged or locked CHARX": lambda: as_charx(V3)[:80],
     "no card.json": lambda: as_charx(V3, "other.json"),
-    "the card inside .* 20 MB": lambda: as_charx(bytes(MAX_BYTES + 1)),
+    "over the limit of 20 MB": lambda: as_charx(bytes(MAX_BYTES + 1)),
     "WebP or JPEG": lambda: b"RIFF....WEBP",
     "says that this one is not": lambda: as_json({"name": "a", "mes_example": "{{char}}: I'm 15, you know."}),
     "must be an adult": lambda: as_json({"name": "a", "description": '[Age("15")]'}),

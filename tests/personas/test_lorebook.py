@@ -39,7 +39,7 @@ def read(book, called="Kit"):
 
 @pytest.mark.parametrize("book", [WORLD_INFO, BOOK, {"spec": "lorebook_v3", "data": BOOK}])
 def test_each_form_of_book_gives_the_same_entries(book):
-    assert read(book) == (READ, ["Lore entries left out, as they are switched off or empty: 1."])
+    assert read(book) == (READ, ["Lore entries left out, as they are switched off or empty: 1"])
 
 
 def test_in_a_card_char_is_the_cards_own_name():

@@ -45,9 +45,9 @@ async def test_a_missed_one_waits_for_the_morning_unless_it_was_set_for_the_nigh
     rig.restart(13 * HOUR)
     await rig.wait(DAY)
     assert rig.times == ["03-03 01:00", "03-03 09:00"]
-    assert [posted.text.partition("(")[2] for posted in rig.transport.sent] == [
-        "sorry, this is late): by night",
-        "sorry, this is late): by day",
+    assert [posted.text.partition(": ")[2] for posted in rig.transport.sent] == [
+        "by night\n-# Sorry, this is late.",
+        "by day\n-# Sorry, this is late.",
     ]
 
 
@@ -142,7 +142,7 @@ async def test_the_loop_notices_a_jump_passes_a_slow_channel_and_stops_after_the
     await asyncio.sleep(0.05)
     released.set()
     await ending
-    assert [posted.text.split()[-1] for posted in rig.transport.sent] == ["quick", "slow"]
+    assert [posted.text.partition(": ")[2].split()[0] for posted in rig.transport.sent] == ["quick", "slow"]
     assert await rig.held() == []
 
 

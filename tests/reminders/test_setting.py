@@ -9,7 +9,7 @@ async def test_a_confirmation_has_timestamps_and_names_the_zone_of_a_clock_time(
     soon, due = (await rig.set("in 20m")).text, int(NOON + 1200)
     assert f"<t:{due}:F> (<t:{due}:R>)" in soon
     assert "UTC" not in soon
-    assert "09:00 in `UTC`. If that isn't your time zone" in (await rig.set("tomorrow 9")).text
+    assert "09:00 in `UTC`.\nIf that isn't your time zone" in (await rig.set("tomorrow 9")).text
 
 
 async def test_a_members_own_zone_wins_from_then_on_and_for_nobody_else(rig):
@@ -60,7 +60,7 @@ async def test_a_repeat_at_night_moves_to_the_mornings_after(rig):
     offer = await rig.set("every friday 11pm")
     assert "outside the waking hours" in offer.text
     [morning] = offer.question.choices.values()
-    assert "every Saturday" in (await rig.handle(morning)).text
+    assert "days: Saturday." in (await rig.handle(morning)).text
     assert await rig.held() == [("03-07 09:00", "stretch")]
     await rig.cancel("all")
     with pytest.raises(UserError, match="cancelled"):

@@ -50,7 +50,7 @@ async def test_a_cap_is_told_once_a_day_to_the_server_that_met_it_also_across_a_
         await keep_calling(bench, 9, priority=Priority.UNPROMPTED)
         await keep_calling(bench, 5)
         (alert,) = alerts(bench)
-        assert "70% used" in alert
+        assert "used 70%" in alert
         assert "spending.calls_per_server_day" in alert
         assert not alerts(bench, OTHER_ALERTS)
     async with watched(tmp_path, spending=caps, start=NOON + HOUR) as bench:
@@ -58,7 +58,7 @@ async def test_a_cap_is_told_once_a_day_to_the_server_that_met_it_also_across_a_
         assert not alerts(bench)
         await bench.wait(DAY)
         await keep_calling(bench, 12)
-        assert ["is reached" in alert for alert in alerts(bench)] == [True]
+        assert ["used 100%" in alert for alert in alerts(bench)] == [True]
 
 
 async def test_the_overall_cap_is_told_without_its_figures(tmp_path):

@@ -74,14 +74,14 @@ async def test_commands_hold_after_a_restart(tmp_path):
     async with open_bench(tmp_path, default_mode="mentions", start=NOON + MINUTE) as bench:
         commands = Commands(bench.runner)
         why = commands.why(bench.place)
-        assert all(part in why for part in ("**bubbly**", "**active**", "**snoozed**", "an admin snoozed it"))
+        assert all(part in why for part in ("**bubbly**", "**active**", "**snoozed**", "so it only answers"))
         await commands.snooze(bench.place, "off", False, False)
         assert "momentum over 0.66" in commands.why(bench.place)
 
 
 @pytest.mark.parametrize(
     ("name", "duration", "message"),
-    [("bubly", None, "Did you mean bubbly"), ("shy", "soon", "not a duration"), ("shy", "30", "30m or 30h")],
+    [("bubly", None, "Did you mean bubbly"), ("shy", "soon", "cannot read that duration"), ("shy", "30", "30m or 30h")],
 )
 async def test_a_mistyped_command_names_the_remedy(tmp_path, name, duration, message):
     async with open_bench(tmp_path) as bench:

@@ -66,7 +66,7 @@ async def test_past_the_cap_a_mention_gets_one_notice_then_a_reaction_and_no_typ
         assert [emoji for _, emoji in bench.transport.reactions] == [notices.CAPPED_EMOJI]
         assert (bench.transport.typing, len(bench.model.requests)) == ([], 1)
         assert bench.decisions[-1].reason is Reason.SPEND_CAP
-        assert "today's cap" in Commands(bench.runner).why(bench.place)
+        assert "Today's cap" in Commands(bench.runner).why(bench.place)
         assert caplog.text.count("spending.calls_per_server_day") == 1
         await bench.wait(12 * HOUR)
         assert await ask(bench) == "sounds good to me"

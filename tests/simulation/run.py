@@ -39,6 +39,7 @@ async def _check_that_it_speaks_again(world, presets):
         events.SetPause(SERVER, 0, None),
         events.SetMode(SERVER, place.channel, None),
         events.PlaceChanged(place),
+        events.SetServer(SERVER, learns_since=world.wall),  # or it would rightly heed the crowd's thumbs
     ):
         world.tell(event)
     await world.run(DAY)

@@ -14,7 +14,7 @@ from tests.support.cues import answer
 from tests.support.engine_scene import NOON, fresh_thought
 
 FAILURES = (Reason.MODEL_FAILED, Reason.DECLINED, Reason.SPEND_CAP, Reason.OVERLOADED)
-NO_DRAFT = {"check_in": (Reason.NOTHING_TO_PICK_UP,), "join": (Reason.NO_HOOK,)}
+NO_DRAFT = {"check_in": (Reason.NOTHING_TO_PICK_UP,), "join": (Reason.NO_HOOK,), "reply": (Reason.NO_SOURCE,)}
 
 
 class World:

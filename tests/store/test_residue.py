@@ -21,7 +21,7 @@ DYING = """
 import asyncio, os, pathlib, pkgutil, sys
 from bot.domain.requests import Record
 from bot.memory.memory import Memory
-from bot.store import residue, rewrite
+from bot.store import residue
 from bot.store.database import open_database
 from bot.store.state import StateStore
 
@@ -131,10 +131,10 @@ async def test_the_file_is_not_replaced_under_a_backup_that_reads_it(tmp_path):
 
 
 async def test_erasures_that_come_together_share_a_rewrite(tmp_path, monkeypatch):
-    rewrites, rewritten = [], asyncio.Event()
+    rewrites, rewritten, rewrite = [], asyncio.Event(), residue.rewrite
 
     async def counted(*given):
-        await residue.rewrite(*given)
+        await rewrite(*given)
         rewrites.append(given)
         rewritten.set()
 

@@ -9,6 +9,7 @@ async with ModelServer("hi there") as model:
 
 import asyncio
 import json
+import re
 from collections import deque
 
 from aiohttp import web
@@ -140,3 +141,13 @@ class ModelServer:
     async def __aexit__(self, *_):
         self.release()
         await self._runner.cleanup()
+
+
+def citing(answer, words):
+    """A model that answers so, and ends with the tag of the first source that has these words."""
+
+    def respond(body):
+        prompt = "\n".join(message["content"] or "" for message in body["messages"])
+        return " ".join([answer, *re.findall(rf"(\[s\d+\]).*{re.escape(words)}", prompt)[:1]])
+
+    return respond

@@ -74,7 +74,7 @@ async def test_catching_up_works_from_the_rooms_own_lines_and_links_to_nothing(t
     async with ModelServer("- Ben moved game night [1]") as model:
         lines = "ana: hi\nben: game night is moved to saturday at the library\n@Juno what did I miss?\n"
         _, out, _ = await chat(tmp_path, model.url, lines)
-    assert "Juno: 2 messages:\n- Ben moved game night\n" in out
+    assert "Juno: 2 messages.\n- Ben moved game night\n" in out
 
 
 async def test_an_offers_buttons_show_and_can_be_pressed(tmp_path):

@@ -73,7 +73,7 @@ async def test_tools_outlast_a_refused_parameter_and_a_refused_tool(scene):
     scene.model.refuse(rule)
     scene.model.call("set_reminder", **BINS)
     process = await start_with_tools(scene, "find", "page", parameters={"reasoning_effort": "low"})
-    assert "I'll remind you" in (await scene.ask(text="erinnere mich in zwei Stunden an den Müll")).content
+    assert "I'll remind you" in (await scene.ask(text="ricordami tra due ore la spazzatura")).content
     assert "my_page" in offered(scene.model.requests[-1])
     await process.logged("refuses the tool my_find")
 

@@ -66,8 +66,8 @@ async def test_a_reminder_is_set_changed_and_cancelled_and_code_confirms_each(be
 async def test_a_plain_request_goes_to_the_model_alone_and_a_wrong_guess_is_answered(bench):
     await bench.runner.services.encoder.embed(["loaded"])
     bench.say(BEN, "the balcony is finished")
-    bench.model.answer(obeying("Müll", tool_call("set_reminder", **BINS)), times=2)
-    assert "I'll remind you" in await ask(bench, "@Juno erinnere mich in zwei Stunden an den Müll")
+    bench.model.answer(obeying("spazzatura", tool_call("set_reminder", **BINS)), times=2)
+    assert "I'll remind you" in await ask(bench, "@Juno ricordami tra due ore la spazzatura")
     assert await ask(bench, "@Juno erinnert mich an meine Schulzeit") == ORDINARY
     assert ["balcony" in prompt for prompt in bench.model.prompts] == [False, False, True]
 
@@ -175,8 +175,8 @@ async def test_the_answer_to_its_question_completes_the_request(bench):
 
 PROMISED = [
     ("明天早上八点叫我去取快递", "好的，明天早上八点我会提醒你去取快递！"),
-    ("sag mir in zwei Stunden Bescheid wegen dem Müll", "Klar, ich erinnere dich!"),
-    ("avísame a las seis para sacar al perro", "¡Claro! Te aviso a las seis para que saques al perro."),
+    ("zeg me over twee uur dat het vuilnis buiten moet", "Natuurlijk, ik zal je eraan herinneren!"),
+    ("avvisami alle sei per portare fuori il cane", "Certo! Ti avviso alle sei per il cane."),
     ("내일 아침 9시에 약 먹으라고 알려줘", "알겠어요, 내일 아침 9시에 약 드시라고 알려드릴게요!"),
     ("the bins go out soon and i always forget", "you got it, will poke you in an hour"),
 ]

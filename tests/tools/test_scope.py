@@ -7,7 +7,7 @@ import pytest
 
 from bot.domain.events import EraseMember, SetOptOut
 from tests.lookup.test_scope import DAY_S, TOPICS, build, may_search
-from tests.support.model_server import offered, tool_call
+from tests.support.model_server import citing, offered, tool_call
 from tests.support.scene import scene
 from tests.support.waiting import until
 
@@ -51,7 +51,7 @@ async def found_by_a_search(scene):
 
 async def test_an_answer_that_rests_on_a_search_links_to_the_message(scene):
     old = await found_by_a_search(scene)
-    scene.model.answer("Ben said it is in the north hangar.")
+    scene.model.answer(citing("Ben said it is in the north hangar.", "hangar"))
     scene.model.call("search_chat", query="zeppelin")
     assert (await scene.ask(text="nice weather today")).content.endswith(f"/{old.id}")
 

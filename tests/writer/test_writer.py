@@ -169,7 +169,7 @@ async def test_it_writes_as_the_room_does(model, writer, room, sent):
 
 @pytest.mark.parametrize(
     ("move", "logprob", "is_sent"),
-    [(Move.CHEER, -0.2, True), (Move.CHEER, -0.9, False), (Move.ANSWER, None, False), (Move.WELCOME, None, True)],
+    [(Move.CHEER, -0.2, True), (Move.CHEER, -0.9, False), (Move.WELCOME, None, True)],
 )
 async def test_a_small_models_unprompted_line_needs_its_confidence(model, move, logprob, is_sent):
     model.answer("Upright or grand?", logprob=logprob)

@@ -1,4 +1,4 @@
-"""Whether the default model's bot quotes the answer from a made-up server: python -m benchmarks.quoting FILE
+"""Whether the default model's bot quotes the answer from a made-up server: python -m benchmarks.judged.quoting FILE
 
 FILE is like benchmarks/data/server_unseen.yaml. Every answer is printed, to be read for false ones.
 """
