@@ -75,7 +75,7 @@ def languages() -> tuple[str, ...]:
 
 def language_name(language: str, in_: str = "") -> str:
     """A language's name in another one, or else in itself."""
-    return str(Locale.parse(language).get_language_name(in_ or language)).capitalize()
+    return str(Locale.parse(language).get_language_name(in_ or language))
 
 
 @lru_cache(64)

@@ -81,7 +81,7 @@ class SetupPanel(PrivateView):
         if self._shows_more:
             self._add_channels(guild, Mode.HELP, tr("Help channels, where I answer from the docs"), TEXT_OR_FORUM)
             levels = {level: (tr(label), tr(hint)) for level, (label, hint) in BANTER.items()}
-            names = {language: (language_name(language), "") for language in languages()}
+            names = {language: (language_name(language).capitalize(), "") for language in languages()}
             self._add_menu(tr("The language that I post in"), "language", names, state.language or "")
             self._add_menu(tr("How rough the talk is"), "banter", levels, state.banter)
         else:
