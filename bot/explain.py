@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import ceil
 
 from bot.base.durations import DAY_S, MINUTE_S
-from bot.base.translation import local_duration, mark, tr, trn
+from bot.base.translation import joined, local_duration, mark, tr, trn
 from bot.config.mood import Length
 from bot.config.settings import Mode
 from bot.domain.decision import NO_END, ZERO_LIMIT, Cause, Decision, Numbers, Outcome, Reason
@@ -159,7 +159,7 @@ def describe_habits(temperament: Temperament) -> str:
         tr("It ignores {percent}% of what is said to it, questions aside.", percent=ignored) * bool(ignored),
         tr("It may share a link from a feed, if it has any.") * mood.shares,
     ]
-    return " ".join(filter(None, sentences))
+    return joined(*sentences)
 
 
 def describe_mode(view: RoomView) -> str:
@@ -167,7 +167,7 @@ def describe_mode(view: RoomView) -> str:
         return tr(
             "This channel is private, so it only answers an @mention until an admin picks a mode with `/channel`."
         )
-    return " ".join([tr(MODES[view.mode]), *[tr("That was chosen in Discord.")] * view.mode_set_by_command])
+    return joined(tr(MODES[view.mode]), tr("That was chosen in Discord.") * view.mode_set_by_command)
 
 
 def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:
@@ -183,7 +183,7 @@ def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:
         values = {"time": when(decision.at), "name": _who(view, decision), "action": tr(decision.action.rules.words)}
         parts = [tr(label, **values), tr(CAUSES[decision.cause])]
         parts += [tr(because(decision.reason, decision.numbers))] if decision.reason else []
-        details.append(" ".join(parts))
+        details.append(joined(*parts))
     for (action, _), chance in view.lessons.items():
         lesson = _LESS if chance < 1 else _MORE
         details.append(tr(lesson, action=tr(action.rules.words), percent=round(100 * abs(chance - 1))))
@@ -221,7 +221,7 @@ def _state(persona: PersonaView, when: FormatTime) -> str:
     until = (
         tr("That lasts until an admin lifts it.") if end == NO_END else tr("That lasts until {time}.", time=when(end))
     )
-    return f"{tr(_STATES[persona.state], name=persona.name)} {until}"
+    return joined(tr(_STATES[persona.state], name=persona.name), until)
 
 
 def _news(view: RoomView, persona: PersonaView, outlook: str) -> str:
@@ -241,14 +241,14 @@ def _news(view: RoomView, persona: PersonaView, outlook: str) -> str:
                 if each.unprompted
                 else tr("{name} did not answer.", name=name)
             )
-            return f"{wanted} {tr(because(each.reason, each.numbers))}"
+            return joined(wanted, tr(because(each.reason, each.numbers)))
     if not (spoke and _is_news(spoke, view.now)) or view.messages_since > NEWS_MESSAGES:
         return ""
     name = _who(view, spoke)
     did = tr("{name} just reacted.", name=name) if spoke.reaction else tr("{name} just spoke.", name=name)
     if spoke.outcome is Outcome.WOULD_SPEAK:
         did = tr("{name} would just have spoken, were it not in shadow mode.", name=name)
-    return f"{did} {tr(CAUSES[spoke.cause])}\n{outlook}"
+    return f"{joined(did, tr(CAUSES[spoke.cause]))}\n{outlook}"
 
 
 def _is_news(decision: Decision, now: float) -> bool:
@@ -287,7 +287,7 @@ def _outlook(view: RoomView, persona: PersonaView, when: FormatTime) -> str:
         held = tr("{name} won't speak first for now.", name=name)
         if hold.until != NO_END:
             held = tr("{name} won't speak first before {time}.", name=name, time=when(hold.until))
-        return f"{held} {tr(because(hold.reason, hold.numbers))}"
+        return joined(held, tr(because(hold.reason, hold.numbers)))
     if view.voices < 2:
         return tr("{name} is quiet because it has seen no talk to join for a while.", name=name)
     if (missing := needs.join_messages - view.messages_since) > 0:

@@ -12,11 +12,13 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import discord
+import yaml
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 from discord import app_commands
 
 from bot.base.translation import CATALOGS
+from bot.config.persona import Persona
 from cogs.connection import build_tree
 
 CHECKOUT = Path(__file__).parents[1]
@@ -31,7 +33,7 @@ HEADER = "# What members of a Discord server read. Model-written: no native spea
 
 
 def template() -> Catalog:
-    """Collects every marked sentence, and the names and descriptions of the commands."""
+    """Collects every marked sentence, the names and descriptions of the commands, and the presets' texts."""
     catalog = Catalog()
     for path in sorted([*CHECKOUT.glob("bot/**/*.py"), *CHECKOUT.glob("cogs/**/*.py")]):
         for text, longest in _marked_in(path):
@@ -40,6 +42,12 @@ def template() -> Catalog:
     for command in build_tree(discord.Client(intents=discord.Intents.none()), "", Mock()).get_commands():
         for text, context, where in _texts_of(command):
             catalog.add(text, context=context, auto_comments=[where, LIMIT.format(32 if context else 100)])
+    for path in sorted(CHECKOUT.glob("personas/*.yaml")):
+        preset = Persona.model_validate(yaml.safe_load(path.read_bytes()))
+        texts = [preset.description, preset.voice, preset.backstory, *preset.interests, *preset.passions, *preset.fears]
+        texts += [*preset.emotions, *(each.doing for each in preset.schedule)]
+        for text in (*texts, *(line for each in preset.examples for line in (each.member, each.reply))):
+            catalog.add(text, context="preset", locations=[(f"personas/{path.name}", None)])
     return catalog
 
 

@@ -47,6 +47,20 @@ def tr_name(name: str) -> str:
     return _catalog(current_language.get()).pgettext("name", name)
 
 
+def tr_preset(text: str) -> str:
+    """Translates a text of a shipped persona. Any other is returned as it is."""
+    return _catalog(current_language.get()).pgettext("preset", text)
+
+
+def labelled(label: str, text: object) -> str:
+    return tr("{label}: {text}", label=label, text=text)
+
+
+def joined(*sentences: str) -> str:
+    """Joins the sentences that are not empty. Japanese has no space between them."""
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
 def local_date(day: date, skeleton: str = "MMMMEEEEd") -> str:
     """Writes the fields that a CLDR skeleton names. By default they are the weekday, the day and the month."""
     return format_skeleton(skeleton, datetime(day.year, day.month, day.day, tzinfo=UTC), locale=_locale())
@@ -56,7 +70,8 @@ def local_duration(seconds: float) -> str:
     if current_language.get() == ENGLISH:
         return format_duration(seconds)
     parts = format_duration(seconds).split()
-    return " ".join(format_unit(int(each[:-1]), _UNITS[each[-1]], "short", locale=_locale()) for each in parts)
+    text = " ".join(format_unit(int(each[:-1]), _UNITS[each[-1]], "short", locale=_locale()) for each in parts)
+    return text.replace(" ", "") if current_language.get() == "ja" else text
 
 
 def one_of(items: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from bot.base.durations import HOUR_S, parse_duration
 from bot.base.errors import UserError
-from bot.base.translation import tr
+from bot.base.translation import joined, labelled, tr
 from bot.commands.friends import Friends
 from bot.commands.privacy import Privacy
 from bot.commands.stats import DAYS, Chart, Week, describe_reception, describe_week, draw_chart
@@ -70,11 +70,11 @@ class Commands:
         ]
         lines += [tr("That holds in the whole server.") if server_wide else tr("That holds in this channel.")]
         if duration_s:
-            return " ".join(
-                [*lines, tr("That lasts until {time}.", time=self._when(self._runner.clock.now() + duration_s))]
+            return joined(
+                *lines, tr("That lasts until {time}.", time=self._when(self._runner.clock.now() + duration_s))
             )
         lift = f"`/snooze duration:off{' server_wide:True' * server_wide}`"
-        return " ".join([*lines, tr("{command} lifts it.", command=lift)])
+        return joined(*lines, tr("{command} lifts it.", command=lift))
 
     def why(self, place: Place, member: int = 0, roles: Iterable[int] = ()) -> str:
         return describe_room(self._view(place), self._when, self._unread(place, member, roles))
@@ -92,7 +92,7 @@ class Commands:
         lines += [f"- {ability.words}{f' `{ability.command}`' if ability.command else ''}" for ability in can]
         lines += [cannot, tr("**For you as an admin or moderator**") if for_admins else ""]
         in_menu = tr("- To put a message of mine right, open its menu and choose Apps > Correct this.")
-        lines += [f"- `/{name}`: {tr(does)}" if does else in_menu for name, does in for_admins.items()]
+        lines += [labelled(f"- `/{name}`", tr(does)) if does else in_menu for name, does in for_admins.items()]
         return "\n".join(filter(None, lines))
 
     async def stats(self, server: int) -> tuple[str, Chart | None]:
@@ -125,7 +125,7 @@ def choice(typed: str, choices: list[str]) -> str:
         return named[chosen]
     hints = [tr("Did you mean {choice}?", choice=each) for each in get_close_matches(chosen, named, n=1)]
     listed = tr("Choose from {choices}.", choices=", ".join(map(mood_name, choices)))
-    raise UserError(" ".join([tr("I don't know that one."), *hints, listed]))
+    raise UserError(joined(tr("I don't know that one."), *hints, listed))
 
 
 def _duration_s(typed: str) -> float:

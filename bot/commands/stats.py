@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from io import BytesIO
 
-from bot.base.translation import local_date, mark, tr, trn
+from bot.base.translation import joined, labelled, local_date, mark, tr, trn
 from bot.domain.decision import Action, Reason
 from bot.domain.events import Talkativeness
 from bot.engine.state.tally import DAYS_KEPT, DayTally
@@ -146,7 +146,7 @@ def _refusals(total: DayTally, talkativeness: Talkativeness) -> Iterator[str]:
     advice = _ADVICE | dict.fromkeys(louder.get(talkativeness, ()), mark("Make it more talkative in `/setup`."))
     rows: Counter[str] = Counter()
     for reason, count in total.refused.items():  # reasons that share their wording share a row
-        rows[" ".join(map(tr, filter(None, (REASONS[reason], advice.get(reason)))))] += count
+        rows[joined(*map(tr, filter(None, (REASONS[reason], advice.get(reason)))))] += count
     if rows:
         yield trn(
             "**Kept quiet** {count} time, for this reason:",
@@ -174,7 +174,7 @@ def _model(spent: Spent, today: Standing) -> Iterator[str]:
 
 
 def _by_action(counts: Counter[Action]) -> str:
-    listed = ", ".join(f"{tr(action.rules.words)}: {count}" for action, count in counts.most_common() if count)
+    listed = ", ".join(labelled(tr(action.rules.words), count) for action, count in counts.most_common() if count)
     return f" ({listed})" if listed else ""
 
 

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from bot.base.errors import UserError
-from bot.base.translation import mark, tr
+from bot.base.translation import mark, tr, tr_preset
 from bot.config.persona import LONGEST_NAME, YOUNGEST, Occupation, Persona
 from bot.personas.card import starts_with_common_word
 from bot.personas.dialogue import examples_in
@@ -141,8 +143,20 @@ BOXES = {
 
 
 def box_text(character: Persona, field: str) -> str:
-    value = character.names[1:] if field == "aliases" else getattr(character, field)
+    value = character.names[1:] if field == "aliases" else _translated(getattr(character, field))
     return BOXES[field].show(value) if value else ""
+
+
+def _translated(value: Any) -> Any:
+    """A field's value, with whatever comes from a shipped preset in the reader's language."""
+    match value:
+        case str():
+            return tr_preset(value)
+        case dict():
+            return {tr_preset(name): each for name, each in value.items()}
+        case BaseModel():
+            return value.model_copy(update={name: _translated(each) for name, each in value})
+    return tuple(map(_translated, value)) if type(value) is tuple else value
 
 
 def edited(character: Persona, typed: Mapping[str, str]) -> Persona:

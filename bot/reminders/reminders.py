@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.base.clock import Clock
 from bot.base.durations import HOUR_S, MINUTE_S
 from bot.base.errors import UserError
-from bot.base.translation import current_language, mark, tr
+from bot.base.translation import current_language, joined, mark, tr
 from bot.domain import member as requests
 from bot.domain.day import Day
 from bot.domain.member import Asker, ReminderRequest, SetReminder, TimeQuestion
@@ -213,7 +213,7 @@ class Reminders:
             if not then and is_fresh and last.asked and last.asked.names_clock and not last.asked.zone:
                 then = replace(_set_again(last.reminder, last.reminder), when=last.asked)
         if not then:
-            return Notice(kept + " " + tr("Any that are already set keep their times."))
+            return Notice(joined(kept, tr("Any that are already set keep their times.")))
         done = await self.handle(then)
         return replace(done, text=f"{kept}\n{done.text}")
 

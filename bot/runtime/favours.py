@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from bot.base.clock import Clock
 from bot.base.errors import UserError
-from bot.base.translation import all_of, mark, tr, trn
+from bot.base.translation import all_of, joined, mark, tr, trn
 from bot.cues.screen import PrivacyFilter, UnreadError
 from bot.domain.brief import Line
 from bot.domain.events import AskedForTime, Event
@@ -118,7 +118,7 @@ class Favours:
             lines = self._engine.usable_lines(theirs)
         erased, said, perhaps = await self._memory.forget(place, asker.member, text, lines, now)
         if erased:
-            return Notice(tr("Done, I've forgotten {items}.", items=_listed(erased, place)) + " " + tr(STILL_POSTED))
+            return Notice(joined(tr("Done, I've forgotten {items}.", items=_listed(erased, place)), tr(STILL_POSTED)))
         if perhaps:
             buttons = (
                 Button(tr("Forget it"), Choice.FORGET_ITEM, asker.member, perhaps.id),
@@ -128,7 +128,7 @@ class Favours:
                 tr("I have nothing in those words. Do you mean {items}?", items=_listed([perhaps], place)), buttons
             )
         return Notice(
-            tr("Okay, I have no note of that, and won't make one.") + " " + tr(STILL_POSTED) if said else tr(NOT_FOUND)
+            joined(tr("Okay, I have no note of that, and won't make one."), tr(STILL_POSTED)) if said else tr(NOT_FOUND)
         )
 
 

@@ -10,7 +10,7 @@ import discord
 from discord import app_commands, ui
 
 from bot.base.errors import UserError
-from bot.base.translation import mark, tr
+from bot.base.translation import labelled, mark, tr
 from bot.config.persona import LONGEST_NAME, Persona
 from bot.domain.notices import code_span
 from bot.personas.card import named, persona_from
@@ -76,7 +76,9 @@ class PersonaPanel(PrivateView):
         self.roleplay.label = tr("Role-play: on") if draft.roleplay else tr("Role-play: off")
         server, channel, config = map(len, (*map(editor.house_rules, (0, editor.channel)), editor.rules_from_config()))
         name, names = quoted(draft.name), quoted(", ".join(editor.names(draft, self._nickname() or "")))
-        texts = {field: box_text(draft, field) for field in BOXES if field not in ("name", "aliases")}
+        texts = {
+            field: box_text(draft, field).replace("\n", " · ") for field in BOXES if field not in ("name", "aliases")
+        }
         titles = ", ".join(entry.title for entry in draft.lore)
         lines = [
             tr("**{name}**, as I am in this server", name=name)
@@ -84,7 +86,7 @@ class PersonaPanel(PrivateView):
             else tr("**{name}**, a draft: not saved yet", name=name),
             *([news, ""] if news else []),
             tr("Answers to: {names}", names=names),
-            *(f"{tr(BOXES[field].label)}: {quoted(text, SHOWN)}" for field, text in texts.items() if text),
+            *(labelled(tr(BOXES[field].label), quoted(text, SHOWN)) for field, text in texts.items() if text),
             tr(
                 "Lore entries of its own: {count}. {titles}", count=len(draft.lore), titles=quoted(titles, SHOWN)
             ).strip(),

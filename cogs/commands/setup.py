@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 import discord
 from discord import app_commands, ui
 
-from bot.base.translation import ENGLISH, current_language, language_name, languages, mark, tr, trn
+from bot.base.translation import ENGLISH, current_language, labelled, language_name, languages, mark, tr, trn
 from bot.config.settings import Banter, Mode
 from bot.config.values import parse_zone
 from bot.domain.events import SetMode, SetServer, Talkativeness
@@ -215,7 +215,7 @@ def summarise(guild: discord.Guild, shared: Shared, rates: Rates) -> str:
         tr("Alerts: {channel}", channel=alerts.mention) if alerts else tr("Alerts: only in the log"),
         tr("Talkativeness: {level}", level=tr(LEVELS[state.talkativeness])),
         basis,
-        *(f"- **{tr(LEVELS[level])}** {how_often(per_day)}" for level, per_day in rates.per_day.items()),
+        *(labelled(f"- **{tr(LEVELS[level])}**", how_often(per_day)) for level, per_day in rates.per_day.items()),
         tr("A small model says less."),
     ]
     # A channel hidden from the bot is a fault only where an admin wants it to speak.

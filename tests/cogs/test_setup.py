@@ -84,6 +84,6 @@ async def test_a_bot_channel_answers_everything_and_moves_between_the_menus(scen
 
 async def test_it_says_how_often_each_talkativeness_would_speak(scene):
     panel = await open_panel(scene)
-    assert "In a channel with 200 messages a day:\n- **Quiet** Speaks up about" in panel.text
+    assert "In a channel with 200 messages a day:\n- **Quiet**: Speaks up about" in panel.text
     times = [int(option["description"].split()[3]) for option in panel.component("talkative")["options"]]
     assert times[0] < times[1] < times[2]

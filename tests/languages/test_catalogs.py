@@ -89,7 +89,9 @@ class TestEachCatalog:
         assert [(text, limit(entry)) for _, text, entry in pairs(language) if len(text) > limit(entry)] == []
 
     def test_commands_have_names_that_discord_takes(self, language):
-        names = {english: text for english, text, entry in pairs(language) if entry.context and " " not in english}
+        names = {
+            english: text for english, text, entry in pairs(language) if entry.context == "name" and " " not in english
+        }
         assert [name for name in names.values() if not re.fullmatch(r"[-\w]+", name) or name != name.lower()] == []
         assert len(set(names.values())) == len(names)
         assert [name for english, name in names.items() if name != english and name in names] == []

@@ -101,6 +101,6 @@ def english_in(texts, language):
     found = set()
     for english, translated, _ in pairs(language):
         parts = [part for part in re.split(r"\{\w+\}|`[^`]*`", english) if len(part.split()) >= 3]
-        found |= {part for part in parts if any(part in text for text in texts)}
+        found |= {part for part in parts if any(part[:60] in text for text in texts)}
         found |= {english} & set(texts) - {translated}
     return found

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 
 from bot.base.durations import DAY_S, HOUR_S
 from bot.base.errors import UserError
-from bot.base.translation import ENGLISH, current_language, local_date, mark, tr
+from bot.base.translation import ENGLISH, current_language, joined, local_date, mark, tr
 from bot.domain.day import Day
 from bot.domain.when import DAY_MIN, MONTHLY, NO_SUCH_REPEAT, WEEKLY, Unclear, When
 from bot.text.times.vocabulary import NIGHT_ENDS_HOUR
@@ -145,7 +145,7 @@ def resolve(when: When, day: Day, now: float) -> DueTime:
         if ahead_s > FURTHEST_DAYS * DAY_S:
             raise too_far()
         if ahead_s < 1:
-            raise Unclear(" ".join([tr("That is in the past.") if ahead_s < 0 else tr("That is now."), tr(ASK_WHEN)]))
+            raise Unclear(joined(tr("That is in the past.") if ahead_s < 0 else tr("That is now."), tr(ASK_WHEN)))
         return _moment(when, datetime.fromtimestamp(round(now + ahead_s), day.zone))
     present = datetime.fromtimestamp(now, day.zone)
     dates = possible_dates(when, present.date())
@@ -236,7 +236,7 @@ def _choose(when: When, coming: dict[int, datetime], day: Day) -> int:
 
 def _past(when: When, readings: tuple[int, ...], present: datetime) -> Unclear:
     if when.offset != 0 or not when.minutes:
-        return Unclear(" ".join([tr("That is in the past."), tr(ASK_WHEN)]))
+        return Unclear(joined(tr("That is in the past."), tr(ASK_WHEN)))
     choices = {
         tr("tomorrow {time}", time=clock_label(one)): replace(when, offset=1, weekday=None, minutes=(one,))
         for one in readings
