@@ -8,8 +8,14 @@
 waking_hours: 09:00-21:00
 # For channels with no mode of their own. off: reads nothing. mentions: answers when addressed.
 # shadow: also records what it would have said unprompted. active: also speaks unprompted.
-# chat: answers every message, for a bot channel.
+# chat: answers every message, for a bot channel. help: answers each new post or question once, from the docs.
 default_mode: mentions
+# The language of what it posts: en, de, es, fr, pt-BR, ru or ja. Default: English, until /setup chooses another.
+# language: de
+# How rough the ordinary talk is. polite: any jab makes it keep out. normal: one does not. rough: ribbing is normal.
+banter: normal
+# Markdown or text files, folders or addresses to answer from, like [./manual]. Any member may be told what they say.
+docs: []
 # Addresses of RSS or Atom feeds, up to 20. When curious, it may post a fresh item that fits a quiet room.
 feeds: []
 # Things that it should know, such as the rules or when game night is. Each entry has a title, a text and keywords.
@@ -18,6 +24,8 @@ lore:
 #     text: Fridays at 20:00, in the lounge.
 #     keywords: [board games]
 #     book: Club
+#     link: https://example.org/club
+#     section: false
 
 # Where the database lives, relative to this file. Default: the platform's data folder. Needs a restart.
 # data_dir: ./data

@@ -1,7 +1,7 @@
 """What `Correct this` does, and its undoing. Each returns the text to show."""
 
 from bot.base.errors import UserError
-from bot.base.translation import tr
+from bot.base.translation import in_language, tr
 from bot.config.lore import LONGEST_TITLE, Correction
 from bot.domain.events import SetCorrections
 from bot.domain.place import Place
@@ -47,7 +47,8 @@ async def undo(runner: Runner, place: Place, correction: Correction) -> str:
 
 async def _put_right(runner: Runner, persona: str, place: Place, message: int, fact: str) -> str:
     post, transport = runner.engine.post_of(place, message), runner.services.transport
-    shown = tr("A moderator corrected this: {text}", text=fact) if fact else ""
+    with in_language(runner.engine.policy_of(place).language):
+        shown = tr("A moderator corrected this: {text}", text=fact) if fact else ""
     try:
         await transport.edit(persona, place, message, shown)
         for other in (bubble for bubble in (post.ids if post else ()) if bubble != message):
