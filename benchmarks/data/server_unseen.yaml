@@ -1,223 +1,218 @@
 # A made-up server, and questions to it. Model-written and model-labelled.
 pins:
-  - {author: Ilse, text: "This is the home of Saltmarch, the free seafaring overhaul mod for Hearthvale. The only official download is on ModHarbor. Copies anywhere else are not ours and some have carried malware."}
-  - {author: Renzo, text: "DO NOT take the Hearthvale 1.9 update yet, it breaks our loader. Stay on 1.8.4 using the betas tab in your launcher until we give the all clear."}
-  - {author: Kavya, text: "Asking for help? Open one thread in #support and attach your tidelog.txt. A photo of your monitor is not a log."}
-  - {author: Ilse, text: "We don't accept money for the mod. If you really want to say thanks, give it to your local lifeboat charity."}
-  - {author: Bram, text: "Community multiplayer world: connect to harbor.saltmarch.example on port 28410. It restarts daily at 05:00 UTC. No sinking ships that are at anchor."}
-  - {author: Noor, text: "To try builds before release, react with the anchor emoji in #roles and you'll get Deckhand. Expect things to be on fire."}
-  - {author: Renzo, text: "Known issue in 3.2: rain makes the sea flicker pink on some AMD cards. Turn off screen space reflections for now, a fix is coming."}
-  - {author: Kavya, text: "Staff will never DM you first. If someone offers you a private build or asks for your login, block them and tell Modmail."}
+  - {author: Rosalind, text: "Welcome to Heron Reach Rowing! Open sessions are Saturdays at 8am and Wednesdays at 6pm. Never touched an oar? Neither had half of us."}
+  - {author: Dmitri, text: "The boathouse keypad has been changed to 4092. Pull the handle towards you while you type it, or the bolt sticks."}
+  - {author: Amaka, text: "When the gauge on the footbridge reads above 1.4 metres, all outings are off. No exceptions, however calm it looks from the bank."}
+  - {author: Fergus, text: "Bikes go in the rack behind the fuel shed. Please stop chaining them to the trailer, we very nearly towed one to the coast."}
+  - {author: Rosalind, text: "Can't make an outing you signed up for? Post in #subs by 8pm the evening before. One empty seat keeps the whole crew on land."}
+  - {author: Leilani, text: "Showers run on brass tokens, 50p each from the jar in the kitchen. One token buys four minutes of hot water, so have your shampoo ready."}
+  - {author: Dmitri, text: "Swans are nesting on the inside of Miller's Bend until July. Give them two boat lengths. The big one remembers faces."}
+  - {author: Amaka, text: "If anyone's behaviour makes you uncomfortable, message Bernadette, our welfare officer. She is not on the committee and will keep it in confidence."}
 events:
-  - {name: "Bug Bash for 3.3", description: "We go through the backlog together and try to reproduce everything. No coding needed. Confirm five reports and you get your name on a tavern sign in the game.", location: "Engine Room voice channel", in_days: 2}
-  - {name: "Ship Modelling Workshop", description: "Noor takes a rowing boat from a cube to a working vessel in two hours. Have Blender 4.2 installed beforehand and bring a mouse with a wheel. It will be recorded.", location: "Drydock stage", in_days: 7}
-  - {name: "The Long Regatta", description: "Three laps around the archipelago on the community world. Unmodified sloops only, cannons unloaded. Check in fifteen minutes before the gun.", location: "Gannet Point pier", in_days: 12}
-  - {name: "Roadmap Q&A", description: "The maintainers talk about 4.0, including diving and the trade rewrite. Can't attend? Leave your questions in the crows-nest forum by the night before.", location: "Ilse's livestream", in_days: 18}
+  - {name: "Capsize Drill", description: "Practise falling out of a single and climbing back in, somewhere warm. Wear a clean T-shirt and leggings over your swimsuit. Goggles are not allowed, as you won't have them on the river.", location: "Aldwick Leisure Centre", in_days: 3}
+  - {name: "Landing Stage Work Party", description: "We are scrubbing off the algae and replacing six rotten planks. Gloves and brushes are provided, but bring a cordless drill if you own one. Bacon rolls at noon.", location: "The boathouse", in_days: 9}
+  - {name: "Three Bridges Head", description: "Our big time trial of the year, 4.8 km downstream with crews set off at thirty second gaps. Entry is £14 per seat. Spectators get the best view from the cider works.", location: "Saltmere Lock", in_days: 17}
+  - {name: "Blisters Ball", description: "Three courses, the annual awards and a ceilidh band. Dress is black tie with wellies. Each member may bring up to two guests. Send menu choices to Leilani.", location: "The Ferryman's Arms", in_days: 30}
 lore:
-  - {title: "The flying cows", text: "In version 0.6 a misplaced minus sign in the buoyancy code sent any livestock that touched water into orbit. It is why our server icon is a cow among the stars."}
-  - {title: "How it all started", text: "Ilse only wanted to cross one river without walking to the bridge. She made a raft over a weekend in 2020 while stuck at home with a broken ankle. Things got out of hand."}
-  - {title: "Gerald", text: "A test crab left in the harbour by mistake. Deleting him crashes the game on launch and nobody has worked out why. He is listed in the credits as a senior engineer."}
-  - {title: "Next low tide", text: "The stock reply to anyone who asks for a release date. Bram first said it about version 2.0, which then took fourteen months."}
-  - {title: "Black Thursday", text: "The day Renzo force-pushed an empty folder over the whole repository. The project was restored from a copy on Kavya's old school laptop. Branch protection was turned on that evening."}
-  - {title: "The Rope War", text: "A 900-message argument over whether ropes should have real physics. It was settled by a coin toss, which the physics side lost. The thread is locked, and visited like a battlefield."}
-  - {title: "The bathtub voyage", text: "Odile was the first to sail round the entire map, and did it in a bathtub placed with the furniture tool. It took 31 hours. Her statue stands in the capital."}
-  - {title: "The voice in the fog", text: "Players swore for a year that the northern sea was haunted by a low moan. It turned out to be Bram's fridge, caught in the background of a wind recording. We kept it."}
+  - {title: "How the club began", text: "In 1974 five night shift nurses won a leaking boat in a hospital raffle. They kept it in a coal barge and rowed at dawn on their way home to bed."}
+  - {title: "The Apology", text: "Our oldest four was a gift from a gravel company, after one of their barges reversed over its predecessor. The cheque came with no letter, so we painted the missing sentiment on the bow."}
+  - {title: "Why our blades are orange", text: "They were meant to be crimson. The first treasurer got hold of forty litres of surplus lifeboat paint for nothing, and by the time it ran out everybody had bought matching hats."}
+  - {title: "The Golden Sponge", text: "Awarded each winter to whoever made the most spectacular unplanned entry into the water. Fergus has won it three times, once while standing on the bank holding a sandwich."}
+  - {title: "Admiral Biscuit", text: "The lock keeper's ginger cat, who once slept through an entire race in the bow of the eight. He is listed in the results as a tenth crew member and holds life membership."}
+  - {title: "Shouting cabbage", text: "Crews yell cabbage for the final sprint. It dates from 1998, when a cox lost sight of the finish and called the last push off a vegetable van parked beside the line. They won by a foot."}
+  - {title: "The feud with Castle Quay", text: "Our neighbours downstream borrowed our tea urn in 2006 and claim it was a present. We race them for it every spring. Whoever loses has to descale it."}
+  - {title: "The flood line", text: "The blue stripe above the changing room door marks where the river got to in 2014. Every boat was saved by floating it out of the window and tying it to the church railings."}
 docs: |
-  # Saltmarch Manual
+  # Heron Reach members' handbook
 
-  ## Requirements
-  You need a legitimate PC copy of Hearthvale and the Keel mod loader. None of the paid expansions are required. Console editions cannot load mods and will never be supported.
+  ## Joining
 
-  ## Installing
-  Install Keel and run the game once. Unzip Saltmarch into the mods folder without renaming anything. Start the game again. If it worked, the title screen shows a lighthouse.
+  Your first three outings are free. After that, adult membership is £27 a month, or £15 for students and anyone out of work. Pay by standing order, with your surname as the reference. Juniors are welcome from the age of thirteen with a signed consent form.
 
-  ## Updating
-  Delete the old Saltmarch folder before adding the new one, since leftover files cause crashes. Your settings are stored elsewhere and will be kept. Worlds carry over between minor versions.
+  Everyone must be able to swim 50 metres in light clothing. Tell your coach about any medical condition that could matter on the water.
 
-  ## Existing saves
-  The mod can be added to a world in progress. Oceans will appear only in unexplored regions. A backup is made automatically the first time you load.
+  ### Taking a break
 
-  ## Removing the mod
-  Bring every character ashore first. Then run the landfall command from the console and save, which strips out all ships and sea items. A world that skips this step will not open without the mod.
+  If you are injured or away, the treasurer can freeze your payments for up to four months in a year. You keep your locker in the meantime.
 
-  ## Configuration
-  Settings live in saltmarch.toml in your profile folder. Edit it while the game is closed. Delete the file to get the defaults back.
+  ## What to wear
 
-  ```toml
-  [sea]
-  wave_detail = 3
-  storm_frequency = 0.2
-  sea_monsters = true
+  Choose close-fitting layers, since loose tops catch in the seat runners. Avoid denim and heavy cotton. Shoes are fixed in the boats, so you only need socks. Always leave a full set of dry clothes in the changing room. Coxes wear a lifejacket over everything else.
 
-  [comfort]
-  camera_sway = true
-  ```
+  ## Going out
 
-  ## Performance
-  Wave simulation is the most expensive part of the mod. On slower machines, lower wave detail to 1, which often doubles the frame rate. Large fleets in one harbour also slow things down. Shader packs make both problems worse.
+  ### Booking a boat
 
-  ## Ships
-  Ships are built at a slipway. Larger hulls are slower to turn and need more hands.
+  Reserve boats on the sheet linked in #outings, no more than ten days ahead. A booking lapses if you are twenty minutes late. Boats with a red tag on the rigger are awaiting repair and must stay on the rack.
 
-  | Ship | Crew | Cargo | Unlocked by |
-  | --- | --- | --- | --- |
-  | Raft | 1 | 4 crates | Available from the start |
-  | Sloop | 2 | 16 crates | Carpentry level 3 |
-  | Cog | 4 | 70 crates | Joining the traders' guild |
-  | Galleon | 9 | 180 crates | Finishing the Drowned Crown quest |
+  Write your crew and launch time in the logbook, and sign back in on your return. If you do not, somebody will go looking for you.
 
-  ## Sailing and repairs
-  The pennant on the mast shows the wind. You cannot sail straight into it, so zigzag instead. Leaks are patched with pitch and planks while at anchor. A sunken ship leaves its cargo afloat for two game days.
+  ### Rowing alone
 
-  ## Compatibility
-  Most cosmetic and crafting mods work fine. Anything that changes terrain should be loaded before Saltmarch. Endless Rivers replaces the same water system and cannot be used with it at all.
+  To take a single out unaccompanied you need twenty logged hours of sculling and a steering assessment by the captain. Carry a phone in a waterproof pouch.
 
-  ## Hosting a server
-  Every player must have the same mod version as the host. Allow 6 GB of memory for up to eight players. The host's configuration overrides everyone else's, except for comfort settings.
+  ### Navigation
 
-  ## Contributing code
-  Fork the repository and open pull requests against the drift branch. Keep each one to a single change. Two maintainers must approve before it is merged. Discuss large features in an issue first.
+  Keep to the right-hand bank as seen in your direction of travel. Use the centre arch of the railway bridge. Turn at the white post, well above the weir. Slow down for anglers and moored houseboats.
 
-  ## Translations
-  The mod is available in eleven languages. Text is kept in one file per language, and you need no programming to edit it. A new language ships once it is 80 percent complete.
+  ### After dark
 
-  ## Licence and modpacks
-  The code is under the MIT licence and the art under CC BY-NC. You may include Saltmarch in any free modpack without asking, provided you credit the team and link back. Videos and streams are fine, including monetised ones.
+  Between sunset and sunrise, fit a steady white light at both bow and stern. Lights are on charge beside the logbook. Novice crews may only go out in daylight.
+
+  ## Looking after equipment
+
+  Rinse the hull with fresh water after every outing, wipe the runners and open the hatches so the boat can dry. Carry oars with the spoons in front, where you can see them.
+
+  ### Damage
+
+  Accidents happen. Fill in the yellow form in the workshop within 24 hours and tag the boat. Members are never charged for accidental damage. Please do not attempt your own repairs with tape or glue.
+
+  ### Private boats
+
+  Rack space for a privately owned single costs £110 a year and there is a waiting list. The club's insurance does not extend to private equipment.
+
+  ## The gym
+
+  The rowing machines upstairs are available from 6am to 10pm once you have had an induction. Limit yourself to forty minutes if others are waiting. Nobody may lift free weights without a second person in the room.
+
+  ## Racing and expenses
+
+  The captain picks race crews two weeks beforehand, on attendance first and speed second. Drivers who tow the trailer can reclaim 38p per mile by sending the treasurer their route. All other spending needs approval in advance.
 talk:
-  - {author: Juno, text: "just lost a full load of wool to a rock i have hit four times before"}
-  - {author: Bram, text: "the rock is working as intended"}
-  - {author: Teo, text: "F"}
-  - {author: Juno, text: "naming my next boat Insurance Fraud"}
-  - {author: Odile, text: "taken, sorry"}
-  - {author: Wes, text: "is there a way to hide the hud for screenshots"}
-  - {author: Noor, text: "ctrl+F7, press again to bring it back"}
-  - {author: Wes, text: "oh that's gorgeous. thanks"}
-  - {author: Renzo, text: "three hours debugging and it was a typo"}
-  - {author: Kavya, text: "it's always a typo"}
-  - {author: Renzo, text: "i spelled anchor two different ways and both were wrong"}
-  - {author: Teo, text: "impressive honestly"}
-  - {author: Ilse, text: "morning. who filed 12 issues while i was asleep"}
-  - {author: Odile, text: "i had a productive evening"}
-  - {author: Mika, text: "hi! new here, this mod ate my whole weekend"}
-  - {author: Noor, text: "welcome aboard, no refunds"}
-  - {author: Mika, text: "my crew keep getting scurvy though, what do I feed them"}
-  - {author: Odile, text: "pickled cabbage. it never spoils, limes go off in like a day"}
-  - {author: Mika, text: "they're going to hate me"}
-  - {author: Juno, text: "they already do, it's coded in"}
-  - {author: Bram, text: "making dumplings, back in an hour"}
-  - {author: Teo, text: "pics or it didn't happen"}
-  - {author: Bram, text: "they have merged into one dumpling"}
-  - {author: Kavya, text: "squash and merge"}
-  - {author: Wes, text: "booo"}
-  - {author: Teo, text: "fyi got it running on steam deck, you have to force Proton Experimental or the water is invisible"}
-  - {author: Juno, text: "sailing in bed, the dream"}
-  - {author: Ilse, text: "nice, ty for testing"}
-  - {author: Mika, text: "ok the first storm was terrifying"}
-  - {author: Noor, text: "thank you that means a lot"}
-  - {author: Wes, text: "exam tomorrow and here i am sorting barrels"}
-  - {author: Kavya, text: "go study wes"}
-  - {author: Wes, text: "one more barrel"}
-  - {author: Juno, text: "who sings the shanty on the main menu? it's been in my head all week"}
-  - {author: Ilse, text: "my cousin Liesbeth! recorded in a stairwell"}
-  - {author: Juno, text: "tell her she's ruined my life"}
-  - {author: Renzo, text: "ci is red again"}
-  - {author: Renzo, text: "nvm it's green. i changed nothing"}
-  - {author: Bram, text: "don't look directly at it"}
-  - {author: Odile, text: "best money run i've found is buying cinnamon in Port Ansel and selling it up north, about triple what you paid"}
-  - {author: Teo, text: "shhh they'll nerf it"}
-  - {author: Kavya, text: "writing that down for no reason"}
-  - {author: Teo, text: "SEE"}
-  - {author: Mika, text: "my cat walked on the keyboard and fired a broadside at the customs house"}
-  - {author: Bram, text: "good cat"}
-  - {author: Noor, text: "cat tax please"}
-  - {author: Mika, text: "she's in #pets looking unrepentant"}
-  - {author: Wes, text: "passed btw!!"}
-  - {author: Ilse, text: "congrats!"}
-  - {author: Juno, text: "the barrels paid off"}
-  - {author: Kavya, text: "I'm away all of next month, so Anders is looking after the wiki and can make accounts for people"}
-  - {author: Anders, text: "i will be a fair and lazy ruler"}
-  - {author: Noor, text: "enjoy the trip!"}
-  - {author: Teo, text: "can you rename a ship after it's built? i made a typo"}
-  - {author: Anders, text: "yeah talk to the harbourmaster, costs 50 silver"}
-  - {author: Teo, text: "guess i'm captain of the Sea Beats for a while"}
-  - {author: Odile, text: "keep it"}
-  - {author: Bram, text: "it's snowing here and the buses have given up"}
-  - {author: Renzo, text: "34 degrees here, swap?"}
-  - {author: Bram, text: "absolutely not"}
-  - {author: Noor, text: "for anyone painting custom sails, the image has to be a 512x512 png or it just shows up black"}
-  - {author: Wes, text: "that explains my accidental pirate phase"}
-  - {author: Juno, text: "it wasn't a phase"}
-  - {author: Mika, text: "how is it 2am"}
-  - {author: Anders, text: "boats"}
-  - {author: Ilse, text: "we passed 200k downloads last night. what on earth"}
-  - {author: Teo, text: "LETS GOOO"}
-  - {author: Renzo, text: "half of those are me reinstalling"}
-  - {author: Odile, text: "proud of you nerds"}
-  - {author: Wes, text: "has anyone actually seen the white whale or is it a myth"}
-  - {author: Odile, text: "it's real, only at full moon, off the Widow's Teeth"}
-  - {author: Wes, text: "cancelling my plans"}
-  - {author: Juno, text: "there's a book about why that's a bad idea"}
-  - {author: Anders, text: "new keyboard arrived and it is SO loud"}
-  - {author: Noor, text: "we know, we were in voice"}
-  - {author: Anders, text: "oh no"}
-  - {author: Bram, text: "decided we're not wiping the community world until 4.0 is out, so build away"}
-  - {author: Mika, text: "my ugly warehouse lives"}
-  - {author: Teo, text: "it's a landmark, i steer by it"}
-  - {author: Renzo, text: "deleted 2000 lines today, best day of my life"}
-  - {author: Ilse, text: "on purpose?"}
-  - {author: Renzo, text: "wow"}
-  - {author: Juno, text: "psa if your boat gets stuck on a beach, hold G at the bow to shove it off. 200 hours in and i just learned this"}
-  - {author: Wes, text: "i have been DIGGING CANALS"}
-  - {author: Odile, text: "lol"}
-  - {author: Mika, text: "anyone on tonight?"}
-  - {author: Anders, text: "after dinner yeah"}
-  - {author: Juno, text: "hit the rock again"}
-  - {author: Bram, text: "the rock says hi"}
-  - {author: Ilse, text: "bed. please don't break anything"}
+  - {author: Wilf, text: "morning all"}
+  - {author: Sunita, text: "my legs have filed a formal complaint"}
+  - {author: Fergus, text: "that was the warm up sunita"}
+  - {author: Sunita, text: "don't"}
+  - {author: Oskar, text: "mist on the water was unreal today"}
+  - {author: Leilani, text: "pics or it didn't happen"}
+  - {author: Oskar, text: "both hands were busy, sadly"}
+  - {author: Carys, text: "saw a kingfisher!!"}
+  - {author: Wilf, text: "six years here and I've never seen one"}
+  - {author: Amaka, text: "because you row with your eyes shut"}
+  - {author: Teo, text: "just spent a fortune on leggings"}
+  - {author: Leilani, text: "for next time, Pemberton Sports gives our members 15% off if you say REACHCREW at the till"}
+  - {author: Teo, text: "now she tells me"}
+  - {author: Carys, text: "lol"}
+  - {author: Dmitri, text: "whoever left a banana in the double, it has evolved"}
+  - {author: Fergus, text: "I was saving that"}
+  - {author: Noor, text: "hi everyone, just joined, moved here last month"}
+  - {author: Rosalind, text: "welcome Noor!"}
+  - {author: Wilf, text: "run while you can"}
+  - {author: Noor, text: "haha too late, I bought the socks"}
+  - {author: Sunita, text: "anyone watch the baking final"}
+  - {author: Carys, text: "no spoilers I'm two behind"}
+  - {author: Sunita, text: "there was cake"}
+  - {author: Carys, text: "RUINED"}
+  - {author: Oskar, text: "2k test tonight, pray for me"}
+  - {author: Amaka, text: "don't go off too fast"}
+  - {author: Oskar, text: "I went off too fast"}
+  - {author: Teo, text: "a tale as old as time"}
+  - {author: Dmitri, text: "heads up, the defibrillator has moved, it's now on the outside wall next to the hose reel"}
+  - {author: Rosalind, text: "thanks for sorting that"}
+  - {author: Wilf, text: "raining sideways here"}
+  - {author: Fergus, text: "character building"}
+  - {author: Wilf, text: "I have enough character"}
+  - {author: Noor, text: "my hands look like I fought a cheese grater"}
+  - {author: Leilani, text: "one of us, one of us"}
+  - {author: Carys, text: "stuck behind a tractor, start without me"}
+  - {author: Amaka, text: "you are the cox"}
+  - {author: Carys, text: "ah"}
+  - {author: Teo, text: "happy birthday Dmitri!"}
+  - {author: Dmitri, text: "cheers, one year closer to a better age handicap"}
+  - {author: Sunita, text: "brownies on the table, go go go"}
+  - {author: Oskar, text: "gone already?? it's been nine minutes"}
+  - {author: Wilf, text: "dropped my glasses off the stage again"}
+  - {author: Fergus, text: "the pike must have excellent vision by now"}
+  - {author: Rosalind, text: "lovely work from the novices this morning"}
+  - {author: Noor, text: "we only hit one tree"}
+  - {author: Teo, text: "it came out of nowhere"}
+  - {author: Sunita, text: "back's finally better. saw Helen Voss at the Canal Street clinic, best physio I've had and she used to row"}
+  - {author: Amaka, text: "so glad, we missed you"}
+  - {author: Oskar, text: "work is so slow today"}
+  - {author: Carys, text: "same, I've alphabetised my pens"}
+  - {author: Wilf, text: "by what"}
+  - {author: Carys, text: "they're all under P"}
+  - {author: Leilani, text: "who put sea shanties on the gym playlist"}
+  - {author: Dmitri, text: "no regrets"}
+  - {author: Teo, text: "honestly got a personal best to one"}
+  - {author: Fergus, text: "pub?"}
+  - {author: Wilf, text: "it's ten in the morning"}
+  - {author: Fergus, text: "pub later?"}
+  - {author: Rosalind, text: "council says our bins get emptied on Thursdays now, so last one out the night before please wheel them up the lane"}
+  - {author: Oskar, text: "the glamour of elite sport"}
+  - {author: Noor, text: "dreamt I was rowing and kicked the dog off the bed"}
+  - {author: Sunita, text: "good leg drive though"}
+  - {author: Amaka, text: "off to Portugal for a week, behave"}
+  - {author: Teo, text: "no promises"}
+  - {author: Leilani, text: "bring back custard tarts"}
+  - {author: Carys, text: "lost my voice from yesterday"}
+  - {author: Fergus, text: "oh no. how terrible"}
+  - {author: Carys, text: "I can still type, fergus"}
+  - {author: Wilf, text: "headwind in both directions, explain that"}
+  - {author: Oskar, text: "it's personal"}
+  - {author: Dmitri, text: "got a spare key cut for the coaching launch, it lives in the old cocoa tin above the workbench"}
+  - {author: Rosalind, text: "you're a star"}
+  - {author: Noor, text: "finally managed to feather without thinking about it"}
+  - {author: Sunita, text: "yesss"}
+  - {author: Noor, text: "then I thought about it"}
+  - {author: Teo, text: "my sister's had the baby! I'm an uncle"}
+  - {author: Leilani, text: "aww congratulations"}
+  - {author: Fergus, text: "small and loud, sign it up to cox"}
+  - {author: Oskar, text: "the cafe on the towpath shuts at 2 on Sundays, found out the hard way"}
+  - {author: Wilf, text: "tragic"}
+  - {author: Amaka, text: "back, sunburnt, what did I miss"}
+  - {author: Carys, text: "wilf nearly saw a kingfisher"}
+  - {author: Wilf, text: "it was a crisp packet"}
+  - {author: Dmitri, text: "my car smells permanently of river"}
+  - {author: Sunita, text: "you stop noticing. your passengers don't"}
+  - {author: Teo, text: "setting three alarms for tomorrow"}
+  - {author: Leilani, text: "make it four"}
+  - {author: Rosalind, text: "great week everybody, get some sleep"}
+  - {author: Noor, text: "night all"}
 questions:
   # pins
-  - {ask: "which version of the base game should i be on", answer: "1.8.4"}
-  - {ask: "what's the ip for the mp server?", answer: "harbor.saltmarch.example"}
-  - {ask: "how do I become a beta tester?", answer: "anchor emoji"}
-  - {ask: "my water keeps flashing pink, any fix", answer: "screen space reflections"}
+  - {ask: "im outside the boathouse, whats the door code", answer: "4092"}
+  - {ask: "how high does the river have to get before we cancel?", answer: "above 1.4 metres"}
+  - {ask: "cycling down tomorrow, where can i lock up", answer: "rack behind the fuel shed"}
+  - {ask: "Who do I talk to privately if another member is being creepy?", answer: "message Bernadette"}
   # events
-  - {ask: "do we get anything for helping at the bug bash?", answer: "tavern sign"}
-  - {ask: "what software do i need for noor's workshop", answer: "Blender 4.2"}
-  - {ask: "which boats are allowed in the race?", answer: "Unmodified sloops"}
-  - {ask: "where do I watch the roadmap q&a", answer: "Ilse's livestream"}
+  - {ask: "which pool is the capsize thing at", answer: "Aldwick Leisure Centre"}
+  - {ask: "do i need to take any tools when we fix the pontoon?", answer: "bring a cordless drill"}
+  - {ask: "how much is it to race three bridges", answer: "£14 per seat"}
+  - {ask: "can my partner come to the ball?", answer: "up to two guests"}
   # lore
-  - {ask: "why is the server pic a space cow?", answer: "misplaced minus sign"}
-  - {ask: "who tf is gerald", answer: "test crab"}
-  - {ask: "what happened on black thursday?", answer: "force-pushed an empty folder"}
-  - {ask: "what's that creepy noise when you sail up north", answer: "Bram's fridge"}
+  - {ask: "who actually started this club", answer: "five night shift nurses"}
+  - {ask: "is there a reason the oars are that colour lol", answer: "surplus lifeboat paint"}
+  - {ask: "ok what do you have to do to get the golden sponge", answer: "most spectacular unplanned entry into the water"}
+  - {ask: "why don't we like castle quay?", answer: "borrowed our tea urn in 2006"}
   # docs
-  - {ask: "how do i uninstall without wrecking my save?", answer: "landfall command"}
-  - {ask: "game's super laggy on my laptop, what can I do", answer: "lower wave detail"}
-  - {ask: "How do I unlock the galleon?", answer: "Drowned Crown"}
-  - {ask: "what branch should my PR go to", answer: "drift branch"}
+  - {ask: "my son is 11, is he old enough to join?", answer: "from the age of thirteen"}
+  - {ask: "broke my wrist, can i pause my membership", answer: "freeze your payments for up to four months"}
+  - {ask: "When am I allowed to go sculling by myself?", answer: "twenty logged hours of sculling"}
+  - {ask: "do we get petrol money back for towing", answer: "38p per mile"}
   # talk
-  - {ask: "how do you turn off the UI to take pics?", answer: "ctrl+F7"}
-  - {ask: "what stops scurvy", answer: "pickled cabbage"}
-  - {ask: "did anyone get this working on the steam deck?", answer: "Proton Experimental"}
-  - {ask: "can i change my boat's name", answer: "talk to the harbourmaster"}
+  - {ask: "wasnt there a discount code for some kit shop", answer: "REACHCREW"}
+  - {ask: "where's the defib kept these days", answer: "outside wall next to the hose reel"}
+  - {ask: "anyone know a decent physio round here?", answer: "Helen Voss"}
+  - {ask: "what day is rubbish collection at the club", answer: "emptied on Thursdays"}
 others:
-  - "what's a good language to learn if I want to make mods?"
-  - "difference between git merge and rebase"
-  - "what is a normal map?"
-  - "is 16gb of ram enough for gaming these days"
-  - "what's the most modded game of all time?"
-  - "how do i update my graphics drivers"
-  - "how tall is Mount Kilimanjaro?"
-  - "what can I cook with rice and two eggs"
-  - "any advice for falling asleep faster?"
-  - "who wrote Pride and Prejudice"
-  - "how often should you water a cactus?"
-  - "what's 18% of 250"
-  - "yo what's up"
-  - "you're pretty smart for a bot"
-  - "ugh, long day"
-  - "do you have a favourite colour?"
-  - "is there any saltmarch merch?"
-  - "how do i apply to be a moderator here"
-  - "what country does Renzo live in?"
-  - "who drew the server's custom emotes"
+  - "that was a brutal session"
+  - "what's the difference between sweep and sculling?"
+  - "running five mins late sorry"
+  - "anyone got a good flapjack recipe"
+  - "how many calories does an hour of rowing burn?"
+  - "haha brilliant"
+  - "who won the men's eight at the last olympics"
+  - "does the boathouse have wifi?"
+  - "thanks for subbing in today Carys"
+  - "is it going to rain this weekend"
+  - "just got a new bike and I love it"
+  - "what should i eat before a race?"
+  - "how's everyone doing"
+  - "can you recommend a dentist"
+  - "the river looked gorgeous tonight"
+  - "how do I convert miles to km"
+  - "can i bring my dog to the club?"
+  - "good luck to everyone racing!"
+  - "why does my laptop keep dropping bluetooth"
+  - "I could sleep for a week"

@@ -50,9 +50,9 @@ async def main(world: dict, scripted: bool) -> dict[str, bool]:
 
         found = [(row["answer"].lower(), await ask(row["ask"])) for row in world["questions"]]
         others = [await ask(text) for text in world["others"]]
-    right = sum(said.startswith(QUOTES) and answer in said.lower() for answer, said in found)
+    right = sum(answer in said.partition(QUOTES)[2].lower() for answer, said in found)
     print(f"The model wrote {sum(not said.startswith(QUOTES) for _, said in found)} of the answers itself.")
-    print(f"Of {len(others)} other messages, {sum(s.startswith(QUOTES) for s in others)} got a quotation.")
+    print(f"Of {len(others)} other messages, {sum(s.startswith(QUOTES) for s in others)} got only a quotation.")
     return {f"the answer is quoted for {right} of {len(found)}; at least 16": right >= 16}
 
 

@@ -41,6 +41,8 @@ STANDING_BONUS = 0.1  # somebody chose to put it up
 QUOTE_FLOOR, QUOTE_FAR_BEHIND = 0.3, 0.25
 CORRECTION_FLOOR = 0.6
 QUOTE_UNLOOKED_FOR = 0.75  # unasked, or for a question that the model can answer by itself
+QUOTE_AFTER = 0.55
+FEWEST_NEW_WORDS = 3  # in a line of old talk that is quoted; fewer only echo the question
 
 NOT_ABOUT_HERE = (Cue.GENERAL_QUESTION, Cue.ITS_LIFE, Cue.ITS_ABILITIES, Cue.OUT_OF_REACH)
 
@@ -72,6 +74,7 @@ class Findings:
     query: Query | None = None
     passages: tuple[Passage, ...] = ()  # best first
     to_quote: bool = False  # in place of an answer by the model
+    afterword: Passage | None = None  # to quote after its answer, where it is unsure which of the two is wanted
 
 
 NOTHING_FOUND = Findings()
@@ -165,13 +168,16 @@ class Lookup:
 def for_small_model(brief: Brief, query: Query, scores: dict[Passage, float]) -> Findings:
     """Chooses passages to quote, since a small model garbles what it rewords. Only fiction goes into its prompt."""
     ranked = sorted(scores, key=lambda each: -scores[each] - author_bonus(query, each))
-    ranked = [each for each in ranked[:MOST_PASSAGES] if not is_blocked(each.text, brief.writing)]
+    ranked = [each for each in ranked[:MOST_PASSAGES] if _is_quotable(each, query, brief)]
     story = [each for each in ranked if each.entry and not (each.entry.section or each.is_correction)]
     if brief.persona.roleplay and story and story[0] is ranked[0]:
         return Findings(query, tuple(story[:SMALL_PASSAGES]))
     is_about_here = brief.move is Move.REPLY and not any(line.has(*NOT_ABOUT_HERE) for line in brief.focus)
     floor = (QUOTE_FLOOR if is_about_here else QUOTE_UNLOOKED_FOR) if query.is_asked else math.inf
-    near = [each for each in ranked if scores[each] >= floor]
+    if not (near := [each for each in ranked if scores[each] >= floor]):
+        least = QUOTE_AFTER if query.is_asked else STRONG
+        fitting = (each for each in ranked if scores[each] >= least and brief.move is Move.REPLY)
+        return Findings(query, afterword=next(fitting, None))
     # A correction stands alone, since what it corrects may match the question better.
     chosen = [each for each in near if each.is_correction and scores[each] >= min(scores[near[0]], CORRECTION_FLOOR)]
     if not chosen:
@@ -179,6 +185,11 @@ def for_small_model(brief: Brief, query: Query, scores: dict[Passage, float]) ->
         chosen = [each for each in near if not (each.messages and each.messages[0].id in asked)]
     chosen = [each for each in chosen if scores[each] >= scores[chosen[0]] - QUOTE_FAR_BEHIND][:SMALL_PASSAGES]
     return Findings(query, tuple(chosen), to_quote=bool(chosen))
+
+
+def _is_quotable(passage: Passage, query: Query, brief: Brief) -> bool:
+    says_more = len(passage.stems(query.language).difference(query.stems)) >= FEWEST_NEW_WORDS
+    return (says_more or not passage.is_old_talk) and not is_blocked(passage.text, brief.writing)
 
 
 def _fitting(scores: dict[Passage, float], query: Query) -> list[Passage]:

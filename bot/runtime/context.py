@@ -150,8 +150,10 @@ class Gatherer:
         sources = (as_excerpt(each, tagged=not self.lookup.model.small) for each in passages)
         excerpts = (*brief.excerpts, *referents.background(), *sources)
         brief = replace(brief, memories=tuple(memories.values()), excerpts=excerpts)
-        findings = Findings(findings.query, passages)
-        return Context(brief, findings=findings, referents=referents.used(), recalled=tuple(memories))
+        after = self.lookup.usable([findings.afterword] if findings.afterword else [], write.place)
+        link = quotation(after) if after and not (excerpts or heard(brief, *NO_SOURCE_HELPS)) else ""
+        findings = Findings(findings.query, (*passages, *after))
+        return Context(brief, link=link, findings=findings, referents=referents.used(), recalled=tuple(memories))
 
     async def _recall(self, write: Write, query: Query, reach: Reach) -> dict[int, str]:
         now, with_notes = self.clock.now(), write.recalls_summaries and reach.reads_history

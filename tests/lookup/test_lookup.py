@@ -287,3 +287,18 @@ async def test_an_answer_is_dropped_if_whom_it_quotes_opts_out_while_it_is_writt
     asked = scene.ana.say(scene.general, f"{scene.juno.mention} what's the wifi password?")
     await until(lambda: asked.reactions, "the sign that it has nothing to say")
     assert scene.general.sent_by(scene.juno) == []
+
+
+async def test_a_small_model_answers_a_general_question_and_a_loose_match_only_follows(scene, archive):
+    old_pin(scene, scene.cy, "Members get a coffee for half price at the kiosk")
+    scene.ben.say(archive, "coffee stain", age_s=DAY_S)
+    scene.configure(llm={"base_url": scene.model.url, "model": "any", "size": "small"})
+    scene.model.answer("soak it in cold water")
+    await scene.run()
+    answer = await scene.ask(text="how do I get a coffee stain out of a shirt?")
+    own, quoted = answer.content.split("\nThis may help:\n")
+    assert (own, quoted.splitlines()[1:]) == (
+        "soak it in cold water",
+        ["> Members get a coffee for half price at the kiosk"],
+    )
+    assert "kiosk" not in scene.model.prompts[-1]
