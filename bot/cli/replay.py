@@ -47,13 +47,13 @@ def replay(
     import asyncio
     from dataclasses import replace
 
-    from bot.replay.player import Reception
+    from bot.replay.player import AssumedReception
     from bot.replay.summary import quote, small_model_summary, spread, summarise
 
     if report:
         _check_report_path(report, logs)
     log, trial = open_trial(logs, config, mood, writes=write)
-    trial = replace(trial, seed=seed, reception=Reception(reception))
+    trial = replace(trial, seed=seed, reception=AssumedReception(reception))
     is_small, trial = trial.config.settings.llm.is_small, trial if write else trial.with_model(is_small=False)
     if write:
         from bot.replay.writing import replay_with_words

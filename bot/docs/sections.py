@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -84,6 +85,7 @@ def _sections(text: str, name: str, page: str) -> Iterator[LoreEntry]:
     """Yields the text under each heading as it was written, so that code blocks and tables stay whole."""
     from semantic_text_splitter import MarkdownSplitter
 
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")  # pasted from the web, it would hide a heading
     lines, tokens = text.split("\n"), _parser().parse(text)
     start, path, anchor = 0, {0: name}, ""
     if tokens and tokens[0].type == "front_matter" and tokens[0].map:

@@ -31,7 +31,7 @@ ID_STEP = 1000  # an entry's id is its number times this, which leaves room for 
 ReadCues = Callable[[str], Cues]
 
 
-class Reception(StrEnum):
+class AssumedReception(StrEnum):
     ANSWERED = "answered"
     IGNORED = "ignored"
 
@@ -55,7 +55,7 @@ class Player:
     """Drives an engine through a log. `origin` holds the log's own ids, so that their config overrides apply."""
 
     def __init__(
-        self, config: Config, read: ReadCues, origin: Origin, mood: str | None, seed: int, reception: Reception
+        self, config: Config, read: ReadCues, origin: Origin, mood: str | None, seed: int, reception: AssumedReception
     ) -> None:
         self.model_calls = 0
         self.place = origin.place(frozenset(config.personas))
@@ -160,7 +160,7 @@ class Player:
         prompted = self._writing is not None and not self._writing.brief.unprompted
         message = next(self._message_ids)
         self._tell(events.Sent(pending, ((message, "…" if prompted else ""),)))
-        if not prompted and self._reception is Reception.ANSWERED:
+        if not prompted and self._reception is AssumedReception.ANSWERED:
             self._tell(events.Reaction(self.place, message, 0, "👍"))
 
     def _take_played(self) -> list[Played]:
@@ -210,7 +210,7 @@ class Trial:
     origin: Origin = field(default_factory=Origin)
     mood: str | None = None
     seed: int = 0
-    reception: Reception = Reception.ANSWERED
+    reception: AssumedReception = AssumedReception.ANSWERED
 
     @cached_property
     def policy(self) -> Policy:

@@ -11,7 +11,7 @@ from bot.domain.decision import Action
 from bot.explain import REASONS
 from bot.replay.formats import Entry
 from bot.replay.logs import Log
-from bot.replay.player import Played, Reception, Run, Trial
+from bot.replay.player import AssumedReception, Played, Run, Trial
 from bot.report_words import REMEDIES, as_clause, counted, figure
 from bot.text.prompt_safe import one_line
 
@@ -30,8 +30,8 @@ LINES_BEFORE = 4
 QUOTED_TOKENS = 60
 
 RECEPTIONS = {
-    Reception.ANSWERED: "Each of its messages counts as answered, so this is the most it would say.",
-    Reception.IGNORED: "Each of its unprompted messages counts as ignored, so this is the least it would say.",
+    AssumedReception.ANSWERED: "Each of its messages counts as answered, so this is the most it would say.",
+    AssumedReception.IGNORED: "Each of its unprompted messages counts as ignored, so this is the least it would say.",
 }
 
 

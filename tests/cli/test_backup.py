@@ -6,7 +6,9 @@ import pytest
 
 from bot.store.keys import keys_folder
 from tests.e2e.recall import kept_about
+from tests.e2e.test_privacy import decrypted
 from tests.support.scene import scene
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -51,3 +53,27 @@ async def test_memories_moods_and_reminders_move_to_a_new_machine(scene, tmp_pat
     assert ["I keep bees" in memory for memory in await kept_about(scene, ben)] == [True]
     assert "check the hive" in (await ben.slash(juno, general, "remind list")).text
     assert "shy" in (await scene.ana.slash(juno, general, "mood")).text.splitlines()[0]
+
+
+async def test_corrections_reception_and_docs_are_restored_and_go_with_the_server(scene):
+    mo = scene.server.add_member("mo", roles=[scene.server.add_role("mods", manage_messages=True)])
+    process = await scene.deployment.start()
+    answer = await scene.ask()
+    await until(lambda: "chose to answer" in process.output)
+    await (await mo.use_menu(scene.juno, answer, "Correct this")).submit({"What is right?": "We meet at zanzibar."})
+    docs = scene.discord.upload("faq.md", b"# Parking\nBehind the quokka.")
+    await scene.ana.slash(scene.juno, scene.general, "lore import", file=docs)
+    assert (await command(scene, "backup", "kept.db"))[0] == 0
+    stored = decrypted(scene)
+    assert all(words in stored for words in ("zanzibar", "quokka", str(answer.id)))
+
+    scene.server.kick(scene.juno)
+    await until(lambda: not any(words in decrypted(scene) for words in ("zanzibar", "quokka", str(answer.id))))
+    await process.stop()
+    assert (await command(scene, "restore", "kept.db"))[0] == 0
+    scene.server.invite(scene.juno)
+    await scene.deployment.start()
+    shown = await mo.slash(scene.juno, scene.general, "review")
+    assert "Corrected." in shown.text
+    assert [each["label"] for each in shown.component("corrections")["options"]] == ["We meet at zanzibar."]
+    assert "quokka" in (await scene.ana.slash(scene.juno, scene.general, "lore list")).text

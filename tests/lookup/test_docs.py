@@ -14,7 +14,9 @@ def read(text, link=""):
     return [(each.title, each.text, each.link) for each in read_sections([DocsFile("faq.md", text, link)])]
 
 
-@pytest.mark.parametrize("saved", [PAGE, "\ufeff" + PAGE, PAGE.replace("\n", "\r\n"), PAGE.replace("\n", "\r")])
+@pytest.mark.parametrize(
+    "saved", [PAGE, "\ufeff" + PAGE, PAGE.replace("\n", "\r\n"), PAGE.replace("\n", "\r"), PAGE.replace("# ", "#\xa0")]
+)
 def test_sections_keep_their_headings_tables_and_links_however_the_file_is_saved(saved):
     assert read(saved.encode(), "https://a.example/faq.md") == [
         ("faq", "Intro.", "https://a.example/faq.md"),

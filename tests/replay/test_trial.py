@@ -5,7 +5,7 @@ import pytest
 
 from bot.domain.decision import Action
 from bot.replay.logs import read_log
-from bot.replay.player import Reception
+from bot.replay.player import AssumedReception
 from bot.replay.summary import Span
 from tests.replay.chats import CHANNEL, SAMPLE, SERVER, busy_rows, export, lines, row, save
 
@@ -31,7 +31,7 @@ def test_the_sample_shows_the_main_actions(opened):
 
 def test_being_ignored_makes_it_say_less(opened):
     log, answered = opened(lines(busy_rows()))
-    _, ignored = opened(lines(busy_rows()), reception=Reception.IGNORED)
+    _, ignored = opened(lines(busy_rows()), reception=AssumedReception.IGNORED)
     assert 0 < len(ignored.run(log.entries).sent) < len(answered.run(log.entries).sent)
 
 
