@@ -71,7 +71,7 @@ def post(server, channel, rows: list[dict]) -> None:
         people[row["author"]].say(channel, row["text"], age_s=age_s)
 
 
-async def measure(chat: list[dict], questions: list[dict], others: list[dict], size: str) -> Tally:
+async def measure(chat: list[dict], questions: list[dict], others: list[dict]) -> Tally:
     tally, texts = Tally(), {row["id"]: row["text"] for row in chat}
     with tempfile.TemporaryDirectory() as folder:
         async with StandIn() as discord, ModelServer() as model, Deployment(discord, Path(folder)) as deployment:
@@ -89,7 +89,7 @@ async def measure(chat: list[dict], questions: list[dict], others: list[dict], s
             deployment.configure(
                 {"juno": juno},
                 personas=[{"preset": "juno", "token_env": "DISCORD_TOKEN", "mood": "eager"}],
-                llm={"base_url": model.url, "model": "any", "size": size},
+                llm={"base_url": model.url, "model": "any"},
                 thresholds=SHORT_WAITS,
                 character={"drift": False},
                 limits={"replies_per_member_minute": 10_000, "replies_per_member_hour": 10_000},
@@ -121,15 +121,15 @@ async def measure(chat: list[dict], questions: list[dict], others: list[dict], s
     return tally
 
 
-async def main(paths: list[Path], size: str) -> dict[str, bool]:
+async def main(paths: list[Path]) -> dict[str, bool]:
     chats = [read_rows(path) for path in paths]
     questions = [read_rows(path.with_name(path.name.replace("chat", "questions"))) for path in paths]
     tallies = []
     for path, chat, asked in zip(paths, chats, questions, strict=True):
-        tallies.append(await measure(chat, asked, [], size))
+        tallies.append(await measure(chat, asked, []))
         print(f"{path.stem:12}{tallies[-1]}", flush=True)
     others = list(islice(cycle(row for chat in chats[1:] or chats for row in chat), (GROWN - 1) * len(chats[0])))
-    plain, grown = tallies[0], await measure(chats[0], questions[0], others, size)
+    plain, grown = tallies[0], await measure(chats[0], questions[0], others)
     print(f"{f'{paths[0].stem} x{GROWN}':12}{grown}")
     share = mean(found for tally in tallies for found in tally.some)
     searches = max(count for tally in (*tallies, grown) for count in tally.searches)
@@ -144,7 +144,6 @@ async def main(paths: list[Path], size: str) -> dict[str, bool]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--small", action="store_true", help="write the prompt for a small model")
     arguments = parser.parse_args()
     fetch_model()
-    conclude(asyncio.run(main(sorted(arguments.data.glob("chat*.jsonl")), "small" if arguments.small else "capable")))
+    conclude(asyncio.run(main(sorted(arguments.data.glob("chat*.jsonl")))))

@@ -63,7 +63,7 @@ async def _follow(http: httpx.AsyncClient, first: httpx.Request, most_bytes: int
     peers: list[bool] = []
 
     async def check_peer(event: str, info: dict[str, Any]) -> None:
-        """Refuses a connection to a private address after a public one, which guards against DNS rebinding."""
+        """Raises if a fetch that began at a public address is led to a private one, by a redirect or DNS."""
         if event == "connection.connect_tcp.complete":
             stream = info["return_value"]
             peers.append(is_public(stream.get_extra_info("server_addr")[0]))

@@ -212,6 +212,6 @@ def _with_room_for(reserved: list[Passage], passages: list[Passage], most: int) 
 
 
 def _adds_to(passage: Passage, query: Query) -> bool:
-    """Whether a passage is worth bringing up unasked: it shares two words with the talk, and has two more."""
+    """Whether a passage is worth bringing up unasked: it has two of the query's words, and two new ones."""
     stems = passage.stems(query.language)
     return len(stems.intersection(query.stems)) > 1 and len(stems.difference(query.stems)) > 1

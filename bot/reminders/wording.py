@@ -6,7 +6,7 @@ from datetime import datetime
 
 from babel.dates import get_day_names
 
-from bot.base.translation import all_of, current_language, local_date, tr, trn
+from bot.base.translation import all_of, current_language, labelled, local_date, tr, trn
 from bot.delivery import MESSAGE_LIMIT
 from bot.domain.notices import Button, Choice, Notice, code_span, timestamp
 from bot.domain.place import MESSAGE_LINK
@@ -164,7 +164,7 @@ def _repeat(reminder: Reminder) -> str:
 
 
 def _followed_by(heading: str, text: str) -> str:
-    return f"{heading}: {text.strip()}" if text.strip() else heading
+    return labelled(heading, text.strip()) if text.strip() else heading
 
 
 def _quoted(text: str, longest: int) -> str:

@@ -47,7 +47,7 @@ class Played:
 
     @property
     def about(self) -> int:
-        """The number of the entry that it responds to, counting from 1; or 0 for none."""
+        """The position in the log of the message that the bot responds to, from 1; or 0 for none."""
         return self.decision.about // ID_STEP
 
 

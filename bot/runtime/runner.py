@@ -174,7 +174,7 @@ class Runner:
                         await self.services.transport.edit(persona, place, message, "")
                 case requests.PostReview(server):
                     await self._post_review(server)
-                case _:  # a member's request
+                case _:  # a member's request, such as SetReminder or Remember
                     current_language.set(request.asker.language or self.engine.policy_of(request.asker.place).language)
                     asker, done = request.asker, await self.favours.answer_in_chat(request)
                     await self.services.transport.send(

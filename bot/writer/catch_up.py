@@ -55,7 +55,7 @@ def catch_up_prompt(
 
 
 def read_points(completion: Completion, shown: Sequence[Message], writing: Writing) -> list[Point]:
-    """Parses the summary into points, each with the message it cites. If any line cites one, the rest are dropped."""
+    """Parses the summary into points, each with the message it cites. Uncited lines count only if none cites."""
     lines = without_reasoning(completion.text).splitlines()
     points: list[Point] = []
     for line in lines[:-1] if completion.cut_off else lines:

@@ -165,7 +165,7 @@ def _followed_up(world: World, room: Room, line: Line) -> dict[str, Cause]:
 
 
 def _retort_to(world: World, room: Room, line: Line) -> str:
-    """The persona that spoke just before this line, or "". If the line is a hush, it is for that persona."""
+    """The persona that spoke just before this line, and so the one that a "be quiet" is for; or ""."""
     for own in room.transcript.lines[-2:-1]:
         is_prompt = own.text and line.at - own.at <= RETORT_S and not line.addressees
         if own.persona and own.persona in world.resting_moods and is_prompt and _takes_guesses(room, own, line):

@@ -94,7 +94,7 @@ def as_english(typed: str) -> str:
 
 
 def length_in_english(typed: str) -> str:
-    """Like `as_english`, where a length of time is expected. There "2h" is no time of day, as it would be in French."""
+    """Translates a duration into English. "2h" stays a duration, though in French it is also a time of day."""
     return typed if (english := as_english(typed)).startswith("at ") else english
 
 
