@@ -44,6 +44,7 @@ from bot.store.state import StateStore
 from bot.text.blocklist import is_blocked
 from bot.text.language import identifier
 from bot.text.sentiment import sentiment
+from bot.text.times.other_languages import as_english
 from bot.tools.mcp_servers import McpConnection
 from bot.writer.fit import any_reply, overfull_prompts
 
@@ -157,6 +158,7 @@ def _use_once(writing: Writing) -> None:
     import_module("numpy.ma")  # for np.isin
     sentiment(["hello"])
     is_blocked("hello", writing)
+    as_english("hello")  # compiles the time words of every language
     with suppress(HostError, OSError):  # without the encoder, or on a full disk, both of which are reported elsewhere
         identifier()
         gist_models()
