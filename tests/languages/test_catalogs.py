@@ -9,9 +9,11 @@ import pytest
 from babel.messages.pofile import read_po
 
 from bot.base.translation import CATALOGS, ENGLISH, in_language, languages
+from bot.domain.cues import Cue
 from bot.text.times.other_languages import read_any_time
 from bot.text.times.sentence import read_time
 from scripts.catalogs import CHECKOUT, KEYWORDS, LIMIT, template
+from tests.support.cues import cues_in
 
 TRANSLATED = [language for language in languages() if language != ENGLISH]
 # All their sentences are for members. Elsewhere prompts and the host's messages lie between.
@@ -111,3 +113,9 @@ class TestEachCatalog:
             unread = [each for text in about_times for each in examples(text) if not read_any_time(each)]
         assert about_times
         assert unread == []
+
+    def test_the_wishes_that_friends_are_told_to_say_are_heard(self, language):
+        [text] = [text for english, text, _ in pairs(language) if english.startswith('Tell me "less often"')]
+        heard = [cues_in(wish.strip()) for wish in re.findall(r'[„«「"](.+?)[“»」"]', text)]
+        wanted = (Cue.TEXT_LESS, Cue.TEXT_MORNINGS, Cue.STOP_TEXTING)
+        assert [cue for cue, cues in zip(wanted, heard, strict=True) if cue not in cues] == []

@@ -87,9 +87,8 @@ def as_english(typed: str) -> str:
     for words in _by_likelihood():
         if answer := words.answers.get(_plain(typed).strip(_EDGES)):
             return answer
-        found = [word.english for word in words.scan(typed)]
-        if all(found) and UNSURE not in found and (english := " ".join(each for each in found if each not in ROLES)):
-            return english
+        if all(word.english not in ("", UNSURE) for word in words.scan(typed)):
+            return " ".join(word.english for word in words.scan(typed) if word.english not in ROLES) or typed
     return typed
 
 
