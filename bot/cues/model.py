@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +70,7 @@ _RARE = ("distress", "self_harm", "hostility", "hush", "asks_if_bot", "newcomer"
 WORDING_WEIGHT, _SIGNS_WEIGHT = 0.45, 1.0  # beside a meaning's 1
 _PART_COST = 0.2  # a clause lacks its context, and each is one more chance of a false alarm
 _MOST_CALLS = 4
+_EXAMPLES_A_TASK = 400
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[\w']+|\S")
 _HANGUL = re.compile(r"[\uac00-\ud7af]")  # a syllable holds about as much as two letters
@@ -115,7 +117,7 @@ class CueModel:
         self._names = [name for name in cues if name != CALLS_NAME]
         self._labels = _label({name: cues[name] for name in self._names})
         keep = partial(cached, cache)
-        embed_examples = keep(embed)
+        embed_examples = keep(partial(_embed_on_all_cores, embed))
 
         texts = [text for text in self._labels if has_words(text)]
         vectors = embed_examples(texts)
@@ -197,6 +199,12 @@ class CueModel:
     def _describe_calls(self, calls: Sequence[str], embed: Embed) -> tuple[Vectors, list[list[str]]]:
         named = embed([call.replace(NAME, _FED_NAME) for call in calls])
         return named - self._centre, [_signs(call) for call in calls]
+
+
+def _embed_on_all_cores(embed: Embed, texts: Sequence[str]) -> Vectors:
+    tasks = [texts[at : at + _EXAMPLES_A_TASK] for at in range(0, len(texts), _EXAMPLES_A_TASK)]
+    with ThreadPool() as pool:  # its threads are daemons, unlike an executor's, so the process can end meanwhile
+        return np.concatenate(pool.map(embed, tasks, chunksize=1))
 
 
 def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
