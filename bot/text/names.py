@@ -26,7 +26,8 @@ def name_pattern(names: Iterable[str]) -> str:
 
 def find_name(text: str, names: Iterable[str]) -> int | None:
     """Returns the index of the first of the names in `own_text(text)`, or None."""
-    found = re.search(name_pattern(own_text(name).strip() for name in names), own_text(text))
+    said, spellings = own_text(text), (own_text(name).strip() for name in names)
+    found = re.search(name_pattern(name for name in spellings if name in said), said)  # a new pattern compiles slowly
     return found.start() if found else None
 
 
