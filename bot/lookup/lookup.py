@@ -45,6 +45,7 @@ QUOTE_AFTER = 0.55
 FEWEST_NEW_WORDS = 3  # in a line of old talk that is quoted; fewer only echo the question
 
 NOT_ABOUT_HERE = (Cue.GENERAL_QUESTION, Cue.ITS_LIFE, Cue.ITS_ABILITIES, Cue.OUT_OF_REACH)
+WANTS_NO_SOURCE = (Cue.NEWS, Cue.THANKS, Cue.FAREWELL)  # unless it also asks something
 
 # Compared by meaning, so they stand for the same in other words and languages.
 SMALL_TALK = (
@@ -175,6 +176,8 @@ def for_small_model(brief: Brief, query: Query, scores: dict[Passage, float]) ->
     is_about_here = brief.move is Move.REPLY and not any(line.has(*NOT_ABOUT_HERE) for line in brief.focus)
     floor = (QUOTE_FLOOR if is_about_here else QUOTE_UNLOOKED_FOR) if query.is_asked else math.inf
     if not (near := [each for each in ranked if scores[each] >= floor]):
+        if not query.is_asked and any(line.has(*WANTS_NO_SOURCE) for line in brief.focus):
+            return Findings(query)
         least = QUOTE_AFTER if query.is_asked else STRONG
         fitting = (each for each in ranked if scores[each] >= least and brief.move is Move.REPLY)
         return Findings(query, afterword=next(fitting, None))

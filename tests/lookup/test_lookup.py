@@ -302,3 +302,12 @@ async def test_a_small_model_answers_a_general_question_and_a_loose_match_only_f
         ["> Members get a coffee for half price at the kiosk"],
     )
     assert "kiosk" not in scene.model.prompts[-1]
+
+
+async def test_a_small_model_adds_no_quotation_to_a_members_news(scene):
+    old_pin(scene, scene.cy, "Bikes go in the rack behind the shed, so please keep your new bike off the lawn")
+    scene.configure(llm={"base_url": scene.model.url, "model": "any", "size": "small"})
+    scene.model.answer("enjoy the ride")
+    await scene.run()
+    assert (await scene.ask(text="just got a new bike and I love it")).content == "enjoy the ride"
+    assert "behind the shed" in (await scene.ask(text="where can I leave my new bike?")).content
