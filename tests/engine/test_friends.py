@@ -172,3 +172,8 @@ def test_distress_holds_a_check_in_for_a_day_and_mere_nerves_do_not(text, held):
     scene.history = (scene.say(ANA, text, DM),)
     told_at = scene.now
     assert (until_check_in(scene).at - told_at > DAY) is held
+
+
+@pytest.mark.parametrize(("locale", "expected"), [("de", "de"), ("", "en")])
+def test_a_check_in_is_in_the_language_that_it_was_asked_for_in(locale, expected):
+    assert until_check_in(befriended(replace(CLOSE, locale=locale))).brief.language == expected
