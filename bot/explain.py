@@ -167,7 +167,7 @@ def describe_mode(view: RoomView) -> str:
         return tr(
             "This channel is private, so it only answers an @mention until an admin picks a mode with `/channel`."
         )
-    return joined(tr(MODES[view.mode]), tr("That was chosen in Discord.") * view.mode_set_by_command)
+    return joined(tr(MODES[view.mode]), tr("That was chosen with a command.") * view.mode_set_by_command)
 
 
 def describe_room(view: RoomView, when: FormatTime, unread: str = "") -> str:

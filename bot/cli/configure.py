@@ -60,7 +60,9 @@ def check(config: ConfigOption = None) -> None:
     for llm in settings.llm.models:
         model = f"{llm.model} at {llm.base_url}" if llm.base_url else llm.gguf or llm.model or "built in"
         models.append(f"{model}; {secret_state(llm.api_key_env)}" if llm.api_key_env else model)
-    channels = sum(len(server.channels) for server in settings.servers.values())
+    modes = [
+        channel.mode or "unchanged" for server in settings.servers.values() for channel in server.channels.values()
+    ]
     rows = [
         *(
             ("persona", f"{loaded.personas[entry.preset].name}, {entry.mood}; {secret_state(entry.token_env)}")
@@ -70,8 +72,11 @@ def check(config: ConfigOption = None) -> None:
         ("added cues", ", ".join(loaded.cues) or "none"),
         *(("fallback" if place else "model", model) for place, model in enumerate(models)),
         ("awake", f"{settings.waking_hours}, {settings.timezone or loaded.default_zone}"),
+        ("language", settings.language or "not chosen"),
+        ("banter", settings.banter),
         ("default mode", settings.default_mode),
-        ("overrides", f"servers: {len(settings.servers)}, channels: {channels}"),
+        ("overrides", f"servers: {len(settings.servers)}, channels: {len(modes)}"),
+        *(("channels", f"{mode}: {modes.count(mode)}") for mode in dict.fromkeys(modes)),
         *(("docs", f"{source.where}: {len(source.sections):,} sections") for source in docs),
         ("data", loaded.data_dir),
     ]

@@ -74,6 +74,8 @@ def replay(
         for played in moments if write else ():
             print(quote(played, log, trial), end="\n\n")
         print(summarise(log, trial, run))
+        if write and (passed := sum(not played.text for played in moments)):
+            print(f"\nThe table counts every moment that the model was given. It wrote nothing for {passed:,} of them.")
         if is_small and not write:
             small_run = trial.with_model(is_small=True).run(log.entries)
             print(f"\n{small_model_summary(small_run)}")

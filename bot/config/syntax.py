@@ -112,6 +112,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError) -> Problem:
     said = f"{error.context or ''} {error.problem}".strip()
     mark = error.context_mark if said.startswith(_BLAMES_ITS_START) else error.problem_mark
     cause = next((cause for sign, cause in _SYNTAX_CAUSES.items() if sign in said), f"this is not valid YAML: {said}")
+    if mark and re.search(r"\[\][ \t]*(#.*)?\s*\Z", (mark.buffer or "")[: mark.pointer]) and "block end" in said:
+        cause = "to list things here, remove the [] from the line above"
     if mark and (mark.buffer or "")[mark.pointer :].lstrip("{ \r\n").startswith('"mcpServers"'):
         cause = 'paste only "mcpServers": {…}, at the start of a line, without the braces around it'
     return Problem(mark.line + 1 if mark else 1, cause)

@@ -64,16 +64,18 @@ class DocsSource:
                 self.sections = read_sections(DocsFile(path.name, path.read_bytes()) for path in stats)
                 self._stamp = stamp
         except OSError as error:
-            raise UserError(f"{error.filename} cannot be read: {error.strerror}.") from None
+            raise UserError(
+                f"{error.filename} cannot be read: {error.strerror}. An address starts with https://."
+            ) from None
 
 
 def _files_in(named: Path, data_dir: Path) -> list[Path]:
     """Lists the docs at a path. A link that leads out of a folder is not followed, as it may lead to a secret."""
     root = named.resolve(strict=True)
-    if root.is_relative_to(data_dir.resolve()) or not (root.is_dir() or is_docs(root.name)):
-        raise UserError(
-            "it is hidden, in the data folder, or no .md or .txt file. Any member may be told what docs say."
-        )
+    if root.is_relative_to(data_dir.resolve()):
+        raise UserError("it is in the data folder, which is private. Move it elsewhere.")
+    if not (root.is_dir() or is_docs(root.name)):
+        raise UserError("only .md and .txt files are read, and no hidden ones.")
     found = (path.resolve() for path in root.rglob("*") if is_docs(path.relative_to(root).as_posix()))
     inside = {path for path in found if path.is_relative_to(root) and is_docs(path.relative_to(root).as_posix())}
     return sorted(filter(Path.is_file, inside)) if root.is_dir() else [root]

@@ -55,6 +55,7 @@ class Cue(StrEnum):
     CATCH_UP = auto()
     NEEDS_HELP = auto()
     GENERAL_QUESTION = auto()
+    ABOUT_HERE = auto()
     REMINDER = auto()
     ITS_LIFE = auto()
     ITS_ABILITIES = auto()

@@ -25,6 +25,7 @@ NO_JUDGE_OF_SAFETY = mark(
     "I can be badly wrong about what is safe. If somebody could get hurt, don't go by what I say."
 )
 CAN_ONLY_CHAT = mark("I can only chat. I can't look anything up live, and I can't send, book or buy anything.")
+ONLY_A_GUESS = mark("Unless I quote a source, I am only guessing about this server.")
 NO_REMINDER_SET = mark("This message sets or changes no reminder. `/remind` does that.")
 MODEL_DOWN_EMOJI = "😵‍💫"
 CAPPED = mark("Sorry, I have hit my limit for today. It starts afresh at midnight UTC.")

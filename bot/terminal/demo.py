@@ -30,7 +30,7 @@ async def play_demo(room: TerminalRoom) -> None:
     await room.await_answers()
     if is_small:
         room.screen.note("A capable model would also join the talk, and answer questions that nobody else does.")
-    room.screen.note("That was the demo. Try /why, or /mood shy and talk on.")
+    room.screen.note("That was the demo. Try /why or /mood shy. With others in the room, use its name to talk to it.")
 
 
 def _say(room: TerminalRoom, name: str, text: str) -> None:

@@ -100,7 +100,7 @@ class Session:
             case "demo":
                 await play_demo(room)
                 return None
-        return HELP
+        return HELP if name == "help" else f"Only these commands work in the terminal.\n{HELP}"
 
     def _asker(self) -> Asker:
         return Asker(self._room.persona, self._room.place, self._room.member(YOU))

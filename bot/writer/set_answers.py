@@ -56,6 +56,8 @@ def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
         lines.append(f"-# {tr(notices.NO_REMINDER_SET)}")
     if is_small:
         lines += [f"-# {tr(caution)}" for cue, caution in _CAUTIONS.items() if heard(brief, cue)]
+    if is_small and heard(brief, Cue.ABOUT_HERE) and not (brief.excerpts or brief.memories or brief.persona.roleplay):
+        lines.append(f"-# {tr(notices.ONLY_A_GUESS)}")
     return "\n".join(lines)
 
 

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 
 def check(folder, *arguments):
     command = [sys.executable, "-m", "bot", "check", *arguments]
@@ -24,3 +26,26 @@ def test_a_mistake_gets_one_line_and_exit_2(tmp_path):
     result = check(tmp_path)
     assert (result.returncode, result.stdout) == (2, "")
     assert result.stderr == f"chimein: {path}, line 3: unknown key 'cooldwn'; did you mean 'cooldown'?\n"
+
+
+def test_the_summary_shows_how_a_language_and_a_channels_mode_were_understood(tmp_path):
+    channels = '{"123456789012345678": {channels: {"234567890123456789": help}}}'
+    (tmp_path / "config.yaml").write_text(f"language: Deutsch\nservers: {channels}")
+    assert "language de banter normal" in (summary := " ".join(check(tmp_path).stdout.split()))
+    assert "channels help: 1" in summary
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("docs: []  # none yet\n  - ./manual", "remove the [] from the line above"),
+        ("docs: www.example.org/faq.md", "An address starts with https://"),
+        ("docs: config.yaml", "only .md and .txt files are read"),
+        ("data_dir: .\ndocs: .", "it is in the data folder"),
+    ],
+)
+def test_a_mistake_in_docs_is_named(tmp_path, config, cause):
+    (tmp_path / "config.yaml").write_text(config)
+    result = check(tmp_path)
+    assert result.returncode == 2
+    assert cause in result.stderr

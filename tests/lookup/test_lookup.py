@@ -311,3 +311,13 @@ async def test_a_small_model_adds_no_quotation_to_a_members_news(scene):
     await scene.run()
     assert (await scene.ask(text="just got a new bike and I love it")).content == "enjoy the ride"
     assert "behind the shed" in (await scene.ask(text="where can I leave my new bike?")).content
+
+
+async def test_a_small_model_owns_up_to_guessing_about_the_server(scene):
+    scene.configure(llm={"base_url": scene.model.url, "model": "any", "size": "small"})
+    scene.model.answer("on friday")
+    await scene.run()
+    guess = await scene.ask(text="when is the club's next quiz?")
+    assert guess.content == "on friday\n-# Unless I quote a source, I am only guessing about this server."
+    scene.model.answer("in 1969")
+    assert (await scene.ask(text="when was the first moon landing?")).content == "in 1969"

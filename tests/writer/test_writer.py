@@ -244,7 +244,12 @@ async def test_a_reminder_that_a_model_only_claims_is_put_right_in_small_print(m
 
 
 @pytest.mark.parametrize(
-    ("cue", "caution"), [(Cue.RISKY, notices.NO_JUDGE_OF_SAFETY), (Cue.OUT_OF_REACH, notices.CAN_ONLY_CHAT)]
+    ("cue", "caution"),
+    [
+        (Cue.RISKY, notices.NO_JUDGE_OF_SAFETY),
+        (Cue.OUT_OF_REACH, notices.CAN_ONLY_CHAT),
+        (Cue.ABOUT_HERE, notices.ONLY_A_GUESS),
+    ],
 )
 def test_only_a_small_models_answer_gets_a_caution_where_it_cannot_be_trusted(cue, caution):
     assert with_quiet_lines("Sure.", brief(cues={cue}), is_small=True) == f"Sure.\n-# {caution}"

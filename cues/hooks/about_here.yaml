@@ -1,0 +1,136 @@
+# A question that only this server's people or papers can answer: its meetings, rules, places or members.
+threshold: 0.35
+
+for:
+  - when is the next meetup?
+  - where do we meet
+  - is practice cancelled this week?
+  - what's the door code?
+  - where's the signup form
+  - who has the keys?
+  - how much does membership cost?
+  - is there a discount for seniors
+  - can I bring a friend?
+  - is there somewhere to lock my bike?
+  - is the venue near a station
+  - will there be drinks at the party
+  - what should I bring to the workshop
+  - do I need to book?
+  - is there a dress code
+  - who do I talk to about volunteering?
+  - who runs this server
+  - what are the rules here?
+  - can I post my own art here
+  - how do I get the artist role
+  - which channel is for bug reports?
+  - what's the server ip
+  - why are we called that?
+  - who won last month's contest?
+  - do we have a mascot
+  - what did sam say about the trip?
+  - which plumber did somebody recommend
+  - what was that link again
+  - what did we decide on
+  - when is the next release?
+  - can I get a refund?
+  - how do I become a moderator
+  - is the stream being recorded?
+  - what do the winners get
+  - wasn't there a spreadsheet for this somewhere
+  - didn't someone post the slides?
+  - where do we keep the spare cables
+  - is there a good cafe near the hall?
+  - anyone know a mechanic in town
+  - what time does the raid start tonight
+  - when's movie night
+  - who's hosting on friday?
+  - are we still on for sunday
+  - how many people signed up?
+  - what's the deadline for entries
+  - does the guild have a bank
+  - is there parking at the studio?
+  - who is our treasurer
+  - what book are we reading this month
+  - which room is the lecture in?
+  - wann ist das nächste treffen?
+  - was kostet die mitgliedschaft?
+  - wie lautet das wlan-passwort?
+  - wo liegt der schlüssel fürs vereinsheim
+  - ¿dónde quedamos el sábado?
+  - ¿quién organiza el torneo?
+  - c'est quand la prochaine sortie ?
+  - où est le formulaire ?
+  - que horas começa o evento?
+  - onde fica a sede?
+  - когда следующая встреча?
+  - какой пароль от вайфая?
+  - 次の集まりはいつ？
+  - 参加費はいくら？
+
+against:
+  - what's the tallest mountain in africa?
+  - who wrote pride and prejudice?
+  - who invented the telephone
+  - when did the roman empire fall?
+  - how do vaccines work
+  - what does ephemeral mean?
+  - how do I reverse a list in python
+  - why does my code throw a null pointer exception?
+  - what's the difference between tcp and udp
+  - how do I fix a flat tyre
+  - how long do you roast a chicken?
+  - what's 15 times 32
+  - is it bad to run every day?
+  - what should I cook tonight
+  - any film recommendations?
+  - what's a good name for a cat
+  - which laptop should I buy?
+  - should I quit my job
+  - how do I beat the second boss
+  - what's the best build for a mage?
+  - where should I go on holiday
+  - when is the best time to plant tomatoes?
+  - why is my wifi so slow
+  - where is lisbon
+  - who won the world cup in 2010?
+  - how much does a used car cost
+  - what do you think of my drawing?
+  - did you see the game last night
+  - pizza or tacos?
+  - want to hear a joke?
+  - can you write me a poem
+  - isn't that wild?
+  - are you sure about that
+  - what do you mean?
+  - what?
+  - what's that?
+  - what is this
+  - who?
+  - is that true
+  - why would you say that
+  - can you explain that again?
+  - where did you get that from?
+  - guess what happened today
+  - who would win, a bear or a gorilla
+  - why are mondays like this
+  - is it just me or is it cold
+  - how's everyone doing?
+  - is anybody around?
+  - what are we all up to
+  - am I overthinking this?
+  - what's my dog called
+  - see you at the meetup
+  - the event was great
+  - I signed up for friday
+  - wie wird das wetter in den alpen im mai?
+  - was soll ich heute kochen
+  - wie geht's euch?
+  - ¿cuál es la capital de perú?
+  - ¿qué película me recomiendas?
+  - tu en penses quoi ?
+  - comment on fait une béchamel ?
+  - qual é o melhor jogo de todos?
+  - почему небо голубое?
+  - что посмотреть вечером?
+  - おすすめの映画ある？
+  - 富士山の高さは？
