@@ -229,6 +229,7 @@ def _label(cues: Mapping[str, Examples]) -> dict[str, list[int]]:
         mark(cue.negative, [other for other in _RARE if other not in overlapping], -1)
     for pair in _LOOK_ALIKE:
         mark([text for name in pair for text in cues[name].negative], pair, -1)
+    mark(cues["about_here"].positive, ["out_of_reach"], -1)  # the server's own sources may well answer those
     for name, cue in cues.items():
         mark(cue.ordinary, [name], -1)
         mark(cue.negative, [name], -1)

@@ -7,7 +7,7 @@ suffixes: morgen|früh|vormittag|mittag|nachmittag|abend|nacht
 asks: (?<!ich )erinnere? mich|(?<!ich )(sag|gib) mir(?=.*bescheid)|bitte erinnern|^(erinnerung|reminder)(?=:| für)|lass mich(?=.*nicht vergessen)|erinner du mich|(kannst|könntest|würdest|magst) du mich(?=.*erinnern)|erinnerst du mich|weck(e)? mich|(stell|setz|mach)(e)? (mir )?(bitte )?(mal )?(eine?n?|ne) (erinnerung|timer|wecker|reminder)
 may_ask: erinnern|(eine )?erinnerung|reminder|timer|wecker|(sag|gib) (mir )?(bitte )?bescheid|sag mir|gib mir|bescheid( sagen| geben)?|ping mich|pingst du mich
 for_all: erinnere? uns( alle)?
-filler: nicht vergessen|bitte|mal|doch|kurz|mich|mir|kannst du|könntest du|danke|hey|am|den|dem|der|für|und|so|ca|etwa|ungefähr|diese[nmr]?|nochmal|noch
+filler: nicht vergessen|(zu )?denken|bitte|mal|doch|kurz|mich|mir|kannst du|könntest du|danke|hey|am|den|dem|der|für|und|so|ca|etwa|ungefähr|diese[nmr]?|nochmal|noch
 links: an|ans|daran|dran|dass|wegen
 unsure: "übernächste[nmr]?|vorgestern|(stunden?|minuten?|tage?) (vor|nach|vorher|früher)|(vor|nach) (#|morgen|mitternacht)|weihnachten|ostern|silvester|wochenende|nächsten monat|ende|anfang|dreiviertel|alle #|[a-z]+er zeit|ortszeit"
 times:

@@ -52,7 +52,7 @@ def walk(tmp_path, monkeypatch, capsys, model):
 
 
 async def test_a_hosted_service_is_tried_and_its_key_goes_in_env_alone(walk, model, tmp_path):
-    settings, shown = await walk("99", " Gemini ", '"sk-hush"', "flash", "Berlim", "new york")
+    settings, shown = await walk("99", " Gemini ", '"sk-hush"', "flash", "Berlln", "new york")
     assert (settings.llm.base_url, settings.llm.model, settings.timezone.key) == (
         model.url,
         "flash",

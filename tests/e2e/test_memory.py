@@ -83,8 +83,10 @@ async def test_a_memory_stays_with_those_who_could_read_it(scene):
     for city in trips:
         await remembered(scene, ana, city)
 
+    tries = itertools.count(1)  # each question differs, as an earlier one may still be written again
+
     async def recalled_in(channel):
-        prompt = await prompt_for(scene, channel, ana, "where is my trip going to be?")
+        prompt = await prompt_for(scene, channel, ana, f"where is my trip going to be? (try {next(tries)})")
         return {city for city in trips if city in prompt}
 
     assert await recalled_in(scene.server.add_channel("public")) == {"Lisbon"}

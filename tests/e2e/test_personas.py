@@ -4,7 +4,7 @@ import itertools
 import pytest
 
 from tests.e2e.recall import poll
-from tests.support.scene import SHORT_WAITS
+from tests.support.scene import LIVELY_TALK, SHORT_WAITS
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,7 @@ async def test_two_personas_share_a_room_without_doubling_or_prompting_each_othe
 
 async def test_three_personas_in_a_busy_channel_answer_once_each_and_share_one_budget(scene):
     bots, general, budget = [scene.juno, scene.add_persona("otto"), scene.add_persona("wren")], scene.general, 2
-    remarks = itertools.cycle(BAIT)
+    remarks, dee = itertools.cycle(BAIT), scene.server.add_member("dee")
     scene.model.answer(lambda _: next(remarks))
     limits = {
         "unprompted_per_hour": budget,
@@ -74,7 +74,7 @@ async def test_three_personas_in_a_busy_channel_answer_once_each_and_share_one_b
     assert len(spoken()) == budget
     for bot, member in zip(bots * 2, (scene.ana, scene.ben, scene.cy) * 2, strict=True):
         general.skip_from(bot)
-        scene.talk(general)
+        scene.talk(general, (f"{dee.mention} {line}" for line in LIVELY_TALK))  # so that none is a follow-up
         member.say(general, f"{bot.mention} what do you make of that?")
         await general.next_from(bot)
 

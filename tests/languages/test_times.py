@@ -9,6 +9,7 @@ from tests.reminders.conftest import stamp
     ("said", "due", "text"),
     [
         ("erinnere mich morgen um 9 an den Zahnarzt", "03-03 09:00", "den Zahnarzt"),
+        ("erinnere mich morgen um 9, an den Müll zu denken", "03-03 09:00", "Müll"),
         ("kannst du mich Freitag um halb 8 abends ans Training erinnern?", "03-06 19:30", "Training"),
         ("recuérdame dentro de media hora sacar la ropa", "03-02 12:30", "sacar la ropa"),
         ("avísame mañana por la mañana lo de la cita", "03-03 09:00", "la cita"),

@@ -11,6 +11,7 @@ LONGEST = 4000  # characters in a message, with Nitro
 STEPS_A_CHARACTER, STEPS_ANYWAY = 150, 200_000
 SLACK = 500  # steps, for work that begins only at some length
 DRAWN_FOR_EACH = 8
+ORDINARY = "hello Juno, did you see https://example.org tomorrow? I did."
 
 
 def steps(read, family, length):
@@ -48,11 +49,12 @@ def holds(read, family):
 def worse_than_linear(readers, seed):
     rng = Random(seed)
     for read in readers.values():
-        read("hello Juno, did you see https://example.org tomorrow? I did.")  # compiles the patterns written in line
+        read(ORDINARY)  # compiles the patterns written in line
     ours = [name for name in work.patterns_by_module if name.startswith(("bot.", "cogs.", "tests.linear.planted"))]
     aimed = {name: list(suspects(work.patterns_by_module[name])) for name in ours}
     pools = (drawn(rng, 200), list(chain(*aimed.values())))
     for name, read in readers.items():
+        read(ORDINARY)  # again, as its patterns may have left the cache of `re` since
         by_chance = [rng.choice(pool) for pool in pools if pool for _ in range(DRAWN_FOR_EACH)]
         failing = (each for each in (*aimed.get(name.rpartition(".")[0], ()), *by_chance) if not holds(read, each))
         if family := next(failing, None):

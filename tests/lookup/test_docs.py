@@ -53,12 +53,20 @@ async def test_a_folder_follows_changes_leaves_out_secrets_and_outlasts_a_bad_fi
     assert [each.text for each in source.sections] == ["Changed."]
 
 
-@pytest.mark.parametrize("name", [".env", "config.yaml", "data/notes.txt", "missing.md"])
-async def test_a_private_or_missing_file_is_refused(config, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        (".env", "no hidden ones"),
+        ("config.yaml", "only .md and .txt"),
+        ("data/notes.txt", "the data folder"),
+        ("missing.md", "cannot be read"),
+    ],
+)
+async def test_a_private_or_missing_file_is_refused(config, tmp_path, name, cause):
     (tmp_path / "data").mkdir()
     for each in (".env", "data/notes.txt"):
         (tmp_path / each).write_text("hunter2")
-    with pytest.raises(UserError, match="cannot be read" if name == "missing.md" else "Any member may be told"):
+    with pytest.raises(UserError, match=cause):
         await DocsSource(name).read(config)
 
 

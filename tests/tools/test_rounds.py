@@ -14,7 +14,7 @@ from tests.support.bench import open_bench
 from tests.support.engine_scene import ANA, BEN, NOON
 from tests.support.model_server import offered, tool_call
 
-ASKS = "@Juno in zwei Stunden an den Müll denken, sag Bescheid"  # whose first words do not show what it is
+ASKS = "@Juno in zwei Stunden an den Müll denken, stups mich dann an"  # words that only a model understands
 BINS = {"when": "in 2h", "text": "Müll"}
 ORDINARY = "sounds good to me"
 
