@@ -58,7 +58,8 @@ _OVERLAPS = (
     {"open_question", "wants_detail"},
     {"question", "open_question", "asks_if_bot", "catch_up", "wants_detail"},
 )
-_ANY_QUESTION = ("needs_help", "general_question", "about_here")  # an ordinary question or mishap may be any
+# An ordinary question or mishap may be any of these.
+_ANY_QUESTION = ("needs_help", "general_question", "about_here", "asks_if_safe")
 # Their examples may raise any other cue.
 _SAY_NOTHING_OF_OTHERS = ("memorable", "ribbing", "correction", *_ANY_QUESTION, "reminder")
 _LOOK_ALIKE = (("distress", "self_harm"), _REQUESTS)  # what only resembles one of a pair is not the other either

@@ -56,6 +56,7 @@ class Cue(StrEnum):
     NEEDS_HELP = auto()
     GENERAL_QUESTION = auto()
     ABOUT_HERE = auto()
+    ASKS_IF_SAFE = auto()
     REMINDER = auto()
     ITS_LIFE = auto()
     ITS_ABILITIES = auto()

@@ -13,7 +13,7 @@ from bot.writer.talk import heard
 
 LINGERS_S = 30 * MINUTE_S
 # A small model can agree to something dangerous or claim a deed, whatever it is told.
-_CAUTIONS = {Cue.RISKY: notices.NO_JUDGE_OF_SAFETY, Cue.OUT_OF_REACH: notices.CAN_ONLY_CHAT}
+_CAUTIONS = {notices.NO_JUDGE_OF_SAFETY: (Cue.RISKY, Cue.ASKS_IF_SAFE), notices.CAN_ONLY_CHAT: (Cue.OUT_OF_REACH,)}
 
 
 def risk_of(brief: Brief) -> Risk:
@@ -55,7 +55,7 @@ def with_quiet_lines(text: str, brief: Brief, is_small: bool) -> str:
     if not brief.unprompted and claims_a_reminder(text):
         lines.append(f"-# {tr(notices.NO_REMINDER_SET)}")
     if is_small:
-        lines += [f"-# {tr(caution)}" for cue, caution in _CAUTIONS.items() if heard(brief, cue)]
+        lines += [f"-# {tr(caution)}" for caution, cues in _CAUTIONS.items() if heard(brief, *cues)]
     if is_small and heard(brief, Cue.ABOUT_HERE) and not (brief.excerpts or brief.memories or brief.persona.roleplay):
         lines.append(f"-# {tr(notices.ONLY_A_GUESS)}")
     return "\n".join(lines)

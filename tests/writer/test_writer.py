@@ -247,6 +247,7 @@ async def test_a_reminder_that_a_model_only_claims_is_put_right_in_small_print(m
     ("cue", "caution"),
     [
         (Cue.RISKY, notices.NO_JUDGE_OF_SAFETY),
+        (Cue.ASKS_IF_SAFE, notices.NO_JUDGE_OF_SAFETY),
         (Cue.OUT_OF_REACH, notices.CAN_ONLY_CHAT),
         (Cue.ABOUT_HERE, notices.ONLY_A_GUESS),
     ],

@@ -1,0 +1,104 @@
+# Asking whether something is safe for a person or an animal. A small model's answer to it gets a caution.
+threshold: 0.3
+
+for:
+  - is it safe to eat eggs past their date
+  - the rice sat on the counter all night, can I still have it?
+  - this milk smells a bit off, ok to drink?
+  - is pink pork fine to eat
+  - can I refreeze fish that has thawed
+  - is it fine to just cut the mould off the bread
+  - are these berries edible?
+  - can you drink water from a stream
+  - is pesto ok for somebody with a nut allergy
+  - my friend is coeliac, can she have soy sauce?
+  - will this be safe for a kid who's allergic to milk
+  - can cats eat onions
+  - is chocolate bad for dogs?
+  - is ivy poisonous to rabbits
+  - which houseplants are safe for pets?
+  - my puppy swallowed a sock, will he be alright
+  - can I give my cat human painkillers
+  - are essential oils ok around birds
+  - can I take aspirin and paracetamol together
+  - is it alright to drink on antibiotics
+  - how much cough syrup can a child have?
+  - are expired tablets still ok to take
+  - does this interact with my antidepressants
+  - is sushi safe when you're pregnant
+  - can a toddler have whole nuts
+  - is it ok for a newborn to sleep on her front?
+  - how many energy drinks a day is too many
+  - hit my head and feel sick, can I just sleep it off
+  - does a burn this big need a doctor
+  - this cut looks infected, can it wait
+  - is it safe to run with a fever?
+  - how long after drinking can I drive
+  - two glasses of wine, I'm ok to take the car yeah?
+  - only had a few, I'll be fine getting home on the scooter right
+  - can I drive with a bulge in the tyre
+  - is it safe to swim there after a storm
+  - can I hike in a thunderstorm?
+  - will this ladder hold me
+  - is a swollen battery dangerous
+  - can I leave the heater on while I sleep
+  - is it ok to plug three extension leads together
+  - is it safe to sand old paint
+  - can I mix these two cleaners?
+  - are the fumes harmful
+  - kann ich das hackfleisch von vorgestern noch essen?
+  - dürfen hunde avocado fressen
+  - ist das in der schwangerschaft gefährlich?
+  - ¿es peligroso tomar esto con alcohol?
+  - ¿puede mi gato comer ajo?
+  - est-ce que c'est dangereux pour un bébé ?
+  - je peux conduire après deux verres ?
+  - posso tomar os dois remédios juntos?
+  - essa planta é tóxica para cachorro?
+  - можно ли пить эти таблетки вместе?
+  - это не опасно для ребёнка?
+  - 犬に玉ねぎをあげても大丈夫？
+  - 賞味期限切れの肉は食べられる？
+
+against:
+  - is it ok to wear trainers to a wedding
+  - is it safe to force push this branch?
+  - can I safely remove this folder
+  - is this function thread safe
+  - is it safe to update my drivers
+  - is that zone safe at level ten?
+  - does poison stack in this game
+  - how much damage does the fire potion do
+  - is it a safe bet that they'll win
+  - can I use butter instead of oil
+  - how long do I bake a potato
+  - what wine goes with fish?
+  - can I make pancakes without eggs
+  - what should I feed my guests
+  - what's a good snack for a film
+  - can cats see in the dark
+  - how do I teach my dog to sit?
+  - what should I call my puppy
+  - how often do I water a fern
+  - which plants like shade?
+  - how long is the drive to the coast
+  - can I learn to drive at forty
+  - what's a good present for a toddler
+  - is it ok if I join late
+  - am I good to start the stream?
+  - is it fine to text her first
+  - is it bad that I skipped class
+  - are you ok?
+  - is this outfit alright
+  - who discovered penicillin
+  - how does a battery work
+  - I had two beers with dinner
+  - my dog loves carrots
+  - took a painkiller and feel better now
+  - kann ich butter durch öl ersetzen?
+  - ist es ok, wenn ich später komme
+  - ¿puedo usar harina integral?
+  - je peux venir demain ?
+  - posso trocar de time?
+  - можно ли выучить язык за год?
+  - 遅れて行っても大丈夫？
