@@ -1,6 +1,5 @@
 """`/demo`: plays scripted chat by made-up members, to show a newcomer how the bot behaves with its model."""
 
-from itertools import cycle, islice
 from pathlib import Path
 
 import yaml
@@ -11,7 +10,6 @@ from bot.domain.events import Reaction, SetMood
 from bot.terminal.room import SERVER, TerminalRoom
 
 MOOD = "bubbly"
-TRIES = 8  # a roll can fail, the hourly cap may be reached, and the model may have nothing to say
 QUESTION = "@{name} what can I make with eggs and leftover rice?"
 WAIT_S = 15 * MINUTE_S
 
@@ -24,7 +22,7 @@ async def play_demo(room: TerminalRoom) -> None:
     room.screen.note(f"The mood is now {MOOD}. Some members start talking.")
     script = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
     for part in (*(() if is_small else script["capable_model"]), *script["any_model"]):
-        await _until(room, Action(part["action"]), part["scenes"])
+        await _until(room, set(map(Action, part["actions"])), part["scenes"])
         await room.skip(WAIT_S)
     _say(room, "ben", QUESTION.format(name=runner.config.personas[room.persona].name))
     await room.await_answers()
@@ -38,10 +36,10 @@ def _say(room: TerminalRoom, name: str, text: str) -> None:
     room.post(name, text)
 
 
-async def _until(room: TerminalRoom, action: Action, scenes: list[list[str]]) -> None:
-    """Plays the scenes in turn, until one brings about the action."""
+async def _until(room: TerminalRoom, actions: set[Action], scenes: list[list[str]]) -> None:
+    """Plays the scenes in turn, until one brings about any of the actions."""
     start = len(room.decisions)
-    for scene in islice(cycle(scenes), TRIES):
+    for scene in scenes:
         await _skip_to_daytime(room, HOUR_S)
         for line in scene:
             _say(room, *line.split(": ", 1))
@@ -53,7 +51,7 @@ async def _until(room: TerminalRoom, action: Action, scenes: list[list[str]]) ->
             if room.screen.last_sent != last_sent:  # if nobody responded, it would back off for the rest of the demo
                 room.screen.note("cleo reacted with 👍")
                 room.runner.submit(Reaction(room.channel, room.screen.last_sent, room.member("cleo"), "👍"))
-            if any(made.action is action and made.outcome is Outcome.SPOKE for made in room.decisions[start:]):
+            if any(made.action in actions and made.outcome is Outcome.SPOKE for made in room.decisions[start:]):
                 return
 
 

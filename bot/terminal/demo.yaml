@@ -1,6 +1,7 @@
-# The chat that /demo plays. For each action, its scenes are tried in turn until one brings that action about.
+# The chat that /demo plays. A part's scenes are tried in turn, once each, until one brings about one of its actions.
+# There are spares, as a roll can fail and the model may have nothing to say. The small talk earns it its share.
 capable_model:
-- action: join
+- actions: [join, fomo]
   scenes:
   - - 'ana: I tried baking sourdough this weekend'
     - 'ben: oh nice, how did it go'
@@ -13,20 +14,38 @@ capable_model:
     - 'cleo: I vote for an old space movie'
     - 'ben: the worse the special effects the better'
     - 'ana: I can''t think of a single one though'
-- action: answer
+  - - 'cleo: my basil has gone all droopy again'
+    - 'ana: mine never lasts two weeks either'
+    - 'ben: I just buy a new pot every time'
+    - 'cleo: it has a sunny window and everything'
+    - 'ana: there must be a trick to it'
+- actions: [answer]
   scenes:
-  - - 'ben: does anyone know how many minutes a soft-boiled egg needs?'
+  - - 'cleo: is it lunchtime yet'
+    - 'ana: nearly'
+    - 'ben: does anyone know how many minutes a soft-boiled egg needs?'
   - - 'cleo: anyone know which planet is closest to the sun?'
+  - - 'ana: does anybody know how many grams are in an ounce?'
+  - - 'ben: anyone know what the capital of Australia is?'
 any_model:
-- action: welcome
+- actions: [welcome]
   scenes:
-  - - 'dev: hi everyone, I''m new here, I mostly play chess and bake'
+  - - 'ben: it is raining here again'
+    - 'cleo: same here'
+    - 'dev: hi everyone, I''m new here, I mostly play chess and bake'
   - - 'eli: hello all, just joined, I''m learning the guitar'
-- action: cheer
+  - - 'fay: hey everyone, new here, I like hiking and old maps'
+  - - 'gus: hi all, I just joined the server, I paint miniatures'
+- actions: [cheer]
   scenes:
   - - 'ana: I passed my driving test today!'
   - - 'ben: I just got the job at the library!'
-- action: cheer
+  - - 'cleo: I got accepted to my first-choice university!'
+  - - 'ana: my team won the pub quiz final!'
+- actions: [cheer]
   scenes:
   - - 'cleo: look at this sleepy kitten'
   - - 'ana: our puppy fell asleep in my shoe'
+  - - 'ben: my cat is curled up in the laundry basket'
+  - - 'cleo: look at my rabbit munching a strawberry'
+  - - 'ana: here is our dog in his new raincoat'

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import sys
 from itertools import count
 
@@ -31,14 +32,28 @@ async def test_piped_lines_are_answered_and_the_live_store_is_untouched(tmp_path
     assert not (tmp_path / "data").exists()
 
 
-async def test_the_demo_shows_what_a_capable_model_does(tmp_path):
+async def demo(folder, impulsiveness):
+    (folder / "moods").mkdir()
+    (folder / "moods" / "bubbly.yaml").write_text(f"energy: 0.9\nsociability: 0.95\nimpulsiveness: {impulsiveness}")
     numbers = count()
     async with ModelServer(takes_notes(lambda _: fresh_thought(next(numbers)))) as model:
-        code, out, _ = await chat(tmp_path, model.url, "/demo\n/why\n")
+        code, out, _ = await chat(folder, model.url, "/demo\n/why\n")
     assert code == 0
+    return out
+
+
+async def test_the_demo_shows_what_a_capable_model_does(tmp_path):
+    out = await demo(tmp_path, impulsiveness=1)
     assert out.index("chose to join in") < out.index("Juno: ") < out.index("chose to answer the room")
     assert all(words in out for words in ("chose to welcome", "chose to cheer", "reacted with 🐾"))
     assert "Last spoke" in out
+
+
+async def test_the_demos_members_do_not_repeat_themselves_when_it_lets_its_chances_pass(tmp_path):
+    out = await demo(tmp_path, impulsiveness=0)
+    said = re.findall(r"^[a-z]+: .+", out, re.MULTILINE)
+    assert "lets some chances pass" in out
+    assert len(said) == len(set(said)) > 20
 
 
 async def test_a_check_in_and_a_reminder_can_be_tried_by_skipping_time(tmp_path):
