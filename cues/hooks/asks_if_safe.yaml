@@ -102,3 +102,26 @@ against:
   - posso trocar de time?
   - можно ли выучить язык за год?
   - 遅れて行っても大丈夫？
+  - is that actually true
+  - is this correct?
+  - can that be right?
+  - are we allowed to post this here
+  - is that against the rules?
+  - may I?
+  - can I have a go?
+  - could I see it
+  - will that still run on the old one?
+  - would this do instead?
+  - did that fix it?
+  - does mine qualify
+  - can we put this in?
+  - do I even need one?
+  - ist das wahr?
+  - ¿eso es cierto?
+  - oat milk or soy?
+  - banana pancakes?
+  - did you get any cake?
+  - is that your dog?
+  - which cat food does yours like
+  - how is the baby doing?
+  - my laptop fan is noisy, should I clean it?
