@@ -1,5 +1,6 @@
 # The chat that /demo plays. A part's scenes are tried in turn, once each, until one brings about one of its actions.
-# There are spares, as a roll can fail and the model may have nothing to say. The small talk earns it its share.
+# There are spares, as a roll can fail and the model may have nothing to say.
+# Small talk refills the bot's allowance. More of it would make the bot join in where it should cheer.
 capable_model:
 - actions: [join, fomo]
   scenes:
